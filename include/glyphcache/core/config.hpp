@@ -1,0 +1,38 @@
+// The version, the language check, and the few macros that differ between compilers.
+#pragma once
+
+#define GLYPHCACHE_VERSION "0.1.0"
+
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
+#error "glyphcache needs C++17 or later: compile with -std=c++17 or /std:c++17"
+#endif
+
+/// Reports a caller's bug. Define it before including glyphcache to use your engine's assertion.
+#ifndef GLYPHCACHE_ASSERT
+#include <cassert>
+#define GLYPHCACHE_ASSERT(condition) assert(condition)
+#endif
+
+// GLYPHCACHE_COLD marks code that runs once a font or on an error: it is compiled for size, which is also quicker
+// to compile. GLYPHCACHE_NOINLINE keeps a miss out of a warm loop, and GLYPHCACHE_INLINE keeps a kernel inside one.
+#if defined(__GNUC__) || defined(__clang__)
+#define GLYPHCACHE_COLD __attribute__((cold))
+#define GLYPHCACHE_NOINLINE __attribute__((noinline))
+#define GLYPHCACHE_INLINE __attribute__((always_inline)) inline
+#define GLYPHCACHE_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define GLYPHCACHE_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#else
+#define GLYPHCACHE_COLD
+#define GLYPHCACHE_NOINLINE __declspec(noinline)
+#define GLYPHCACHE_INLINE __forceinline
+#define GLYPHCACHE_LIKELY(condition) (condition)
+#define GLYPHCACHE_UNLIKELY(condition) (condition)
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define GLYPHCACHE_PRINTF(format_at, first_at)
+#endif
