@@ -42,6 +42,11 @@ inline constexpr std::size_t pages = 1024;
 inline constexpr int frames_in_flight = 64;
 inline constexpr int row_alignment = 4096;
 
+// Kerning tables. What lies past one of these is not read, and kerns nothing.
+inline constexpr std::size_t kerning_scripts = 1024;
+inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
+inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
+
 } // namespace limits
 } // namespace v0
 } // namespace glyphcache
