@@ -1,0 +1,235 @@
+// Holds our pair kerning against HarfBuzz's, on any font.
+#pragma once
+
+#include <glyphcache/font/kerning.hpp>
+
+#include <hb.h>
+
+#include <map>
+#include <memory>
+#include <random>
+#include <string>
+#include <vector>
+
+namespace test {
+
+using KerningTables = std::map<glyphcache::Tag, std::vector<std::uint8_t>>;
+using GlyphIds = std::vector<glyphcache::GlyphId>;
+
+/// Where kerning alone moves each glyph (x, then y down), and last the pen.
+using KernedPositions = std::vector<float>;
+
+/// A font that is nothing but its tables.
+class TableSource : public glyphcache::Source {
+public:
+    explicit TableSource(KerningTables tables) : tables_(std::move(tables)) {}
+
+    glyphcache::FontInfo info() override { return {}; }
+    glyphcache::GlyphId glyph_id(char32_t /*codepoint*/) override { return 0; }
+    float advance(glyphcache::GlyphId /*glyph*/) override { return 0; }
+    glyphcache::Result<void> describe(glyphcache::GlyphId /*glyph*/, float /*size_px*/,
+                                      glyphcache::Artwork& /*artwork*/) override {
+        return {};
+    }
+    glyphcache::Bytes table(glyphcache::Tag tag) override { return tables_[tag]; }
+
+private:
+    KerningTables tables_;
+};
+
+/// HarfBuzz with only `kern` on. Glyphs are fed as private-use characters and have no width of their own.
+class HarfBuzzKerning {
+public:
+    explicit HarfBuzzKerning(KerningTables tables) : source_(std::move(tables)) {
+        const auto serve = [](hb_face_t*, hb_tag_t tag, void* source) {
+            const glyphcache::Bytes bytes = static_cast<TableSource*>(source)->table(tag);
+            return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
+                                  HB_MEMORY_MODE_READONLY, nullptr, nullptr);
+        };
+        const auto glyph_of = [](hb_font_t*, void*, hb_codepoint_t codepoint, hb_codepoint_t* glyph, void*) {
+            *glyph = codepoint - private_use;
+            return static_cast<hb_bool_t>(codepoint >= private_use);
+        };
+        const auto no_width = [](hb_font_t*, void*, hb_codepoint_t, void*) { return hb_position_t{0}; };
+        hb_face_t* face = hb_face_create_for_tables(serve, &source_, nullptr);
+        hb_face_set_glyph_count(face, 0xFFFF);
+        font_.reset(hb_font_create(face));
+        hb_face_destroy(face);
+        hb_font_funcs_t* funcs = hb_font_funcs_create();
+        hb_font_funcs_set_nominal_glyph_func(funcs, glyph_of, nullptr, nullptr);
+        hb_font_funcs_set_glyph_h_advance_func(funcs, no_width, nullptr, nullptr);
+        hb_font_set_funcs(font_.get(), funcs, nullptr, nullptr);
+        hb_font_funcs_destroy(funcs);
+        for (const char* name : {"mark", "mkmk", "curs", "dist", "abvm", "blwm"})
+            features_.push_back({hb_tag_from_string(name, 4), 0, HB_FEATURE_GLOBAL_START, HB_FEATURE_GLOBAL_END});
+    }
+
+    KernedPositions positions(const GlyphIds& glyphs, glyphcache::Tag script) {
+        hb_buffer_t* buffer = buffer_.get();
+        hb_buffer_clear_contents(buffer);
+        for (unsigned i = 0; i < glyphs.size(); ++i) hb_buffer_add(buffer, private_use + glyphs[i], i);
+        hb_buffer_set_content_type(buffer, HB_BUFFER_CONTENT_TYPE_UNICODE);
+        hb_buffer_set_script(buffer, static_cast<hb_script_t>(script));
+        const bool backwards = hb_script_get_horizontal_direction(static_cast<hb_script_t>(script)) == HB_DIRECTION_RTL;
+        hb_buffer_set_direction(buffer, backwards ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
+        hb_shape(font_.get(), buffer, features_.data(), static_cast<unsigned>(features_.size()));
+        unsigned count = 0;
+        const hb_glyph_position_t* placed = hb_buffer_get_glyph_positions(buffer, &count);
+        KernedPositions out;
+        out.reserve(2 * count + 1);
+        int pen = 0;
+        for (unsigned i = 0; i < count; ++i) {
+            out.push_back(static_cast<float>(pen + placed[i].x_offset));
+            out.push_back(static_cast<float>(-placed[i].y_offset));
+            pen += placed[i].x_advance;
+        }
+        out.push_back(static_cast<float>(pen));
+        return out;
+    }
+
+private:
+    static constexpr hb_codepoint_t private_use = 0xF0000;
+
+    TableSource source_;
+    std::unique_ptr<hb_font_t, void (*)(hb_font_t*)> font_{nullptr, hb_font_destroy};
+    std::unique_ptr<hb_buffer_t, void (*)(hb_buffer_t*)> buffer_{hb_buffer_create(), hb_buffer_destroy};
+    std::vector<hb_feature_t> features_;
+};
+
+inline KernedPositions kerned_positions(glyphcache::detail::Kerning& kerning, const GlyphIds& glyphs,
+                                        glyphcache::Tag script) {
+    KernedPositions out;
+    out.reserve(2 * glyphs.size() + 1);
+    glyphcache::detail::PairKerning before;
+    float pen = 0;
+    for (std::size_t i = 0; i < glyphs.size(); ++i) {
+        glyphcache::detail::PairKerning after;
+        if (i + 1 < glyphs.size()) after = kerning.pair({glyphs[i], glyphs[i + 1], script, before.carry});
+        out.push_back(pen + before.right_offset.x + after.left_offset.x);
+        out.push_back(before.right_offset.y + after.left_offset.y);
+        pen += before.right_advance + after.advance;
+        before = after;
+    }
+    out.push_back(pen);
+    return out;
+}
+
+/// The same tables, in which every GPOS lookup but the pair adjustments has no subtables.
+inline KerningTables with_only_pair_lookups(KerningTables tables) {
+    std::vector<std::uint8_t>& gpos = tables[glyphcache::make_tag("GPOS")];
+    const glyphcache::detail::Reader reader(gpos);
+    const std::uint32_t list = reader.u16(8);
+    for (std::uint32_t i = 0; i < reader.u16(list); ++i) {
+        const std::uint32_t lookup = list + reader.u16(list + 2 + 2 * i);
+        const std::uint32_t type = reader.u16(reader.u16(lookup) == 9 ? lookup + reader.u16(lookup + 6) + 2 : lookup);
+        if (type != 2 && reader.has(lookup, 6)) gpos[lookup + 4] = gpos[lookup + 5] = 0;
+    }
+    return tables;
+}
+
+/// The glyphs to pair up in each left-to-right script: all of printable Latin-1 as Latin, its digits and punctuation
+/// as no script, and for any other script its first letters with a full stop and a comma.
+inline std::map<glyphcache::Tag, GlyphIds> kerning_alphabets(hb_face_t* face) {
+    constexpr std::size_t letters_in_script = 100;
+    std::map<glyphcache::Tag, GlyphIds> alphabets;
+    hb_font_t* font = hb_font_create(face);
+    hb_set_t* characters = hb_set_create();
+    hb_face_collect_unicodes(face, characters);
+    hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
+    GlyphIds stops;
+    for (hb_codepoint_t c = 0x1F; hb_set_next(characters, &c) != 0;) {
+        hb_codepoint_t glyph = 0;
+        if (hb_font_get_nominal_glyph(font, c, &glyph) == 0 || (c >= 0x7F && c < 0xA0)) continue;
+        const hb_script_t script = hb_unicode_script(unicode, c);
+        const hb_unicode_general_category_t kind = hb_unicode_general_category(unicode, c);
+        const bool is_letter = kind >= HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER &&
+                               kind <= HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER;
+        if (c == '.' || c == ',') stops.push_back(glyph);
+        if (c <= 0xFF) {
+            alphabets[HB_SCRIPT_LATIN].push_back(glyph);
+            if (script == HB_SCRIPT_COMMON) alphabets[0].push_back(glyph);
+        } else if (is_letter && script != HB_SCRIPT_COMMON && script != HB_SCRIPT_LATIN &&
+                   hb_script_get_horizontal_direction(script) == HB_DIRECTION_LTR) {
+            GlyphIds& alphabet = alphabets.try_emplace(script, stops).first->second;
+            if (alphabet.size() < letters_in_script) alphabet.push_back(glyph);
+        }
+    }
+    hb_set_destroy(characters);
+    hb_font_destroy(font);
+    return alphabets;
+}
+
+struct KerningCounts {
+    std::size_t pairs = 0;
+    std::size_t kerned = 0;     ///< pairs that HarfBuzz moves
+    std::size_t contextual = 0; ///< pairs that differ only through lookups other than pair adjustments
+    std::size_t wrong = 0;      ///< any other pair that differs, and each long random run that does
+    std::string first_wrong;
+    std::map<glyphcache::Tag, std::size_t> kerned_by_script;
+};
+
+inline KerningTables kerning_tables(hb_face_t* face) {
+    KerningTables tables;
+    for (const char* name : {"GPOS", "GDEF", "kern", "head"}) {
+        const hb_tag_t tag = hb_tag_from_string(name, 4);
+        hb_blob_t* blob = hb_face_reference_table(face, tag);
+        unsigned size = 0;
+        const char* data = hb_blob_get_data(blob, &size);
+        tables[tag].assign(data, data + size);
+        hb_blob_destroy(blob);
+    }
+    return tables;
+}
+
+/// Compares every pair of each of kerning_alphabets(), and a long run of each.
+inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index) {
+    hb_blob_t* blob = hb_blob_create(reinterpret_cast<const char*>(file.data()), static_cast<unsigned>(file.size()),
+                                     HB_MEMORY_MODE_READONLY, nullptr, nullptr);
+    hb_face_t* face = hb_face_create(blob, face_index);
+    const KerningTables tables = kerning_tables(face);
+    const std::map<glyphcache::Tag, GlyphIds> alphabets = kerning_alphabets(face);
+    hb_face_destroy(face);
+    hb_blob_destroy(blob);
+
+    TableSource source(tables);
+    glyphcache::detail::Kerning ours(source, {});
+    HarfBuzzKerning theirs(tables);
+    HarfBuzzKerning their_pairs(with_only_pair_lookups(tables));
+    KerningCounts counts;
+    const auto kerned = [&](const GlyphIds& glyphs, glyphcache::Tag script) {
+        return ours.present() ? kerned_positions(ours, glyphs, script) : KernedPositions(2 * glyphs.size() + 1);
+    };
+    const auto count_wrong = [&](const GlyphIds& glyphs, glyphcache::Tag script) {
+        if (counts.wrong++ != 0) return;
+        char name[5] = "none";
+        if (script != 0) hb_tag_to_string(script, name);
+        counts.first_wrong = std::to_string(glyphs.size()) + " glyphs from " + std::to_string(glyphs[0]) + ", " +
+                             std::to_string(glyphs[1]) + " in script " + name;
+    };
+    const KernedPositions unmoved(5);
+    std::mt19937 random(face_index);
+    for (const auto& [script, alphabet] : alphabets) {
+        GlyphIds glyphs(2);
+        for (std::size_t i = 0; i < alphabet.size() * alphabet.size(); ++i) {
+            glyphs = {alphabet[i / alphabet.size()], alphabet[i % alphabet.size()]};
+            const KernedPositions expected = theirs.positions(glyphs, script);
+            const KernedPositions actual = kerned(glyphs, script);
+            ++counts.pairs;
+            if (expected != unmoved) {
+                ++counts.kerned;
+                ++counts.kerned_by_script[script];
+            }
+            if (actual == expected) continue;
+            if (actual == their_pairs.positions(glyphs, script))
+                ++counts.contextual;
+            else
+                count_wrong(glyphs, script);
+        }
+        glyphs.resize(1000);
+        for (glyphcache::GlyphId& glyph : glyphs) glyph = alphabet[random() % alphabet.size()];
+        if (kerned(glyphs, script) != their_pairs.positions(glyphs, script)) count_wrong(glyphs, script);
+    }
+    return counts;
+}
+
+} // namespace test
