@@ -91,6 +91,7 @@ public:
 
     [[nodiscard]] Size size() const { return size_; }
     [[nodiscard]] PixelFormat format() const { return format_; }
+    [[nodiscard]] const Allocator& allocator() const { return pixels_.allocator(); }
     [[nodiscard]] ImageView view() const { return {pixels_.data(), size_.width, size_.height, pitch(), format_}; }
     [[nodiscard]] MutableImageView view() { return {pixels_.data(), size_.width, size_.height, pitch(), format_}; }
 

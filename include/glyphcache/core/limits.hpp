@@ -18,8 +18,10 @@ inline constexpr std::size_t font_name_bytes = 1024;
 inline constexpr std::size_t fallback_fonts = 256; ///< in one font's whole chain, however it is nested
 inline constexpr std::size_t shapers = 255;
 inline constexpr std::size_t glyphs_in_font = std::size_t{1} << 21;
+inline constexpr int advance_ems = 60; ///< a longer advance or kerning is cut to this
 
 // Styles. Sizes and effects hold in logical pixels and again in device pixels.
+inline constexpr float smallest_text_size = 1.0F / 64;
 inline constexpr float text_size = 4096;
 inline constexpr float sigma = 128;
 inline constexpr float outline_width = 128; ///< also a shadow's or a glow's spread
@@ -27,6 +29,7 @@ inline constexpr float smallest_gamma = 0.25F;
 inline constexpr float largest_gamma = 4;
 inline constexpr float smallest_scale = 0.0625F;
 inline constexpr float largest_scale = 16;
+inline constexpr int subpixel_phases = 64;
 inline constexpr float line_spacing = 100;
 inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, offset or width
 
@@ -37,6 +40,7 @@ inline constexpr std::size_t occluders = 1024;
 
 // The atlas.
 inline constexpr int page_side = 16384;
+inline constexpr std::size_t cached_glyphs = (std::size_t{1} << 24) - 1; ///< past it, the atlas counts as full
 inline constexpr int gutter = 16;
 inline constexpr std::size_t pages = 1024;
 inline constexpr int frames_in_flight = 64;
@@ -46,6 +50,20 @@ inline constexpr int row_alignment = 4096;
 inline constexpr std::size_t kerning_scripts = 1024;
 inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
 inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
+
+// Fonts that are pictures.
+inline constexpr std::size_t bmfont_bytes = std::size_t{64} << 20; ///< the .fnt file
+inline constexpr std::size_t bmfont_pages = 1024;
+inline constexpr std::size_t bmfont_kerning_pairs = std::size_t{1} << 21;
+inline constexpr int picture_font_length = 65535; ///< the magnitude of a size, offset or advance, in the font's pixels
+inline constexpr std::size_t picture_font_pixels = std::size_t{256} << 20; ///< in all that one font has loaded
+inline constexpr float icon_ems = 64; ///< the magnitude of an icon's size, offset or advance
+
+// One glyph of a TrueType or OpenType font. Past these, the glyph counts as damaged.
+inline constexpr std::size_t glyph_points = std::size_t{1} << 17; ///< in all its components and layers
+inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstring bytes run, and records visited
+inline constexpr int glyph_nesting = 16;                          ///< of components, and of subroutines
+inline constexpr std::size_t glyph_layers = 4096;
 
 } // namespace limits
 } // namespace v0

@@ -1,0 +1,218 @@
+// The default Source: TrueType and OpenType fonts, and their collections.
+#pragma once
+
+#include "../font_options.hpp"
+#include "cbdt.hpp"
+#include "cff.hpp"
+#include "cmap.hpp"
+#include "colr.hpp"
+#include "foreign_glyphs.hpp"
+#include "glyf.hpp"
+#include "names.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail::sfnt {
+
+/// Opening checks the tables' headers, and each glyph is checked as it is described. The bytes are only read.
+class SfntSource final : public Source {
+public:
+    GLYPHCACHE_COLD SfntSource(Vector<std::uint8_t> storage, const Allocator& allocator)
+        : storage_(std::move(storage)), truetype_(allocator), cff_(allocator), names_(allocator), decoded_(allocator) {}
+
+    GLYPHCACHE_COLD Result<void> open(Bytes bytes, const FontOptions& options) {
+        GLYPHCACHE_TRY(directory_.open(bytes, options.face()));
+        decoder_ = options.image_decoder();
+        foreign_.open(directory_, decoder_ != nullptr);
+        const bool has_outlines = !directory_.table("glyf").empty() || !directory_.table("CFF ").empty();
+        const bool has_bitmaps = decoder_ && !directory_.table("CBDT").empty();
+        if (!has_outlines && !has_bitmaps) {
+            if (foreign_.in_font()) return refuse_foreign_font();
+            // A font of nothing but spaces has an empty 'glyf'.
+            if (directory_.table("loca").size() < 2 ||
+                directory_.table("loca").u32(directory_.table("loca").size() - 4) != 0)
+                return Error(Errc::damaged_font, "the font has no glyphs: its 'glyf' or 'CFF ' table is missing");
+        }
+        GLYPHCACHE_TRY(open_headers());
+        GLYPHCACHE_TRY(characters_.open(directory_.table("cmap")));
+        GLYPHCACHE_TRY(open_glyphs(has_bitmaps));
+        if (foreign_.in_font() && !draws_characters()) return refuse_foreign_font();
+        complete_info();
+        return {};
+    }
+
+    FontInfo info() override { return info_; }
+    GlyphId glyph_id(char32_t codepoint) override { return existing(characters_.glyph(codepoint)); }
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return existing(characters_.variant(codepoint, selector));
+    }
+    float advance(GlyphId glyph) override {
+        return glyph < info_.glyph_count ? static_cast<float>(metrics_.advance(glyph)) : 0;
+    }
+    Bytes table(Tag tag) override { return directory_.table(tag).bytes(); }
+
+    GLYPHCACHE_NOINLINE Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        Fault fault = glyph < info_.glyph_count ? nullptr : "the font has no such glyph";
+        if (!fault && (layers_.is_open() || bitmaps_.is_open())) fault = describe_in_colour(glyph, size_px, artwork);
+        if (!fault && !artwork.is_image() && artwork.layers().empty()) {
+            Budget budget;
+            fault = append_outline(glyph, artwork.path(), budget);
+        }
+        if (fault) {
+            artwork.clear();
+            return damaged_glyph(glyph, fault);
+        }
+        if (foreign_.in_font() && is_blank(artwork) && glyph != glyph_id(U' ')) {
+            if (const char* format = foreign_.of_glyph(glyph))
+                return Error(Errc::unsupported_format, "glyph %u exists only among the font's %s", unsigned{glyph},
+                             format);
+        }
+        return {};
+    }
+
+    GLYPHCACHE_COLD Result<ImageView> image(GlyphId glyph, float size_px) override {
+        ColourBitmap bitmap;
+        if (const Fault fault = bitmaps_.find(glyph, size_px, bitmap)) return damaged_glyph(glyph, fault);
+        if (bitmap.data.empty()) return Error(Errc::image_failed, "glyph %u has no bitmap", unsigned{glyph});
+        const Size size = bitmap.placement.size;
+        if (!bitmap.is_png) {
+            return ImageView{bitmap.data.bytes().data(), size.width, size.height,
+                             4 * static_cast<std::size_t>(size.width), PixelFormat::bgra8_premultiplied};
+        }
+        GLYPHCACHE_TRY(decoder_(bitmap.data.bytes(), decoded_));
+        if (decoded_.size() != size) return damaged_glyph(glyph, "its bitmap decodes to another size than it states");
+        return ImageView(decoded_.view());
+    }
+
+private:
+    GLYPHCACHE_COLD static Error damaged_glyph(GlyphId glyph, Fault fault) {
+        return Error(Errc::damaged_glyph, "glyph %u is damaged: %s", unsigned{glyph}, fault);
+    }
+    [[nodiscard]] GLYPHCACHE_COLD Error refuse_foreign_font() const {
+        return Error(Errc::unsupported_format, "the font's glyphs are all %s", foreign_.in_font());
+    }
+    static bool is_blank(const Artwork& artwork) { return !artwork.is_image() && artwork.path().empty(); }
+    [[nodiscard]] GlyphId existing(GlyphId glyph) const { return glyph < info_.glyph_count ? glyph : 0; }
+
+    GLYPHCACHE_COLD Result<void> open_headers() {
+        static constexpr struct {
+            char tag[5];
+            std::uint8_t least_bytes;
+        } headers[] = {{"head", 54}, {"maxp", 6}, {"hhea", 36}};
+        for (const auto& header : headers) {
+            const std::size_t size = directory_.table(header.tag).size();
+            if (size < header.least_bytes) return damaged_table(header.tag, size == 0 ? "is missing" : "is cut short");
+        }
+        const std::uint32_t units_per_em = directory_.table("head").u16(18);
+        if (units_per_em == 0) return damaged_table("head", "gives the em 0 units");
+        info_.units_per_em = static_cast<float>(units_per_em);
+        info_.glyph_count = directory_.table("maxp").u16(4);
+        if (info_.glyph_count == 0) return damaged_table("maxp", "counts 0 glyphs");
+        const Fault fault =
+            metrics_.open(directory_.table("hmtx"), directory_.table("hhea").u16(34), info_.glyph_count);
+        if (fault) return damaged_table("hmtx", fault);
+        return {};
+    }
+
+    GLYPHCACHE_COLD Result<void> open_glyphs(bool has_bitmaps) {
+        if (!directory_.table("glyf").empty()) {
+            GLYPHCACHE_TRY(truetype_.open(directory_, metrics_, info_.glyph_count));
+        } else if (const Reader cff = directory_.table("CFF "); !cff.empty()) {
+            if (const Fault fault = cff_.open(cff, info_.units_per_em)) return damaged_table("CFF ", fault);
+        }
+        if (has_bitmaps)
+            GLYPHCACHE_TRY(bitmaps_.open(directory_.table("CBLC"), directory_.table("CBDT"), info_.units_per_em));
+        return layers_.open(directory_.table("COLR"), directory_.table("CPAL"));
+    }
+
+    /// Colour and bitmap fonts often have an outline table too, with nothing in it for any character.
+    GLYPHCACHE_COLD bool draws_characters() {
+        constexpr char32_t end_of_planes_in_use = 0x30000;
+        Artwork artwork(names_.allocator());
+        int blanks = 0;
+        for (char32_t codepoint = U'!'; codepoint < end_of_planes_in_use && blanks < 128; ++codepoint) {
+            const GlyphId glyph = glyph_id(codepoint);
+            if (glyph == 0) continue;
+            artwork.clear();
+            if (describe(glyph, 16, artwork) && !is_blank(artwork)) return true;
+            ++blanks;
+        }
+        return false;
+    }
+
+    GLYPHCACHE_COLD void complete_info() {
+        FontMetrics& metrics = info_.metrics = read_font_metrics(directory_);
+        if (metrics.cap_height <= 0) metrics.cap_height = measure_height(U'H', 0.7F);
+        if (metrics.x_height <= 0) metrics.x_height = measure_height(U'x', 0.5F);
+        info_.bounds = read_font_bounds(directory_.table("head"));
+        info_.has_colour = layers_.is_open() || bitmaps_.is_open();
+        info_.depends_on_size = bitmaps_.has_several_sizes();
+
+        // The typographic names come first, because the older pair folds all but four styles into the family.
+        const Reader names = directory_.table("name");
+        read_name(names, 16, 1, names_);
+        const std::size_t family_bytes = names_.size();
+        read_name(names, 17, 2, names_);
+        info_.family = {names_.data(), family_bytes};
+        info_.style = {names_.data() + family_bytes, names_.size() - family_bytes};
+    }
+
+    /// In a font without the letter, `usual_share` of the em.
+    GLYPHCACHE_COLD float measure_height(char32_t letter, float usual_share) {
+        Artwork artwork(names_.allocator());
+        const GlyphId glyph = glyph_id(letter);
+        const float height = glyph != 0 && describe(glyph, 16, artwork) ? -artwork.bounds().top : 0;
+        return height > 0 ? height : usual_share * info_.units_per_em;
+    }
+
+    GLYPHCACHE_NOINLINE Fault append_outline(GlyphId glyph, Path& path, Budget& budget) {
+        if (truetype_.is_open()) return truetype_.append(glyph, path, budget);
+        return cff_.is_open() ? cff_.append(glyph, path, budget) : nullptr;
+    }
+
+    /// Leaves `artwork` blank if the glyph is a plain one.
+    GLYPHCACHE_COLD Fault describe_in_colour(GlyphId glyph, float size_px, Artwork& artwork) {
+        Reader layers;
+        Fault fault = layers_.find(glyph, layers);
+        Budget budget;
+        for (std::size_t at = 0; !fault && at < layers.size(); at += ColourLayers::layer_bytes) {
+            fault = append_outline(layers.u16(at), artwork.path(), budget);
+            if (!fault) fault = layers_.end_layer(layers.u16(at + 2), artwork);
+        }
+        if (fault || !layers.empty()) return fault;
+        ColourBitmap bitmap;
+        fault = bitmaps_.find(glyph, size_px, bitmap);
+        if (!fault && !bitmap.data.empty()) artwork.set_image(bitmap.placement);
+        return fault;
+    }
+
+    Vector<std::uint8_t> storage_;
+    Directory directory_;
+    FontInfo info_;
+    CharacterMap characters_;
+    HorizontalMetrics metrics_;
+    TrueTypeOutlines truetype_;
+    CffOutlines cff_;
+    ColourLayers layers_;
+    ColourBitmaps bitmaps_;
+    ForeignGlyphs foreign_;
+    ImageDecoder decoder_ = nullptr;
+    Vector<char> names_;
+    Image decoded_;
+};
+
+} // namespace detail::sfnt
+
+namespace detail {
+
+/// `storage` is empty for borrowed bytes. Otherwise it holds `bytes`, and the source keeps it.
+GLYPHCACHE_COLD inline Result<Owned<Source>> open_sfnt(Bytes bytes, Vector<std::uint8_t> storage,
+                                                       const FontOptions& options, const Allocator& allocator) {
+    Owned<sfnt::SfntSource> source = make_owned<sfnt::SfntSource>(allocator, std::move(storage), allocator);
+    GLYPHCACHE_TRY(source->open(bytes, options));
+    return Owned<Source>(std::move(source));
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
