@@ -3,6 +3,7 @@
 
 #include <glyphcache/font/kerning.hpp>
 
+#include <hb-ot.h>
 #include <hb.h>
 
 #include <map>
@@ -114,6 +115,22 @@ inline KernedPositions kerned_positions(glyphcache::detail::Kerning& kerning, co
     return out;
 }
 
+inline bool is_pair_lookup(glyphcache::detail::Reader lookup) {
+    return lookup.u16(lookup.u16(0) == 9 ? lookup.u16(6) + 2 : 0) == 2;
+}
+
+inline bool kerns_with_other_lookups(hb_face_t* face, glyphcache::Bytes gpos) {
+    const glyphcache::detail::Reader lookups = glyphcache::detail::linked_table(glyphcache::detail::Reader(gpos), 8);
+    const hb_tag_t features[] = {glyphcache::make_tag("kern"), 0};
+    hb_set_t* indices = hb_set_create();
+    hb_ot_layout_collect_lookups(face, HB_OT_TAG_GPOS, nullptr, nullptr, features, indices);
+    bool found = false;
+    for (hb_codepoint_t i = HB_SET_VALUE_INVALID; hb_set_next(indices, &i) != 0;)
+        found = found || !is_pair_lookup(glyphcache::detail::linked_table(lookups, 2 + 2 * i));
+    hb_set_destroy(indices);
+    return found;
+}
+
 /// The same tables, in which every GPOS lookup but the pair adjustments has no subtables.
 inline KerningTables with_only_pair_lookups(KerningTables tables) {
     std::vector<std::uint8_t>& gpos = tables[glyphcache::make_tag("GPOS")];
@@ -121,8 +138,7 @@ inline KerningTables with_only_pair_lookups(KerningTables tables) {
     const std::uint32_t list = reader.u16(8);
     for (std::uint32_t i = 0; i < reader.u16(list); ++i) {
         const std::uint32_t lookup = list + reader.u16(list + 2 + 2 * i);
-        const std::uint32_t type = reader.u16(reader.u16(lookup) == 9 ? lookup + reader.u16(lookup + 6) + 2 : lookup);
-        if (type != 2 && reader.has(lookup, 6)) gpos[lookup + 4] = gpos[lookup + 5] = 0;
+        if (!is_pair_lookup(reader.from(lookup)) && reader.has(lookup, 6)) gpos[lookup + 4] = gpos[lookup + 5] = 0;
     }
     return tables;
 }
@@ -162,9 +178,10 @@ inline std::map<glyphcache::Tag, GlyphIds> kerning_alphabets(hb_face_t* face) {
 struct KerningCounts {
     std::size_t pairs = 0;
     std::size_t kerned = 0;     ///< pairs that HarfBuzz moves
-    std::size_t contextual = 0; ///< pairs that differ only through lookups other than pair adjustments
-    std::size_t wrong = 0;      ///< any other pair that differs, and each long random run that does
+    std::size_t contextual = 0; ///< pairs and long random runs that differ only through other kinds of lookup
+    std::size_t wrong = 0;      ///< those that differ for any other reason
     std::string first_wrong;
+    bool has_other_lookups = false; ///< a `kern` feature names a contextual lookup, or another that is not for pairs
     std::map<glyphcache::Tag, std::size_t> kerned_by_script;
 };
 
@@ -188,6 +205,8 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
     hb_face_t* face = hb_face_create(blob, face_index);
     const KerningTables tables = kerning_tables(face);
     const std::map<glyphcache::Tag, GlyphIds> alphabets = kerning_alphabets(face);
+    KerningCounts counts;
+    counts.has_other_lookups = kerns_with_other_lookups(face, tables.at(glyphcache::make_tag("GPOS")));
     hb_face_destroy(face);
     hb_blob_destroy(blob);
 
@@ -195,7 +214,6 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
     glyphcache::detail::Kerning ours(source, {});
     HarfBuzzKerning theirs(tables);
     HarfBuzzKerning their_pairs(with_only_pair_lookups(tables));
-    KerningCounts counts;
     const auto kerned = [&](const GlyphIds& glyphs, glyphcache::Tag script) {
         return ours.present() ? kerned_positions(ours, glyphs, script) : KernedPositions(2 * glyphs.size() + 1);
     };
@@ -227,7 +245,11 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
         }
         glyphs.resize(1000);
         for (glyphcache::GlyphId& glyph : glyphs) glyph = alphabet[random() % alphabet.size()];
-        if (kerned(glyphs, script) != their_pairs.positions(glyphs, script)) count_wrong(glyphs, script);
+        const KernedPositions actual = kerned(glyphs, script);
+        if (actual != their_pairs.positions(glyphs, script))
+            count_wrong(glyphs, script);
+        else if (actual != theirs.positions(glyphs, script))
+            ++counts.contextual;
     }
     return counts;
 }

@@ -148,9 +148,8 @@ private:
         return a.lookup == b.lookup && a.subtable.bytes().data() == b.subtable.bytes().data();
     }
 
-    GLYPHCACHE_COLD void add_step(const KerningStep& step) {
-        if (steps_.size() < 2 * limits::kerning_subtables) steps_.push_back(step);
-    }
+    /// Twice the limit leaves room to find that a plan repeats an earlier one.
+    bool has_room() { return steps_.size() < 2 * limits::kerning_subtables && spend(1); }
 
     /// Adds the required feature and the first `kern` feature, and says whether there was such a `kern`.
     GLYPHCACHE_COLD bool add_gpos_steps(Reader language) {
@@ -188,7 +187,7 @@ private:
         step.flags = lookup.u16(2);
         step.mark_set = lookup.u16(6 + count * 2);
         bool uses_up_right = false;
-        for (std::uint32_t i = 0; i < count && spend(1); ++i) {
+        for (std::uint32_t i = 0; i < count && has_room(); ++i) {
             std::uint32_t type = lookup.u16(0);
             step.subtable = linked_table(lookup, 6 + i * 2);
             if (type == extension_type && step.subtable.u16(0) == 1) {
@@ -198,7 +197,7 @@ private:
             const std::uint32_t format = step.subtable.u16(0);
             if (type != pair_type || (format != 1 && format != 2)) continue;
             if (step.subtable.u16(6) != 0) uses_up_right = true;
-            add_step(step);
+            steps_.push_back(step);
         }
         if (!uses_up_right) return;
         // A lookup has the same bit in every plan. The twelfth bit is shared by all that come later.
@@ -217,7 +216,7 @@ private:
         step.lookup = 0x10000;
         step.flags = skips_marks;
         step.kern_header_bytes = apple ? 8 : 6;
-        for (std::uint32_t left = apple ? kern_.u32(4) : kern_.u16(2); left > 0 && spend(1); --left) {
+        for (std::uint32_t left = apple ? kern_.u32(4) : kern_.u16(2); left > 0 && has_room(); --left) {
             const std::uint32_t length = apple ? rest.u32(0) : rest.u16(2);
             const std::uint32_t coverage = rest.u8(apple ? 4 : 5);
             if (length < step.kern_header_bytes) return;
@@ -226,7 +225,8 @@ private:
             step.kern_format = static_cast<std::uint8_t>(rest.u8(apple ? 5 : 4));
             step.cross_stream = (coverage & (apple ? 0x40U : 0x04U)) != 0;
             ++step.lookup;
-            if (apple ? (coverage & 0xA0) == 0 : (coverage & 1) != 0) add_step(step);
+            // Only horizontal subtables without variations count, and format 3 is Apple's alone.
+            if (apple ? (coverage & 0xA0) == 0 : (coverage & 1) != 0 && step.kern_format != 3) steps_.push_back(step);
             rest = rest.from(length);
         }
     }
@@ -243,7 +243,7 @@ private:
             const Reader classes = linked_table(step.subtable, step.kern_header_bytes + 2U);
             note_range(step, classes.u16(0), lesser(classes.u16(0) + classes.u16(2), 0x10000U));
         } else if (step.kern_format == 3) {
-            note_range(step, 0, fields.u16(0));
+            note_range(step, 0, 0x10000);
         }
     }
 

@@ -80,10 +80,10 @@ inline std::int32_t kern_table_value(Reader subtable, std::uint32_t body, std::u
         return at < fields.u16(6) ? 0 : subtable.i16(at);
     }
     const std::uint32_t glyphs = fields.u16(0);
-    if (format != 3 || left >= glyphs || right >= glyphs) return 0;
+    if (format != 3) return 0;
     const Reader classes = fields.from(6 + 2 * fields.u8(2));
-    const std::uint32_t row = classes.u8(left);
-    const std::uint32_t column = classes.u8(glyphs + right);
+    const std::uint32_t row = left < glyphs ? classes.u8(left) : 0;
+    const std::uint32_t column = right < glyphs ? classes.u8(glyphs + right) : 0;
     if (row >= fields.u8(3) || column >= fields.u8(4)) return 0;
     const std::uint32_t index = classes.u8(2 * glyphs + row * fields.u8(4) + column);
     return index < fields.u8(2) ? fields.i16(6 + 2 * index) : 0;
