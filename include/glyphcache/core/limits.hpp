@@ -65,6 +65,11 @@ inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstrin
 inline constexpr int glyph_nesting = 16;                          ///< of components, and of subroutines
 inline constexpr std::size_t glyph_layers = 4096;
 
+// Painting one glyph.
+inline constexpr std::size_t outline_edges = std::size_t{1} << 19;  ///< straight pieces, once curves are flattened
+inline constexpr std::size_t outline_length = std::size_t{1} << 23; ///< of all those, in device pixels across and down
+inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
+
 } // namespace limits
 } // namespace v0
 } // namespace glyphcache

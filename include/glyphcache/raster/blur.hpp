@@ -1,0 +1,228 @@
+// A separable Gaussian blur in fixed point. Samples and weights are 16 bits wide and kept in pairs, because one
+// instruction multiplies and adds two neighbours.
+#pragma once
+
+#include "lanes.hpp"
+#include "recipe.hpp"
+#include "texel.hpp"
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A weighted sum of pairs of samples that lie `stride` apart. Each pair has its first member in the low half.
+struct PairedTaps {
+    const std::uint32_t* samples = nullptr;
+    std::size_t stride = 0;
+    const std::uint32_t* weights = nullptr;
+    std::size_t count = 0;
+};
+
+/// The kernels take a `width` that is a multiple of this.
+inline constexpr std::size_t blur_block = 16;
+
+// Weights sum to 1 << 15. The first pass keeps 7 bits below a level, and the second rounds them away.
+inline constexpr int blur_weight_bits = 15;
+inline constexpr int blur_first_shift = 8;
+inline constexpr int blur_second_shift = 2 * blur_weight_bits - blur_first_shift;
+
+inline std::uint32_t weigh_scalar(const PairedTaps& taps, std::size_t x, int shift) {
+    std::uint32_t sum = 1U << (shift - 1);
+    for (std::size_t i = 0; i < taps.count; ++i) {
+        const std::uint32_t pair = taps.samples[x + i * taps.stride];
+        sum += (pair & 0xFFFFU) * (taps.weights[i] & 0xFFFFU) + (pair >> 16) * (taps.weights[i] >> 16);
+    }
+    return sum >> shift;
+}
+
+/// Moves each of `pairs` along by one member, and puts the new sum second.
+inline void blur_into_pairs_scalar(const PairedTaps& taps, std::size_t width, std::uint32_t* pairs) {
+    for (std::size_t x = 0; x < width; ++x) pairs[x] = pairs[x] >> 16 | weigh_scalar(taps, x, blur_first_shift) << 16;
+}
+
+inline void blur_into_levels_scalar(const PairedTaps& taps, std::size_t width, std::uint8_t* levels) {
+    for (std::size_t x = 0; x < width; ++x)
+        levels[x] = static_cast<std::uint8_t>(weigh_scalar(taps, x, blur_second_shift));
+}
+
+#ifdef GLYPHCACHE_LANES
+
+struct BlurSums {
+    lanes::Lanes a, b, c, d;
+};
+
+template <int Shift> GLYPHCACHE_INLINE BlurSums weigh(const PairedTaps& taps, std::size_t x) {
+    using namespace lanes;
+    const Lanes half = splat32(1U << (Shift - 1));
+    BlurSums sums{half, half, half, half};
+    for (std::size_t i = 0; i < taps.count; ++i, x += taps.stride) {
+        const Lanes weights = splat32(taps.weights[i]);
+        const std::uint32_t* const at = taps.samples + x;
+        sums = {add32(sums.a, multiply_pairs(load(at), weights)), add32(sums.b, multiply_pairs(load(at + 4), weights)),
+                add32(sums.c, multiply_pairs(load(at + 8), weights)),
+                add32(sums.d, multiply_pairs(load(at + 12), weights))};
+    }
+    return {shift_right32<Shift>(sums.a), shift_right32<Shift>(sums.b), shift_right32<Shift>(sums.c),
+            shift_right32<Shift>(sums.d)};
+}
+
+inline void blur_into_pairs(PairedTaps taps, std::size_t width, std::uint32_t* pairs) {
+    using namespace lanes;
+    const auto put = [](std::uint32_t* at, Lanes sum) {
+        store(at, either(shift_right32<16>(load(at)), shift_left32<16>(sum)));
+    };
+    for (std::size_t x = 0; x < width; x += blur_block) {
+        const BlurSums sums = weigh<blur_first_shift>(taps, x);
+        put(pairs + x, sums.a);
+        put(pairs + x + 4, sums.b);
+        put(pairs + x + 8, sums.c);
+        put(pairs + x + 12, sums.d);
+    }
+}
+
+inline void blur_into_levels(PairedTaps taps, std::size_t width, std::uint8_t* levels) {
+    using namespace lanes;
+    for (std::size_t x = 0; x < width; x += blur_block) {
+        const BlurSums sums = weigh<blur_second_shift>(taps, x);
+        store(levels + x, narrow16(narrow32(sums.a, sums.b), narrow32(sums.c, sums.d)));
+    }
+}
+
+#else
+
+inline void blur_into_pairs(PairedTaps taps, std::size_t width, std::uint32_t* pairs) {
+    blur_into_pairs_scalar(taps, width, pairs);
+}
+inline void blur_into_levels(PairedTaps taps, std::size_t width, std::uint8_t* levels) {
+    blur_into_levels_scalar(taps, width, levels);
+}
+
+#endif
+
+/// The Gaussian sampled at whole pixels, in weights that are symmetric and sum to exactly one.
+class GaussianKernel {
+public:
+    explicit GaussianKernel(const Allocator& allocator) : pairs_(allocator) {}
+
+    void set_sigma(float sigma) {
+        if (sigma != sigma_) compute(sigma);
+    }
+
+    /// Wider than the padding, since the tails that are too faint to draw still add up to a level inside large ink.
+    [[nodiscard]] int radius() const { return radius_; }
+
+    /// The weights at `offset` from the centre and the next, then the two after those, and so on. `offset` may be one
+    /// before the first weight, and the last pair may end one after the last.
+    [[nodiscard]] const std::uint32_t* pairs_from(int offset) const { return pairs_.data() + place_of(offset); }
+
+private:
+    [[nodiscard]] std::size_t place_of(int offset) const {
+        const int index = offset + radius_ + 1;
+        return static_cast<std::size_t>(index % 2 * (radius_ + 1)) + static_cast<std::size_t>(index / 2);
+    }
+
+    GLYPHCACHE_COLD void compute(float sigma) {
+        sigma_ = sigma;
+        radius_ = greater(ceil_to_int(3.6F * sigma - 0.5F), blur_padding(sigma));
+        const double falloff = -0.5 / static_cast<double>(sigma * sigma);
+        double total = 1;
+        for (int i = 1; i <= radius_; ++i) total += 2 * std::exp(falloff * i * i);
+
+        // Rounding the running sum, and not each weight, keeps the errors from adding up.
+        pairs_.assign(2 * static_cast<std::size_t>(radius_ + 1), 0);
+        double tail = 0;
+        std::uint32_t given = 0;
+        for (int i = radius_; i >= 0; --i) {
+            tail += std::exp(falloff * i * i) / total * (1 << blur_weight_bits);
+            const auto rounded = static_cast<std::uint32_t>(std::lround(tail));
+            const std::uint32_t weight = i == 0 ? (1U << blur_weight_bits) - 2 * given : rounded - given;
+            given = rounded;
+            set_weight(i, weight);
+            set_weight(-i, weight);
+        }
+    }
+
+    GLYPHCACHE_COLD void set_weight(int offset, std::uint32_t weight) {
+        pairs_[place_of(offset)] |= weight;
+        pairs_[place_of(offset - 1)] |= weight << 16;
+    }
+
+    Vector<std::uint32_t> pairs_;
+    float sigma_ = 0;
+    int radius_ = 0;
+};
+
+class Blur {
+public:
+    explicit Blur(const Allocator& allocator)
+        : kernel_(allocator), row_(allocator), row_pairs_(allocator), result_(allocator) {}
+
+    /// A mask or a premultiplied picture, blurred and larger by blur_padding(sigma) on each side; valid until the next
+    /// call.
+    GLYPHCACHE_NOINLINE ImageView apply(ImageView source, float sigma) {
+        const int padding = blur_padding(sigma);
+        if (padding == 0) return source;
+        kernel_.set_sigma(sigma);
+        // A row's last block runs into the next row, which is written after it.
+        const MutableImageView result =
+            result_.reset({source.width + 2 * padding, source.height + 2 * padding}, source.format);
+        const std::size_t width = (result.row_bytes() + blur_block - 1) / blur_block * blur_block;
+        blur_across(source, padding, width);
+
+        const int radius = kernel_.radius();
+        for (int y = 0; y < result.height; ++y) {
+            const int centre = y - padding;
+            const int first = greater(centre - radius, 0) / 2;
+            const int count = lesser(centre + radius, source.height - 1) / 2 - first + 1;
+            blur_into_levels({row_pairs_.data() + static_cast<std::size_t>(first) * width, width,
+                              kernel_.pairs_from(2 * first - centre), static_cast<std::size_t>(count)},
+                             width, result.row(y));
+        }
+        return result;
+    }
+
+private:
+    /// Fills row_pairs_ with the rows blurred along their length: rows 0 and 1 paired, then 2 and 3, and so on.
+    void blur_across(ImageView source, int padding, std::size_t width) {
+        const int radius = kernel_.radius();
+        const auto channels = static_cast<std::size_t>(bytes_per_pixel(source.format));
+        const std::size_t margin = static_cast<std::size_t>(padding + radius) * channels;
+        const std::size_t row_bytes = source.row_bytes();
+        const int even_height = (source.height + 1) & ~1;
+        zero_fill(row_, width + 2 * static_cast<std::size_t>(radius + 1) * channels);
+        zero_fill(row_pairs_, width * static_cast<std::size_t>(even_height / 2));
+
+        std::uint32_t* const paired = row_.data() + margin - channels;
+        for (int y = 0; y < even_height; ++y) {
+            PairedTaps taps{row_.data(), 2 * channels, kernel_.pairs_from(-radius), 0};
+            if (y < source.height) {
+                taps.count = static_cast<std::size_t>(radius) + 1;
+                const std::uint8_t* const levels = source.row(y);
+                for (std::size_t x = 0; x < channels; ++x) {
+                    paired[x] = std::uint32_t{levels[x]} << 16;
+                    paired[row_bytes + x] = levels[row_bytes - channels + x];
+                }
+                for (std::size_t x = channels; x < row_bytes; ++x)
+                    paired[x] = levels[x - channels] | std::uint32_t{levels[x]} << 16;
+            }
+            blur_into_pairs(taps, width, row_pairs_.data() + static_cast<std::size_t>(y / 2) * width);
+        }
+    }
+
+    static void zero_fill(Vector<std::uint32_t>& values, std::size_t count) {
+        values.clear();
+        values.resize_unwritten(count);
+        std::memset(values.data(), 0, count * sizeof(std::uint32_t));
+    }
+
+    GaussianKernel kernel_;
+    Vector<std::uint32_t> row_;
+    Vector<std::uint32_t> row_pairs_;
+    Canvas result_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

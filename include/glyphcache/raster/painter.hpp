@@ -1,0 +1,116 @@
+// Artwork to pixels: the shape, then its spread, its gamma and its blur.
+#pragma once
+
+#include "blur.hpp"
+#include "dilate.hpp"
+#include "layers.hpp"
+#include "resample.hpp"
+#include "tone.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class Painter {
+public:
+    GLYPHCACHE_COLD explicit Painter(const Allocator& allocator)
+        : rasteriser_(allocator), resampler_(allocator), dilator_(allocator), blur_(allocator), shape_(allocator),
+          other_(allocator) {}
+
+    /// The picture that covers picture_rect(artwork.bounds(), recipe), valid until the next call. It is an `a8` mask
+    /// for an outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
+    /// `image` holds the pixels of artwork that is a picture.
+    GLYPHCACHE_NOINLINE Result<ImageView> paint(const Artwork& artwork, ImageView image, const Recipe& recipe) {
+        if (!is_valid(recipe)) return invalid_recipe(recipe);
+        const Rect padded = picture_rect(artwork.bounds(), recipe);
+        if (padded.empty()) return ImageView{nullptr, 0, 0, 0, PixelFormat::a8};
+        GLYPHCACHE_TRY(validate_image_size(padded.size()));
+
+        const Rect rect = grown(padded, -blur_padding(recipe.sigma));
+        const Point offset{recipe.shift_x - static_cast<float>(rect.x), -static_cast<float>(rect.y)};
+        const PlacedOutline outline{artwork.path().verbs(), artwork.path().points(), recipe.scale, offset};
+        const bool is_outline = !artwork.is_image() && artwork.layers().empty();
+        MutableImageView picture;
+        if (is_outline) {
+            GLYPHCACHE_TRY(rasteriser_.set_outline(outline, rect.size()));
+            picture = rasteriser_.fill(recipe.unsmoothed, shape_);
+        } else {
+            GLYPHCACHE_TRY(paint_picture(artwork, image, outline, rect.size(), recipe, picture));
+        }
+
+        if (recipe.spread >= pixel_tolerance) {
+            const MutableImageView glyph = picture;
+            if (is_outline)
+                GLYPHCACHE_TRY(rasteriser_.fill_spread(recipe.spread, recipe.unsmoothed, other_, picture));
+            else
+                picture = dilator_.dilate(glyph, recipe.spread, recipe.unsmoothed, other_);
+            gamma_.apply(picture, recipe.gamma);
+            if (recipe.hollow) {
+                gamma_.apply(glyph, recipe.gamma);
+                cut_out(glyph, picture);
+            }
+        } else if (is_mask(picture.format)) {
+            gamma_.apply(picture, recipe.gamma);
+        }
+        return blur_.apply(picture, recipe.sigma);
+    }
+
+private:
+    static bool is_valid(const Recipe& recipe) {
+        return is_finite(recipe.scale) && recipe.scale > 0 && within(recipe.shift_x, 0, 1) &&
+               within(recipe.sigma, 0, limits::sigma) && within(recipe.spread, 0, limits::outline_width) &&
+               within(recipe.gamma, limits::smallest_gamma, limits::largest_gamma);
+    }
+
+    GLYPHCACHE_COLD static Error invalid_recipe(const Recipe& recipe) {
+        return {
+            Errc::invalid_value,  "a glyph cannot be painted with scale %g, phase %g, sigma %g, spread %g and gamma %g",
+            double{recipe.scale}, double{recipe.shift_x},
+            double{recipe.sigma}, double{recipe.spread},
+            double{recipe.gamma}};
+    }
+
+    /// Paints an image or layers into shape_.
+    GLYPHCACHE_COLD Result<void> paint_picture(const Artwork& artwork, ImageView image, PlacedOutline outline,
+                                               Size size, const Recipe& recipe, MutableImageView& picture) {
+        Box box = to_box({0, 0, size.width, size.height});
+        Sampling sampling = recipe.unsmoothed ? Sampling::nearest : Sampling::smooth;
+        if (artwork.is_image()) {
+            if (image.empty() || !image.pixels || image.pitch < image.row_bytes())
+                return Error(Errc::image_failed, "a glyph's picture has no pixels, or a pitch shorter than its rows");
+            GLYPHCACHE_TRY(validate_image_size(image.size()));
+            box = moved(scaled(artwork.image().box, recipe.scale), outline.offset);
+            if (artwork.image().pixel_art && !recipe.unsmoothed) sampling = Sampling::squares;
+        } else {
+            const int times = recipe.unsmoothed ? 1 : layer_oversampling(size);
+            const auto factor = static_cast<float>(times);
+            outline.scale *= factor;
+            outline.offset = {outline.offset.x * factor, outline.offset.y * factor};
+            const MutableImageView layered =
+                other_.reset({size.width * times, size.height * times}, PixelFormat::rgba8_premultiplied);
+            GLYPHCACHE_TRY(paint_layers(outline, artwork.layers(), recipe, rasteriser_, shape_, layered));
+            image = layered;
+        }
+
+        // A straight picture stays straight unless it is blurred, since premultiplying loses the colour of faint
+        // texels.
+        const bool premultiply = is_premultiplied(image.format) || blur_padding(recipe.sigma) != 0;
+        const PixelFormat colour_format = premultiply ? PixelFormat::rgba8_premultiplied : PixelFormat::rgba8;
+        const bool as_mask = is_mask(image.format) || recipe.silhouette || recipe.spread > 0;
+        picture = shape_.reset(size, as_mask ? PixelFormat::a8 : colour_format);
+        resampler_.stretch(image, box, sampling, picture);
+        return {};
+    }
+
+    Rasteriser rasteriser_;
+    Resampler resampler_;
+    Dilator dilator_;
+    GammaCurve gamma_;
+    Blur blur_;
+    Canvas shape_;
+    Canvas other_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
