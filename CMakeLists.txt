@@ -1,0 +1,55 @@
+# For using and installing glyphcache. The tests and examples are built with Meson.
+cmake_minimum_required(VERSION 3.14...3.25)
+
+file(STRINGS include/glyphcache/core/config.hpp version_line REGEX "^#define GLYPHCACHE_VERSION ")
+string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
+project(glyphcache VERSION ${version} DESCRIPTION "A header-only C++17 glyph cache" LANGUAGES CXX)
+
+string(COMPARE EQUAL "${CMAKE_SOURCE_DIR}" "${PROJECT_SOURCE_DIR}" is_top_level)
+option(GLYPHCACHE_INSTALL "Install glyphcache's headers and package files" ${is_top_level})
+
+# stb_truetype.h comes from the named folder, the system, or else a pinned fetch.
+find_path(GLYPHCACHE_STB_DIR stb_truetype.h PATH_SUFFIXES stb DOC "A folder that holds stb_truetype.h")
+if(GLYPHCACHE_STB_DIR)
+  get_filename_component(stb_dir "${GLYPHCACHE_STB_DIR}" ABSOLUTE BASE_DIR "${CMAKE_SOURCE_DIR}")
+else()
+  include(FetchContent)
+  FetchContent_Declare(stb
+    GIT_REPOSITORY https://github.com/nothings/stb.git
+    GIT_TAG 8b5f1f37b5b75829fc72d38e7b5d4bcbf8a26d55)
+  FetchContent_MakeAvailable(stb)
+  FetchContent_GetProperties(stb SOURCE_DIR stb_dir)
+endif()
+if(NOT EXISTS "${stb_dir}/stb_truetype.h")
+  message(FATAL_ERROR "There is no stb_truetype.h in ${stb_dir}: set GLYPHCACHE_STB_DIR to a folder that holds it")
+endif()
+
+add_library(glyphcache INTERFACE)
+add_library(glyphcache::glyphcache ALIAS glyphcache)
+target_compile_features(glyphcache INTERFACE cxx_std_17)
+target_include_directories(glyphcache INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+target_include_directories(glyphcache SYSTEM INTERFACE "$<BUILD_INTERFACE:${stb_dir}>")
+
+if(NOT GLYPHCACHE_INSTALL)
+  return()
+endif()
+
+include(GNUInstallDirs)
+install(DIRECTORY include/glyphcache DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES LICENSE DESTINATION share/licenses/glyphcache)
+
+set(INSTALLED_INCLUDE_DIR "${CMAKE_INSTALL_INCLUDEDIR}")
+if(NOT IS_ABSOLUTE "${INSTALLED_INCLUDE_DIR}")
+  string(PREPEND INSTALLED_INCLUDE_DIR "\${prefix}/")
+endif()
+set(INSTALLED_STB_DIR "${stb_dir}")
+if(NOT GLYPHCACHE_STB_DIR)
+  install(FILES "${stb_dir}/stb_truetype.h" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/glyphcache/stb")
+  set(INSTALLED_STB_DIR "\${includedir}/glyphcache/stb")
+endif()
+
+configure_file(packaging/glyphcache.pc.in pkgconfig/glyphcache.pc @ONLY)
+configure_file(packaging/glyphcacheConfig.cmake.in package/glyphcacheConfig.cmake @ONLY)
+configure_file(packaging/glyphcacheConfigVersion.cmake.in package/glyphcacheConfigVersion.cmake @ONLY)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/pkgconfig/" DESTINATION share/pkgconfig)
+install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION share/cmake/glyphcache)

@@ -1,0 +1,38 @@
+# Each example, and the optional libraries without which it is left out.
+foreach name, needs : {
+  'hello': [],
+  'demo': [],
+  'tilemap': [],
+  'custom_backend': [],
+  'sdl2': ['sdl2'],
+  'sdl3': ['sdl3'],
+  'opengl': ['sdl2', 'gl'],
+  'showcase': ['sdl2'],
+}
+  libraries = [ours]
+  buildable = fs.exists(name + '.cpp')
+  foreach need : needs
+    libraries += optional[need]
+    buildable = buildable and optional[need].found()
+  endforeach
+  if buildable
+    examples += {name: executable(name, name + '.cpp', dependencies: libraries)}
+  endif
+endforeach
+
+render_sources = run_command('sh', '-c', 'ls render/*.cpp', check: false).stdout().split()
+if optional['cxxopts'].found() and optional['json'].found() and render_sources.length() > 0
+  libraries = [ours, optional['cxxopts'], optional['json'], optional['freetype']]
+  if optional['harfbuzz'].found() and optional['fribidi'].found()
+    libraries += [optional['harfbuzz'], optional['fribidi']]
+  endif
+  examples += {'glyphcache-render': executable('glyphcache-render', render_sources, dependencies: libraries)}
+endif
+
+programs = []
+foreach name, program : examples
+  programs += program
+endforeach
+if programs.length() > 0
+  alias_target('examples', programs)
+endif

@@ -1,0 +1,80 @@
+project(
+  'glyphcache',
+  'cpp',
+  version: run_command('packaging/version.py', check: true).stdout().strip(),
+  license: 'MIT',
+  meson_version: '>=0.61.0',
+  default_options: ['cpp_std=c++17'],
+)
+
+fs = import('fs')
+cpp = meson.get_compiler('cpp')
+
+# stb_truetype.h comes from the named folder, the system, or else the pinned wrap.
+stb_dir = get_option('stb_dir')
+if stb_dir != ''
+  if not fs.is_absolute(stb_dir) or not fs.is_file(stb_dir / 'stb_truetype.h')
+    error('stb_dir must be the absolute path of a folder that holds stb_truetype.h, but it is', stb_dir)
+  endif
+  stb = declare_dependency(compile_args: '-I' + stb_dir)
+else
+  stb = dependency('stb', required: false, allow_fallback: false)
+  if not stb.found() and cpp.has_header('stb_truetype.h')
+    stb = declare_dependency()
+  elif not stb.found()
+    stb = dependency('stb', fallback: 'stb')
+  endif
+  stb_dir = stb.get_variable(pkgconfig: 'includedir', internal: 'includedir', default_value: '')
+endif
+
+glyphcache_dep = declare_dependency(
+  include_directories: 'include',
+  # Debian's stb also links a library, which we don't use.
+  dependencies: stb.as_system().partial_dependency(compile_args: true, includes: true),
+)
+meson.override_dependency('glyphcache', glyphcache_dep)
+
+if meson.is_subproject()
+  subdir_done()
+endif
+
+subdir('packaging')
+
+# The rest is for working on glyphcache itself.
+if cpp.get_argument_syntax() == 'gcc'
+  warnings = ['-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Wshadow']
+else
+  warnings = ['/W4', '/utf-8']
+endif
+ours = declare_dependency(dependencies: glyphcache_dep, compile_args: warnings)
+
+# Each optional library defines GLYPHCACHE_HAS_<NAME> in the programs that use it.
+optional = {}
+foreach name, wanted : {
+  'freetype': ['freetype2'],
+  'harfbuzz': ['harfbuzz'],
+  'fribidi': ['fribidi'],
+  'json': ['nlohmann_json'],
+  'cxxopts': ['cxxopts'],
+  'sdl2': ['sdl2', '>=2.0.18'],
+  'sdl2_ttf': ['SDL2_ttf'],
+  'sdl3': ['sdl3'],
+  'egl': ['egl'],
+  'gl': ['gl'],
+  'imgui': ['imgui', '>=1.92'],
+}
+  library = dependency(wanted[0], version: wanted.get(1, []), required: false, include_type: 'system')
+  if library.found()
+    library = declare_dependency(dependencies: library, compile_args: '-DGLYPHCACHE_HAS_' + name.to_upper())
+  endif
+  optional += {name: library}
+endforeach
+
+font_dir = get_option('font_dir')
+
+examples = {}
+if get_option('examples')
+  subdir('examples')
+endif
+subdir('tests/bench')
+subdir('tests')

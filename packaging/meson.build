@@ -1,0 +1,26 @@
+# Installs the same files as CMakeLists.txt does, from the same templates.
+install_subdir('../include/glyphcache', install_dir: get_option('includedir'))
+install_data('../LICENSE', install_dir: 'share/licenses/glyphcache')
+
+installed_stb_dir = stb_dir == '' ? '${includedir}' : stb_dir
+if stb.type_name() == 'internal' and stb.get_variable(internal: 'fetched', default_value: '') != ''
+  install_headers(subproject('stb').get_variable('stb_truetype_h'), subdir: 'glyphcache/stb')
+  installed_stb_dir = '${includedir}/glyphcache/stb'
+endif
+
+foreach file, folder : {
+  'glyphcache.pc': 'share/pkgconfig',
+  'glyphcacheConfig.cmake': 'share/cmake/glyphcache',
+  'glyphcacheConfigVersion.cmake': 'share/cmake/glyphcache',
+}
+  configure_file(
+    input: file + '.in',
+    output: file,
+    install_dir: folder,
+    configuration: {
+      'PROJECT_VERSION': meson.project_version(),
+      'INSTALLED_INCLUDE_DIR': '${prefix}' / get_option('includedir'),
+      'INSTALLED_STB_DIR': installed_stb_dir,
+    },
+  )
+endforeach

@@ -1,0 +1,3 @@
+// Linked with two_files.cpp.
+#define STB_TRUETYPE_IMPLEMENTATION
+#include "host_stb.hpp"

@@ -1,0 +1,4 @@
+project('consumer', 'cpp', default_options: ['cpp_std=c++17', 'warning_level=0'])
+
+glyphcache = dependency('glyphcache', version: '>=0.1')
+executable('consumer', 'main.cpp', dependencies: glyphcache, cpp_args: '-DPACKAGE_VERSION="@0@"'.format(glyphcache.version()))

@@ -1,0 +1,89 @@
+if get_option('tests').disabled()
+  subdir_done()
+endif
+
+# Debian's doctest has no pkg-config file.
+doctest = declare_dependency()
+if not cpp.has_header('doctest/doctest.h')
+  doctest = dependency('doctest', required: get_option('tests'), include_type: 'system')
+endif
+
+# FreeType and HarfBuzz supply the expected values.
+references = [optional['freetype'], optional['harfbuzz'], optional['fribidi']]
+foreach library : references + doctest
+  if not library.found()
+    assert(get_option('tests').auto(), 'the tests need FreeType, HarfBuzz and FriBidi')
+    message('Leaving out the tests, which need doctest, FreeType, HarfBuzz and FriBidi')
+    subdir_done()
+  endif
+endforeach
+
+testing = declare_dependency(
+  include_directories: '.',
+  dependencies: [ours, doctest, references, dependency('threads')],
+  compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
+)
+runner = static_library('runner', 'main.cpp', dependencies: testing, override_options: ['optimization=0'])
+
+test_env = {'GLYPHCACHE_FONT_DIR': font_dir, 'GLYPHCACHE_BUILD': meson.project_build_root()}
+# Graphics drivers keep memory until the process ends.
+headless_env = test_env + {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0'}
+add_test_setup('patient', timeout_multiplier: 20, is_default: true)
+
+unit_tests = run_command(
+  'sh', '-c',
+  'ls core/*_test.cpp font/*_test.cpp raster/*_test.cpp atlas/*_test.cpp cache/*_test.cpp text/*_test.cpp ext/*_test.cpp backends/software_test.cpp backends/mock_engine_test.cpp',
+  check: false,
+).stdout().split()
+
+# One program, run once for each file so that the runs share the processors.
+unit_program = executable('glyphcache-tests', unit_tests, dependencies: testing, link_whole: runner)
+foreach file : unit_tests
+  test(file, unit_program, args: '--source-file=*/' + file, env: test_env)
+endforeach
+
+# SDL2 and SDL3 cannot share a program.
+foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl']}
+  file = 'backends' / name + '_test.cpp'
+  libraries = [testing]
+  buildable = fs.exists(file)
+  foreach need : needs
+    libraries += optional[need]
+    buildable = buildable and optional[need].found()
+  endforeach
+  if buildable
+    test(file, executable(name + '-tests', file, dependencies: libraries, link_with: runner), env: headless_env)
+  endif
+endforeach
+
+foreach file : run_command('sh', '-c', 'ls compat/*.cpp', check: false).stdout().split()
+  test(file, executable('compat-' + fs.stem(file), file, dependencies: testing), env: test_env)
+endforeach
+
+if 'glyphcache-render' not in examples
+  subdir_done()
+endif
+
+python = find_program('python3')
+foreach file : run_command('sh', '-c', 'ls compat/*.py examples/*_test.py', check: false).stdout().split()
+  test(
+    file,
+    python,
+    args: ['-m', 'unittest', fs.name(file)],
+    workdir: meson.current_source_dir() / fs.parent(file),
+    env: test_env,
+    depends: programs,
+  )
+endforeach
+
+foreach name : ['sdl2', 'sdl3', 'opengl', 'showcase']
+  if name in examples
+    arguments = [
+      files('examples/screenshot.py'),
+      examples[name],
+      font_dir / 'truetype/dejavu/DejaVuSans.ttf',
+      meson.project_build_root() / name + '.png',
+    ]
+    test(f'examples/@name@.cpp', python, args: arguments, env: headless_env)
+  endif
+endforeach
