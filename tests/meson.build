@@ -26,9 +26,9 @@ testing = declare_dependency(
 runner = static_library('runner', 'main.cpp', dependencies: testing, override_options: ['optimization=0'])
 
 test_env = {'GLYPHCACHE_FONT_DIR': font_dir, 'GLYPHCACHE_BUILD': meson.project_build_root()}
+plain = {'env': test_env, 'timeout': 600}
 # Graphics drivers keep memory until the process ends.
-headless_env = test_env + {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0'}
-add_test_setup('patient', timeout_multiplier: 20, is_default: true)
+headless = plain + {'env': test_env + {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0'}}
 
 unit_tests = run_command(
   'sh', '-c',
@@ -36,10 +36,10 @@ unit_tests = run_command(
   check: false,
 ).stdout().split()
 
-# One program, run once for each file so that the runs share the processors.
+# One program, run once for each file, so that the runs can go side by side.
 unit_program = executable('glyphcache-tests', unit_tests, dependencies: testing, link_whole: runner)
 foreach file : unit_tests
-  test(file, unit_program, args: '--source-file=*/' + file, env: test_env)
+  test(file, unit_program, args: ['--no-colors', '--source-file=*/' + file], kwargs: plain)
 endforeach
 
 # SDL2 and SDL3 cannot share a program.
@@ -52,12 +52,12 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
     buildable = buildable and optional[need].found()
   endforeach
   if buildable
-    test(file, executable(name + '-tests', file, dependencies: libraries, link_with: runner), env: headless_env)
+    test(file, executable(name + '-tests', file, dependencies: libraries, link_with: runner), kwargs: headless)
   endif
 endforeach
 
 foreach file : run_command('sh', '-c', 'ls compat/*.cpp', check: false).stdout().split()
-  test(file, executable('compat-' + fs.stem(file), file, dependencies: testing), env: test_env)
+  test(file, executable('compat-' + fs.stem(file), file, dependencies: testing), kwargs: plain)
 endforeach
 
 if 'glyphcache-render' not in examples
@@ -71,7 +71,7 @@ foreach file : run_command('sh', '-c', 'ls compat/*.py examples/*_test.py', chec
     python,
     args: ['-m', 'unittest', fs.name(file)],
     workdir: meson.current_source_dir() / fs.parent(file),
-    env: test_env,
+    kwargs: plain,
     depends: programs,
   )
 endforeach
@@ -84,6 +84,6 @@ foreach name : ['sdl2', 'sdl3', 'opengl', 'showcase']
       font_dir / 'truetype/dejavu/DejaVuSans.ttf',
       meson.project_build_root() / name + '.png',
     ]
-    test(f'examples/@name@.cpp', python, args: arguments, env: headless_env)
+    test(f'examples/@name@.cpp', python, args: arguments, kwargs: headless)
   endif
 endforeach

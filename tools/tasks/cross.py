@@ -75,7 +75,8 @@ def run_tests(report: Report, name: str, variant: Variant, tests: list[Path]) ->
         *["-pthread"] * variant.has_threads)
 
     def run_file(test: Path) -> None:
-        output = run(*variant.emulator, program, f"--source-file=*{name_of(test)}", cwd=folder, env=variant.env)
+        output = run(*variant.emulator, program, "--no-colors", f"--source-file=*{name_of(test)}", cwd=folder,
+                     env=variant.env)
         report.count_cases(f"{name_of(test)} ({name})", output, succeeded=True)
 
     report.check({f"{name_of(test)} ({name})": partial(run_file, test) for test in tests}, counted=False)

@@ -28,10 +28,10 @@ def build_for_users(target: str) -> Path:
 
 def build_and_test(report: Report, folder: Path, env: Environment = None) -> None:
     build(folder)
-    log = folder / "meson-logs" / "results-patient.json"
+    log = folder / "meson-logs" / "testlog.json"
     log.unlink(missing_ok=True)
     try:
-        run("meson", "test", "-C", folder, "--no-rebuild", f"--num-processes={JOBS}", "--logbase=results", env=env)
+        run("meson", "test", "-C", folder, "--no-rebuild", f"--num-processes={JOBS}", env=env)
         failure = None
     except Failure as error:
         failure = error

@@ -4,6 +4,7 @@ import shlex
 import shutil
 import subprocess
 import sys
+import textwrap
 from pathlib import Path
 from typing import Mapping, Optional, Union
 
@@ -36,7 +37,8 @@ def _execute(command: tuple[Word, ...], cwd: Path, env: Environment, stdout: Opt
     except OSError as error:
         raise Failure(f"cannot run {words[0]}: {error.strerror}") from error
     if done.returncode != 0:
-        raise Failure(f"{done.stdout or ''}{done.stderr or ''}exit status {done.returncode} from {shlex.join(words)}")
+        shown = textwrap.shorten(shlex.join(words), 1000)
+        raise Failure(f"{done.stdout or ''}{done.stderr or ''}exit status {done.returncode} from {shown}")
     return done.stdout or ""
 
 
