@@ -1,0 +1,140 @@
+// Pictures that stand in text, such as button prompts.
+#pragma once
+
+#include "../../core/utf.hpp"
+#include "../fonts.hpp"
+#include "lazy_pictures.hpp"
+#include "picture_source.hpp"
+#include "sorted_map.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// A picture bound to a codepoint. Its lengths are in em, so it grows with the text around it.
+struct Icon {
+    Icon() = default;
+    /// `picture_size` is in the picture's own pixels. U+E000 to U+F8FF are free for such use.
+    Icon(char32_t character, Size picture_size) : codepoint(character), size(picture_size) {}
+
+    char32_t codepoint = 0;
+    Size size;
+    float height = 1;
+    float width = 0;        ///< 0 keeps the picture's shape
+    float descent = 0.125F; ///< from the baseline down to its bottom edge
+    float advance = 0;      ///< 0 for its width; it is centred in any other
+    bool tinted = false;    ///< the text's colour multiplies it; otherwise it keeps its own colours
+    bool pixel_art = false; ///< enlarges with square pixels instead of smoothly
+};
+
+using Icons = View<const Icon>;
+
+namespace detail {
+
+class IconSource final : public PictureSource {
+public:
+    IconSource(const Allocator& allocator, Owned<PictureLoader> loader)
+        : pictures_(allocator, std::move(loader)), icons_(allocator), glyphs_(allocator) {}
+
+    GLYPHCACHE_COLD Result<void> open(Icons icons) {
+        if (icons.size() >= limits::glyphs_in_font) {
+            return Error(Errc::limit_exceeded, "%zu icons are past the limit of %zu glyphs", icons.size(),
+                         limits::glyphs_in_font);
+        }
+        for (const Icon& icon : icons) GLYPHCACHE_TRY(add(icon));
+        glyphs_.sort();
+        for (std::size_t i = 0; i < icons.size(); ++i) {
+            if (glyphs_.find(icons[i].codepoint) != i + 1) return refusal(icons[i], "is given twice");
+        }
+        info_.glyph_count = static_cast<std::uint32_t>(icons.size() + 1);
+        const Box ink = icons.empty() ? Box{0, -em, em, 0} : info_.bounds;
+        set_metrics(em, greater(-ink.top, 0.0F), greater(ink.bottom, 0.0F), em / 2);
+        return {};
+    }
+
+    GlyphId glyph_id(char32_t codepoint) override { return glyphs_.find(codepoint); }
+
+    float advance(GlyphId glyph) override {
+        return is_picture(glyph) ? icons_[glyph - 1].advance : PictureSource::advance(glyph);
+    }
+
+    GLYPHCACHE_COLD Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        if (!is_picture(glyph)) return PictureSource::describe(glyph, size_px, artwork);
+        artwork.set_image(icons_[glyph - 1].placement);
+        return {};
+    }
+
+    GLYPHCACHE_COLD Result<ImageView> image(GlyphId glyph, float /*size_px*/) override {
+        if (!is_picture(glyph)) return no_such_glyph(glyph);
+        const Placed& icon = icons_[glyph - 1];
+        char title[32];
+        std::snprintf(title, sizeof title, "the icon U+%04X", static_cast<unsigned>(icon.codepoint));
+        PictureRequest request;
+        request.codepoint = icon.codepoint;
+        request.title = title;
+        request.size = icon.placement.size;
+        request.as_loaded = icon.placement.own_colours;
+        return pictures_.get(glyph - 1, request);
+    }
+
+private:
+    static constexpr float em = 1024;
+
+    struct Placed {
+        char32_t codepoint;
+        float advance;
+        ImagePlacement placement;
+    };
+
+    GLYPHCACHE_COLD static Error refusal(const Icon& icon, const char* fault) {
+        return {Errc::invalid_value, "the icon U+%04X %s", static_cast<unsigned>(icon.codepoint), fault};
+    }
+
+    GLYPHCACHE_COLD Result<void> add(const Icon& icon) {
+        if (icon.codepoint > last_codepoint || is_surrogate(icon.codepoint)) return refusal(icon, "is not a character");
+        if (icon.size.width <= 0 || icon.size.height <= 0) return refusal(icon, "needs the size of its picture");
+        GLYPHCACHE_TRY(validate_image_size(icon.size));
+        const float most = 1e30F;
+        if (!within(icon.height, 1 / em, most) || !within(icon.width, 0, most) || !within(icon.advance, 0, most) ||
+            !within(icon.descent, -most, most)) {
+            return refusal(icon, "needs a positive height, a width and an advance of 0 or more, and a finite descent");
+        }
+        const float shape = static_cast<float>(icon.size.width) / static_cast<float>(icon.size.height);
+        const float width = icon.width > 0 ? icon.width : icon.height * shape;
+        const float advance = icon.advance > 0 ? icon.advance : width;
+        for (const float length : {icon.height, width, advance, icon.descent, -icon.descent}) {
+            if (length <= limits::icon_ems) continue;
+            return Error(Errc::limit_exceeded, "the icon U+%04X has a length past the limit of %g em",
+                         static_cast<unsigned>(icon.codepoint), static_cast<double>(limits::icon_ems));
+        }
+        const Box box =
+            scaled({(advance - width) / 2, icon.descent - icon.height, (advance + width) / 2, icon.descent}, em);
+        icons_.push_back({icon.codepoint, advance * em, {box, icon.size, !icon.tinted, icon.pixel_art}});
+        glyphs_.add(icon.codepoint, icons_.size());
+        info_.bounds = enclosing(info_.bounds, box);
+        info_.has_colour = info_.has_colour || !icon.tinted;
+        return {};
+    }
+
+    LazyPictures pictures_;
+    Vector<Placed> icons_;
+    SortedMap glyphs_;
+};
+
+} // namespace detail
+
+/// Adds a font of icons, to be the fallback of a text font. Text with them measures and wraps at once, and
+/// `Result<void> load(char32_t codepoint, Image& out)` gives an icon's pixels when it is first drawn. The font keeps
+/// `load`, and calls it once an icon: a failure is reported as Errc::image_failed, and not tried again.
+template <class Load> Result<Font> load_icons(Fonts& fonts, std::string_view name, Icons icons, Load load) {
+    auto load_icon = [load = std::move(load)](const char*, char32_t codepoint, Image& out) mutable {
+        return load(codepoint, out);
+    };
+    const Allocator& allocator = fonts.allocator();
+    auto source = make_owned<detail::IconSource>(allocator, allocator,
+                                                 detail::make_picture_loader(allocator, std::move(load_icon)));
+    GLYPHCACHE_TRY(source->open(icons));
+    return fonts.add(name, std::move(source));
+}
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,324 @@
+// The built-in font, grid fonts and icons.
+#include "support/pictures.hpp"
+
+#include <glyphcache/font/pictures/builtin.hpp>
+#include <glyphcache/font/pictures/grid.hpp>
+#include <glyphcache/font/pictures/icons.hpp>
+
+#include <climits>
+#include <limits>
+#include <memory>
+#include <set>
+#include <stdexcept>
+
+namespace gc = glyphcache;
+using gc::Errc;
+using test::fails_with;
+using test::LoadedSource;
+using Values = std::vector<int>;
+
+namespace {
+
+/// Six tiles of 3x2, of which the fifth is blank.
+gc::Image six_tiles() { return test::mask_of({"#...#...#", "#...#..##", "###....#.", "#.#....##"}); }
+
+gc::GridFont grid_of(const gc::Image& sheet, gc::Size tile = {3, 2}) {
+    gc::GridFont grid;
+    grid.tile = tile;
+    grid.pixels = sheet.view();
+    grid.sheet_size = sheet.size();
+    grid.first_codepoint = 'A';
+    return grid;
+}
+
+/// The bytes of a sheet that is one tile.
+Values converted(const gc::Image& sheet, gc::Transparency transparency) {
+    gc::Fonts fonts;
+    gc::GridFont grid = grid_of(sheet, sheet.size());
+    grid.transparency = transparency;
+    return LoadedSource(fonts, gc::load_grid(fonts, "", grid)).bytes(1);
+}
+
+gc::Result<void> load_red(char32_t /*codepoint*/, gc::Image& out) {
+    return out.assign(test::picture_of(4, std::vector<gc::Colour>(8, gc::Colour::rgb(0xFF0000))).view());
+}
+
+} // namespace
+
+TEST_CASE("the built-in font has a different drawing for every printable ASCII character, and no other") {
+    gc::Fonts fonts;
+    const LoadedSource source(fonts, gc::load_builtin(fonts));
+    std::set<std::string> drawings;
+    for (char32_t c = '!'; c <= '~'; ++c) {
+        const gc::GlyphId glyph = source->glyph_id(c);
+        drawings.insert(source.drawing(glyph));
+        CHECK(source->advance(glyph) == source.placement(glyph).box.right + 1);
+    }
+    CHECK(drawings.size() == 94);
+    CHECK(source->advance(source->glyph_id(' ')) > 0);
+    CHECK(source.artwork(source->glyph_id(' ')).bounds().empty());
+    for (const char32_t c : {U'\x1F', U'\x7F', U'\u00E9'}) CHECK(source->glyph_id(c) == 0);
+}
+
+TEST_CASE("in the built-in font only g, j, p, q and y descend, and digits are equally wide") {
+    gc::Fonts fonts;
+    const LoadedSource source(fonts, gc::load_builtin(fonts));
+    std::string descending;
+    for (char c = 'a'; c <= 'z'; ++c) {
+        const std::string drawing = source.drawing(source->glyph_id(static_cast<char32_t>(c)));
+        if (drawing.rfind('#') > drawing.rfind('/')) descending += c;
+    }
+    CHECK(descending == "gjpqy");
+    for (char32_t c = '1'; c <= '9'; ++c)
+        CHECK(source->advance(source->glyph_id(c)) == source->advance(source->glyph_id('0')));
+    CHECK(source.drawing(source->glyph_id('L')) == "#.../#.../#.../#.../#.../#.../####/..../....");
+}
+
+TEST_CASE("a grid's tiles are glyphs 1 and up, and its em is the tile's height") {
+    gc::Fonts fonts;
+    const gc::Result<gc::Font> font = gc::load_grid(fonts, "grid", grid_of(six_tiles()));
+    const LoadedSource source(fonts, font);
+    CHECK(source->info().glyph_count == 7);
+    CHECK(source->glyph_id('A') == 1);
+    CHECK(source->glyph_id('F') == 6);
+    CHECK(source->glyph_id('@') == 0);
+    CHECK(source->glyph_id('G') == 0);
+    CHECK(source.drawing(3) == "..#/.##");
+    CHECK(source.drawing(4) == "###/#.#");
+    CHECK(source.placement(4).box == gc::Box{0, -2, 3, 0});
+    CHECK(source.placement(4).pixel_art);
+    CHECK(*fonts.advance(*font, 'A', 20) == 30);
+    CHECK(fonts.metrics(*font, 20)->line_height() == 20);
+    CHECK_FALSE(source.artwork(0).path().empty());
+    CHECK_FALSE(source->image(7, 16));
+}
+
+TEST_CASE("a list of characters names tiles in turn, and the unnamed ones are glyphs still") {
+    gc::Fonts fonts;
+    const gc::Image sheet = six_tiles();
+    gc::GridFont grid = grid_of(sheet);
+    grid.characters = u"z\U0001F600\u00E9\r\nz?";
+    const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
+    CHECK(source->glyph_id('z') == 1);
+    CHECK(source->glyph_id(0x1F600) == 2);
+    CHECK(source->glyph_id(0xE9) == 3);
+    CHECK(source->glyph_id('?') == 5);
+    CHECK(source->glyph_id('A') == 0);
+    CHECK(source.drawing(6) == ".#./.##");
+}
+
+TEST_CASE("margin, spacing, columns and baseline place the tiles") {
+    gc::Fonts fonts;
+    const gc::Image sheet = test::mask_of(
+        {"##########", "###.#.####", "##..#..###", "##########", "##########", "##..#..###", "###.#.####"});
+    gc::GridFont grid = grid_of(sheet, {2, 2});
+    grid.margin = {2, 1};
+    grid.spacing = {1, 2};
+    grid.baseline = 1;
+    CHECK(LoadedSource(fonts, gc::load_grid(fonts, "", grid))->info().glyph_count == 7);
+    grid.columns = 2;
+    const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
+    CHECK(source.drawing(1) + " " + source.drawing(2) + " " + source.drawing(3) + " " + source.drawing(4) ==
+          "#./.. .#/.. ../#. ../.#");
+    CHECK(source.placement(1).box == gc::Box{0, -1, 2, 1});
+    CHECK(source->info().metrics.descent == 1);
+}
+
+TEST_CASE("proportional widths change the advances and keep each picture a whole tile") {
+    gc::Fonts fonts;
+    const gc::Image sheet = six_tiles();
+    gc::GridFont grid = grid_of(sheet);
+    const int widths[] = {1, 0, 5};
+    Values expected{1, 0, 5, 3, 3, 3};
+    SUBCASE("given") { grid.widths = widths; }
+    SUBCASE("measured") {
+        grid.measure_widths = true;
+        expected = {2, 2, 3, 4, 2, 3};
+    }
+    const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
+    for (gc::GlyphId glyph = 1; glyph <= 6; ++glyph) {
+        CHECK(source->advance(glyph) == static_cast<float>(expected[glyph - 1]));
+        CHECK(source.placement(glyph).size == gc::Size{3, 2});
+    }
+    CHECK(source.placement(2).box == (grid.measure_widths ? gc::Box{-1, -2, 2, 0} : gc::Box{0, -2, 3, 0}));
+}
+
+TEST_CASE("a white sheet becomes a mask, and a coloured one keeps its colours") {
+    using gc::PixelFormat;
+    const auto alpha = gc::Transparency::alpha;
+    CHECK(converted(test::picture_of(2, {{255, 255, 255, 77}, {9, 0, 3, 0}}), alpha) == Values{77, 0});
+    CHECK(converted(test::picture_of(2, {{77, 77, 77, 77}, {}}, PixelFormat::bgra8_premultiplied), alpha) ==
+          Values{77, 255});
+    CHECK(converted(test::picture_of(1, {{77, 77, 77, 77}}), alpha) == Values{77, 77, 77, 77});
+    CHECK(converted(test::picture_of(1, {{1, 2, 3, 4}}, PixelFormat::bgra8), alpha) == Values{3, 2, 1, 4});
+}
+
+TEST_CASE("a sheet without alpha has a colour key, or its brightness as coverage") {
+    using gc::Transparency;
+    const gc::Colour magenta = gc::Colour::rgb(0xFF00FF);
+    const gc::Image greys = test::picture_of(4, {{0, 0, 0, 255}, {100, 100, 100, 255}, {}, {0, 0, 0, 0}});
+    CHECK(converted(greys, Transparency::luminance) == Values{0, 100, 255, 0});
+    CHECK(converted(greys, Transparency::darkness) == Values{255, 155, 0, 0});
+    CHECK(converted(test::mask_of({"#."}), Transparency::darkness) == Values{0, 255});
+    CHECK(converted(test::picture_of(2, {magenta, {}}), Transparency::colour_key) == Values{0, 255});
+    CHECK(converted(test::picture_of(2, {magenta, {1, 2, 3, 255}}), Transparency::colour_key) ==
+          Values{0, 0, 0, 0, 1, 2, 3, 255});
+}
+
+TEST_CASE("a grid that makes no sense is refused with the cause, and the font of that name stays") {
+    gc::Fonts fonts;
+    const gc::Font builtin = *gc::load_builtin(fonts, "ui");
+    const gc::Image sheet = six_tiles();
+    const auto refuses = [&](const char* words, void (*change)(gc::GridFont&)) {
+        gc::GridFont grid = grid_of(sheet);
+        change(grid);
+        CHECK(fails_with(gc::load_grid(fonts, "ui", grid), Errc::invalid_value, words));
+    };
+    static const int seven[7] = {};
+    static const int negative[] = {-1};
+    refuses("tile width", [](gc::GridFont& grid) { grid.tile.width = 0; });
+    refuses("tile height", [](gc::GridFont& grid) { grid.tile.height = 5; });
+    refuses("left margin", [](gc::GridFont& grid) { grid.margin.width = INT_MAX; });
+    refuses("row spacing", [](gc::GridFont& grid) { grid.spacing.height = -2; });
+    refuses("columns", [](gc::GridFont& grid) { grid.columns = 4; });
+    refuses("baseline", [](gc::GridFont& grid) { grid.baseline = INT_MIN; });
+    refuses("pixels", [](gc::GridFont& grid) { grid.pixels.pixels = nullptr; });
+    refuses("pitch", [](gc::GridFont& grid) { grid.pixels.pitch = 8; });
+    refuses("more characters", [](gc::GridFont& grid) { grid.characters = "1234567"; });
+    refuses("more widths", [](gc::GridFont& grid) { grid.widths = seven; });
+    refuses("width is -1", [](gc::GridFont& grid) { grid.widths = negative; });
+    CHECK(fonts.info(builtin)->glyph_count == 96);
+
+    const auto never = [](gc::Image&) -> gc::Result<void> { throw std::logic_error("loaded"); };
+    gc::GridFont lazy = grid_of(sheet, {1, 1});
+    lazy.measure_widths = true;
+    CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::invalid_value, "measure_widths"));
+    lazy.sheet_size = {4096, 4096};
+    CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::limit_exceeded, "4096x4096 tiles"));
+    lazy.sheet_size = {INT_MAX, INT_MAX};
+    CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::limit_exceeded, "pixels"));
+}
+
+TEST_CASE("a lazy sheet is asked for once, whatever comes of it") {
+    gc::Fonts fonts;
+    int calls = 0;
+    gc::Image given = six_tiles();
+    gc::Result<void> outcome;
+    std::string cause;
+    SUBCASE("it loads") {}
+    SUBCASE("it fails") {
+        cause = "the disc is out";
+        outcome = gc::Error(Errc::file_unreadable, "the disc is out");
+    }
+    SUBCASE("it has another size") {
+        cause = "is 2x1 pixels, and was declared as 9x4";
+        given = test::mask_of({"##"});
+    }
+    SUBCASE("it is empty") {
+        cause = "no pixels";
+        given = gc::Image();
+    }
+    const LoadedSource source(fonts, gc::load_grid(fonts, "", grid_of(six_tiles()), [&](gc::Image& out) {
+                                  ++calls;
+                                  REQUIRE(out.assign(given.view()));
+                                  return outcome;
+                              }));
+    CHECK(source.placement(1).size == gc::Size{3, 2});
+    CHECK(calls == 0);
+    for (const gc::GlyphId glyph : {1U, 2U, 1U}) {
+        CHECK((cause.empty() ? source->image(glyph, 16).ok()
+                             : fails_with(source->image(glyph, 16), Errc::image_failed, cause)));
+    }
+    CHECK(calls == 1);
+}
+
+TEST_CASE("a loader that throws is asked again") {
+    gc::Fonts fonts;
+    const LoadedSource source(fonts,
+                              gc::load_grid(fonts, "", grid_of(six_tiles()), [calls = 0](gc::Image& out) mutable {
+                                  gc::Result<void> result = out.assign(six_tiles().view());
+                                  if (++calls == 1) throw std::runtime_error("busy");
+                                  return result;
+                              }));
+    CHECK_THROWS_AS(static_cast<void>(source->image(4, 16)), std::runtime_error);
+    CHECK(source.drawing(4) == "###/#.#");
+}
+
+TEST_CASE("a loader may be move-only, lives in the allocator's memory, and goes with its font") {
+    std::set<void*> blocks;
+    const gc::Allocator allocator(
+        [](void* context, std::size_t bytes) {
+            return *static_cast<std::set<void*>*>(context)->insert(std::malloc(bytes)).first;
+        },
+        [](void* context, void* memory) {
+            CHECK(static_cast<std::set<void*>*>(context)->erase(memory) == 1);
+            std::free(memory);
+        },
+        &blocks);
+    {
+        gc::Fonts fonts(allocator);
+        auto token = std::make_shared<int>();
+        auto held = std::make_unique<std::shared_ptr<int>>(token);
+        const gc::Icon icons[] = {{0xE000, {4, 2}}};
+        const LoadedSource source(
+            fonts, gc::load_icons(fonts, "icons", icons,
+                                  [held = std::move(held)](char32_t c, gc::Image& out) { return load_red(c, out); }));
+        CHECK(blocks.count(const_cast<std::uint8_t*>(source.image(1).pixels)) == 1);
+        CHECK(token.use_count() == 2);
+        REQUIRE(fonts.unload("icons"));
+        CHECK(token.use_count() == 1);
+    }
+    CHECK(blocks.empty());
+}
+
+TEST_CASE("icons are sized in em before any is loaded, and each is loaded by itself") {
+    gc::Fonts fonts;
+    gc::Icon icons[] = {{0xE001, {4, 2}}, {0xE000, {4, 2}}, {0xE002, {3, 3}}};
+    icons[1].height = 0.5F;
+    icons[1].width = 0.25F;
+    icons[1].descent = -0.25F;
+    icons[1].advance = 0.75F;
+    icons[1].tinted = true;
+    std::u32string asked;
+    const gc::Result<gc::Font> font = gc::load_icons(fonts, "", icons, [&](char32_t codepoint, gc::Image& out) {
+        asked += codepoint;
+        return load_red(codepoint, out);
+    });
+    const LoadedSource source(fonts, font);
+    const gc::Font text = *gc::load_builtin(fonts);
+    REQUIRE(fonts.add_fallback(text, *font));
+    CHECK(*fonts.advance(text, 0xE001, 16) == 32);
+    CHECK(*fonts.advance(text, 0xE000, 16) == 12);
+    const float to_pixels = 16 / source->info().units_per_em;
+    CHECK(gc::detail::scaled(source.placement(1).box, to_pixels) == gc::Box{0, -14, 32, 2});
+    CHECK(gc::detail::scaled(source.placement(2).box, to_pixels) == gc::Box{4, -12, 8, -4});
+    CHECK(source.placement(1).own_colours);
+    CHECK_FALSE(source.placement(2).own_colours);
+    CHECK(asked.empty());
+
+    CHECK(fails_with(source->image(3, 16), Errc::image_failed, "U+E002"));
+    CHECK(source.drawing(2) == "####/####");
+    CHECK(source->image(2, 32));
+    CHECK_FALSE(source->image(3, 32));
+    CHECK(asked == U"\uE002\uE000");
+}
+
+TEST_CASE("an icon that makes no sense is refused by name") {
+    gc::Fonts fonts;
+    const auto load = [&](std::vector<gc::Icon> icons) { return gc::load_icons(fonts, "", icons, load_red); };
+    CHECK(load({}));
+    CHECK(fails_with(load({{0xE000, {4, 2}}, {0xE000, {4, 2}}}), Errc::invalid_value, "U+E000 is given twice"));
+    CHECK(fails_with(load({{0xD800, {4, 2}}}), Errc::invalid_value, "not a character"));
+    CHECK(fails_with(load({{0xE000, {4, 0}}}), Errc::invalid_value, "size"));
+    CHECK(fails_with(load({{0xE000, {INT_MAX, 1}}}), Errc::limit_exceeded, "pixels"));
+    using Limits = std::numeric_limits<float>;
+    for (float gc::Icon::*length : {&gc::Icon::height, &gc::Icon::width, &gc::Icon::descent, &gc::Icon::advance}) {
+        gc::Icon icon(0xE000, {4, 2});
+        for (const float value : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()}) {
+            icon.*length = value;
+            CHECK(fails_with(load({icon}), Errc::invalid_value, "U+E000"));
+        }
+        icon.*length = 1e9F;
+        CHECK(fails_with(load({icon}), Errc::limit_exceeded, "U+E000"));
+    }
+}
