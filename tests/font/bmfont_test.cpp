@@ -212,8 +212,7 @@ TEST_CASE("ANSI ids are Windows-1252, and other code pages are refused once they
 TEST_CASE("an unsmoothed BMFont is pixel art unless told otherwise") {
     gc::Fonts fonts;
     const std::string unsmoothed = replaced(text_form, "smooth=1", "smooth=0");
-    gc::BmFontOptions smooth;
-    smooth.enlarging = gc::Enlarging::smooth;
+    const auto smooth = gc::BmFontOptions().pixel_art(false);
     CHECK(LoadedSource(fonts, load(fonts, unsmoothed)).placement(1).pixel_art);
     CHECK(LoadedSource(fonts, load(fonts, binary_form(0x40))).placement(1).pixel_art);
     CHECK_FALSE(LoadedSource(fonts, load(fonts, unsmoothed, smooth)).placement(1).pixel_art);
@@ -246,9 +245,8 @@ TEST_CASE("each of the exporter's channel settings gives the glyph's coverage") 
     CHECK(extracted("", "alphaChnl=2", 15, {{90, 90, 90, 90}}) == Values{90});
     // An 8-bit page, which a decoder gives as opaque grey.
     CHECK(extracted("", "alphaChnl=0 redChnl=4 greenChnl=4 blueChnl=4", 15, {{90, 90, 90, 255}}) == Values{90});
-    gc::BmFontOptions keyed;
-    keyed.transparency = gc::Transparency::colour_key;
-    CHECK(extracted("", "", 15, {gc::Colour::rgb(0xFF00FF), {}}, keyed) == Values{0, 255});
+    const auto keyed = gc::BmFontOptions().colour_key(gc::Colour::rgb(0x00FF00));
+    CHECK(extracted("", "", 15, {gc::Colour::rgb(0x00FF00), {}}, keyed) == Values{0, 255});
 }
 
 TEST_CASE("an outline stays black around a glyph that takes the text's colour") {
@@ -297,7 +295,7 @@ TEST_CASE("pages are read from the font's folder when first needed") {
     gc::BmFontOptions options;
     const std::string path = (folder / "font.fnt").string();
     CHECK(fails_with(gc::load_bmfont_file(fonts, "", path, options), Errc::invalid_value, "decoder"));
-    options.decoder = [](gc::Bytes file, gc::Image& out) { return load_page({file.begin(), file.end()}, out); };
+    options.image_decoder([](gc::Bytes file, gc::Image& out) { return load_page({file.begin(), file.end()}, out); });
     CHECK(fails_with(gc::load_bmfont_file(fonts, "", path + "x", options), Errc::file_unreadable, "font.fntx"));
     const LoadedSource source(fonts, gc::load_bmfont_file(fonts, "", path, options));
     std::ofstream(folder / "pages" / "0.png") << "a&b 0.png";

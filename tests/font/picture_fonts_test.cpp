@@ -23,19 +23,13 @@ namespace {
 gc::Image six_tiles() { return test::mask_of({"#...#...#", "#...#..##", "###....#.", "#.#....##"}); }
 
 gc::GridFont grid_of(const gc::Image& sheet, gc::Size tile = {3, 2}) {
-    gc::GridFont grid;
-    grid.tile = tile;
-    grid.pixels = sheet.view();
-    grid.sheet_size = sheet.size();
-    grid.first_codepoint = 'A';
-    return grid;
+    return gc::GridFont(tile).pixels(sheet.view()).sheet_size(sheet.size()).first_codepoint('A');
 }
 
 /// The bytes of a sheet that is one tile.
 Values converted(const gc::Image& sheet, gc::Transparency transparency) {
     gc::Fonts fonts;
-    gc::GridFont grid = grid_of(sheet, sheet.size());
-    grid.transparency = transparency;
+    const gc::GridFont grid = grid_of(sheet, sheet.size()).transparency(transparency);
     return LoadedSource(fonts, gc::load_grid(fonts, "", grid)).bytes(1);
 }
 
@@ -97,7 +91,7 @@ TEST_CASE("a list of characters names tiles in turn, and the unnamed ones are gl
     gc::Fonts fonts;
     const gc::Image sheet = six_tiles();
     gc::GridFont grid = grid_of(sheet);
-    grid.characters = u"z\U0001F600\u00E9\r\nz?";
+    grid.characters(u"z\U0001F600\u00E9\r\nz?");
     const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
     CHECK(source->glyph_id('z') == 1);
     CHECK(source->glyph_id(0x1F600) == 2);
@@ -112,11 +106,11 @@ TEST_CASE("margin, spacing, columns and baseline place the tiles") {
     const gc::Image sheet = test::mask_of(
         {"##########", "###.#.####", "##..#..###", "##########", "##########", "##..#..###", "###.#.####"});
     gc::GridFont grid = grid_of(sheet, {2, 2});
-    grid.margin = {2, 1};
-    grid.spacing = {1, 2};
-    grid.baseline = 1;
+    grid.margin({2, 1});
+    grid.spacing({1, 2});
+    grid.baseline(1);
     CHECK(LoadedSource(fonts, gc::load_grid(fonts, "", grid))->info().glyph_count == 7);
-    grid.columns = 2;
+    grid.columns(2);
     const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
     CHECK(source.drawing(1) + " " + source.drawing(2) + " " + source.drawing(3) + " " + source.drawing(4) ==
           "#./.. .#/.. ../#. ../.#");
@@ -130,17 +124,19 @@ TEST_CASE("proportional widths change the advances and keep each picture a whole
     gc::GridFont grid = grid_of(sheet);
     const int widths[] = {1, 0, 5};
     Values expected{1, 0, 5, 3, 3, 3};
-    SUBCASE("given") { grid.widths = widths; }
+    gc::Box second_tile{0, -2, 3, 0};
+    SUBCASE("given") { grid.widths(widths); }
     SUBCASE("measured") {
-        grid.measure_widths = true;
+        grid.measure_widths();
         expected = {2, 2, 3, 4, 2, 3};
+        second_tile = {-1, -2, 2, 0};
     }
     const LoadedSource source(fonts, gc::load_grid(fonts, "", grid));
     for (gc::GlyphId glyph = 1; glyph <= 6; ++glyph) {
         CHECK(source->advance(glyph) == static_cast<float>(expected[glyph - 1]));
         CHECK(source.placement(glyph).size == gc::Size{3, 2});
     }
-    CHECK(source.placement(2).box == (grid.measure_widths ? gc::Box{-1, -2, 2, 0} : gc::Box{0, -2, 3, 0}));
+    CHECK(source.placement(2).box == second_tile);
 }
 
 TEST_CASE("a white sheet becomes a mask, and a coloured one keeps its colours") {
@@ -168,7 +164,7 @@ TEST_CASE("a sheet without alpha has a colour key, or its brightness as coverage
 TEST_CASE("a grid that makes no sense is refused with the cause, and the font of that name stays") {
     gc::Fonts fonts;
     const gc::Font builtin = *gc::load_builtin(fonts, "ui");
-    const gc::Image sheet = six_tiles();
+    static const gc::Image sheet = six_tiles();
     const auto refuses = [&](const char* words, void (*change)(gc::GridFont&)) {
         gc::GridFont grid = grid_of(sheet);
         change(grid);
@@ -176,26 +172,26 @@ TEST_CASE("a grid that makes no sense is refused with the cause, and the font of
     };
     static const int seven[7] = {};
     static const int negative[] = {-1};
-    refuses("tile width", [](gc::GridFont& grid) { grid.tile.width = 0; });
-    refuses("tile height", [](gc::GridFont& grid) { grid.tile.height = 5; });
-    refuses("left margin", [](gc::GridFont& grid) { grid.margin.width = INT_MAX; });
-    refuses("row spacing", [](gc::GridFont& grid) { grid.spacing.height = -2; });
-    refuses("columns", [](gc::GridFont& grid) { grid.columns = 4; });
-    refuses("baseline", [](gc::GridFont& grid) { grid.baseline = INT_MIN; });
-    refuses("pixels", [](gc::GridFont& grid) { grid.pixels.pixels = nullptr; });
-    refuses("pitch", [](gc::GridFont& grid) { grid.pixels.pitch = 8; });
-    refuses("more characters", [](gc::GridFont& grid) { grid.characters = "1234567"; });
-    refuses("more widths", [](gc::GridFont& grid) { grid.widths = seven; });
-    refuses("width is -1", [](gc::GridFont& grid) { grid.widths = negative; });
+    refuses("tile width", [](gc::GridFont& grid) { grid = gc::GridFont({0, 2}).pixels(sheet.view()); });
+    refuses("tile height", [](gc::GridFont& grid) { grid = gc::GridFont({3, 5}).pixels(sheet.view()); });
+    refuses("left margin", [](gc::GridFont& grid) { grid.margin({INT_MAX, 0}); });
+    refuses("row spacing", [](gc::GridFont& grid) { grid.spacing({0, -2}); });
+    refuses("columns", [](gc::GridFont& grid) { grid.columns(4); });
+    refuses("baseline", [](gc::GridFont& grid) { grid.baseline(INT_MIN); });
+    refuses("pixels", [](gc::GridFont& grid) { grid.pixels({nullptr, 9, 4, 36}); });
+    refuses("pitch", [](gc::GridFont& grid) { grid.pixels({sheet.view().pixels, 9, 4, 35}); });
+    refuses("more characters", [](gc::GridFont& grid) { grid.characters("1234567"); });
+    refuses("more widths", [](gc::GridFont& grid) { grid.widths(seven); });
+    refuses("width is -1", [](gc::GridFont& grid) { grid.widths(negative); });
     CHECK(fonts.info(builtin)->glyph_count == 96);
 
     const auto never = [](gc::Image&) -> gc::Result<void> { throw std::logic_error("loaded"); };
     gc::GridFont lazy = grid_of(sheet, {1, 1});
-    lazy.measure_widths = true;
+    lazy.measure_widths();
     CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::invalid_value, "measure_widths"));
-    lazy.sheet_size = {4096, 4096};
+    lazy.sheet_size({4096, 4096});
     CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::limit_exceeded, "4096x4096 tiles"));
-    lazy.sheet_size = {INT_MAX, INT_MAX};
+    lazy.sheet_size({INT_MAX, INT_MAX});
     CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::limit_exceeded, "pixels"));
 }
 
@@ -274,11 +270,7 @@ TEST_CASE("a loader may be move-only, lives in the allocator's memory, and goes 
 TEST_CASE("icons are sized in em before any is loaded, and each is loaded by itself") {
     gc::Fonts fonts;
     gc::Icon icons[] = {{0xE001, {4, 2}}, {0xE000, {4, 2}}, {0xE002, {3, 3}}};
-    icons[1].height = 0.5F;
-    icons[1].width = 0.25F;
-    icons[1].descent = -0.25F;
-    icons[1].advance = 0.75F;
-    icons[1].tinted = true;
+    icons[1].height(0.5F).width(0.25F).descent(-0.25F).advance(0.75F).tinted();
     std::u32string asked;
     const gc::Result<gc::Font> font = gc::load_icons(fonts, "", icons, [&](char32_t codepoint, gc::Image& out) {
         asked += codepoint;
@@ -312,13 +304,13 @@ TEST_CASE("an icon that makes no sense is refused by name") {
     CHECK(fails_with(load({{0xE000, {4, 0}}}), Errc::invalid_value, "size"));
     CHECK(fails_with(load({{0xE000, {INT_MAX, 1}}}), Errc::limit_exceeded, "pixels"));
     using Limits = std::numeric_limits<float>;
-    for (float gc::Icon::*length : {&gc::Icon::height, &gc::Icon::width, &gc::Icon::descent, &gc::Icon::advance}) {
+    for (const auto length : {&gc::Icon::height, &gc::Icon::width, &gc::Icon::descent, &gc::Icon::advance}) {
         gc::Icon icon(0xE000, {4, 2});
         for (const float value : {Limits::quiet_NaN(), Limits::infinity(), -Limits::infinity()}) {
-            icon.*length = value;
+            (icon.*length)(value);
             CHECK(fails_with(load({icon}), Errc::invalid_value, "U+E000"));
         }
-        icon.*length = 1e9F;
+        (icon.*length)(1e9F);
         CHECK(fails_with(load({icon}), Errc::limit_exceeded, "U+E000"));
     }
 }

@@ -38,7 +38,7 @@ void use_glyph(gc::Source& source, gc::GlyphId glyph) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     const gc::Allocator allocator;
-    gc::BmFontOptions options;
+    gc::detail::BmFontValues options;
     if (size % 4 == 0) options.transparency = static_cast<gc::Transparency>(size / 4 % 4);
     gc::detail::BmFontSource source(allocator, gc::detail::make_picture_loader(allocator, load_page), options);
     if (const gc::Result<void> opened = source.open({data, size}); !opened) {

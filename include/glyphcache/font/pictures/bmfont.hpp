@@ -2,11 +2,27 @@
 #pragma once
 
 #include "../../core/file.hpp"
+#include "../../core/options.hpp"
 #include "../fonts.hpp"
 #include "bmfont_source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
+
+class BmFontOptions : public detail::Options<BmFontOptions, detail::BmFontValues> {
+public:
+    /// Decodes the pages that load_bmfont_file reads. `ext/stb_image.hpp` has one.
+    BmFontOptions& image_decoder(ImageDecoder decoder) { return set(values_.image_decoder, decoder); }
+    /// Enlarges with square pixels, or else smoothly. By default, a font exported without smoothing is pixel art.
+    BmFontOptions& pixel_art(bool square = true) {
+        return set(values_.overrides_smoothing, true).set(values_.pixel_art, square);
+    }
+    /// By default the font's channels are followed, and a page without alpha is light letters on black.
+    BmFontOptions& transparency(Transparency rule) { return set(values_.transparency, rule); }
+    /// Makes this colour the background.
+    BmFontOptions& colour_key(Colour key) { return transparency(Transparency::colour_key).set(values_.key, key); }
+};
+
 namespace detail {
 
 /// Reads pages from the folder of the font's own file.
@@ -50,7 +66,7 @@ template <class Load> Owned<PictureLoader> make_page_loader(const Allocator& all
 
 GLYPHCACHE_COLD inline Result<Font> add_bmfont(Fonts& fonts, std::string_view name, Bytes file,
                                                Owned<PictureLoader> loader, const BmFontOptions& options) {
-    auto source = make_owned<BmFontSource>(fonts.allocator(), fonts.allocator(), std::move(loader), options);
+    auto source = make_owned<BmFontSource>(fonts.allocator(), fonts.allocator(), std::move(loader), values_of(options));
     GLYPHCACHE_TRY(source->open(file));
     return fonts.add(name, std::move(source));
 }
@@ -70,18 +86,20 @@ Result<Font> load_bmfont(Fonts& fonts, std::string_view name, Bytes file, Load l
     return detail::add_bmfont(fonts, name, file, detail::make_page_loader(fonts.allocator(), std::move(load)), options);
 }
 
-/// The same from a path. Each page is read from the font's folder when first drawn, and decoded by `options.decoder`.
+/// The same from a path. Each page is read from the font's folder when first drawn, with the options' decoder.
 GLYPHCACHE_COLD inline Result<Font> load_bmfont_file(Fonts& fonts, std::string_view name, TextView path,
                                                      const BmFontOptions& options) {
-    if (!options.decoder) {
-        return Error(Errc::invalid_value, "a BMFont's pages need BmFontOptions::decoder, such as decode_with_stb_image "
-                                          "from ext/stb_image.hpp");
+    const ImageDecoder decoder = values_of(options).image_decoder;
+    if (!decoder) {
+        return Error(Errc::invalid_value,
+                     "a BMFont's pages need BmFontOptions::image_decoder, such as decode_with_stb_image "
+                     "from ext/stb_image.hpp");
     }
     const Allocator& allocator = fonts.allocator();
     detail::Vector<std::uint8_t> file(allocator);
     GLYPHCACHE_TRY(detail::read_file(path, file));
-    return detail::add_bmfont(
-        fonts, name, file, make_owned<detail::BmFontPageReader>(allocator, path, options.decoder, allocator), options);
+    return detail::add_bmfont(fonts, name, file,
+                              make_owned<detail::BmFontPageReader>(allocator, path, decoder, allocator), options);
 }
 
 } // namespace v0

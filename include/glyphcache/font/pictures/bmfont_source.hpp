@@ -10,21 +10,15 @@
 
 namespace glyphcache {
 inline namespace v0 {
-
-/// How a picture is enlarged.
-enum class Enlarging : std::uint8_t { as_the_file_says, smooth, pixel_art };
-
-struct BmFontOptions {
-    /// For pages that are read from the font's folder. `ext/stb_image.hpp` has one.
-    ImageDecoder decoder = nullptr;
-    /// By default, a font that was exported without smoothing is pixel art.
-    Enlarging enlarging = Enlarging::as_the_file_says;
-    /// By default, the font's channels are followed, and a page without alpha is light letters on black.
-    Transparency transparency = Transparency::alpha;
-    Colour key = Colour::rgb(0xFF00FF); ///< for Transparency::colour_key
-};
-
 namespace detail {
+
+struct BmFontValues {
+    ImageDecoder image_decoder = nullptr;
+    bool overrides_smoothing = false;
+    bool pixel_art = false;
+    Transparency transparency = Transparency::alpha;
+    Colour key = default_colour_key;
+};
 
 GLYPHCACHE_COLD inline Result<void> read_bmfont(Bytes file, BmFontData& font) {
     if (file.size() > limits::bmfont_bytes) {
@@ -45,7 +39,7 @@ GLYPHCACHE_COLD inline Result<void> read_bmfont(Bytes file, BmFontData& font) {
 
 class BmFontSource final : public PictureSource {
 public:
-    BmFontSource(const Allocator& allocator, Owned<PictureLoader> loader, const BmFontOptions& options)
+    BmFontSource(const Allocator& allocator, Owned<PictureLoader> loader, const BmFontValues& options)
         : options_(options), font_(allocator), glyphs_(allocator), pairs_(allocator),
           pages_(allocator, std::move(loader)), page_alpha_(allocator), glyph_pixels_(allocator) {}
 
@@ -86,9 +80,7 @@ public:
         if (!character) return PictureSource::describe(glyph, size_px, artwork);
         if (character->rect.empty()) return {};
         GLYPHCACHE_TRY(validate(*character, font_.page_size));
-        const bool pixel_art = options_.enlarging == Enlarging::as_the_file_says
-                                   ? !font_.smoothed
-                                   : options_.enlarging == Enlarging::pixel_art;
+        const bool pixel_art = options_.overrides_smoothing ? options_.pixel_art : !font_.smoothed;
         artwork.set_image({box_of(*character), character->rect.size(), false, pixel_art});
         return {};
     }
@@ -180,7 +172,7 @@ private:
                      static_cast<int>(character.id), page.width, page.height);
     }
 
-    BmFontOptions options_;
+    BmFontValues options_;
     BmFontData font_;
     SortedMap glyphs_;
     SortedMap pairs_; // to one more than the index in font_.kernings

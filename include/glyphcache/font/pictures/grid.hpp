@@ -1,6 +1,7 @@
 // Fonts and tile sets that are a sheet of equal tiles.
 #pragma once
 
+#include "../../core/options.hpp"
 #include "../../core/utf.hpp"
 #include "../fonts.hpp"
 #include "lazy_pictures.hpp"
@@ -9,29 +10,63 @@
 
 namespace glyphcache {
 inline namespace v0 {
+namespace detail {
+
+struct GridValues {
+    Size tile;
+    ImageView pixels;
+    Size sheet_size;
+    char32_t first_codepoint = U' ';
+    TextView characters;
+    Size margin;
+    Size spacing;
+    int columns = 0;
+    int baseline = 0;
+    View<const int> widths;
+    bool measure_widths = false;
+    int letter_gap = 1;
+    Transparency transparency = Transparency::alpha;
+    Colour key = default_colour_key;
+    bool pixel_art = true;
+};
+
+} // namespace detail
 
 /// A sheet of tiles, counted from 0 along each row in turn. Tile n is glyph n + 1, whether or not it is a character.
-/// The em is the tile's height, and lengths are the sheet's pixels. Nothing here need outlive load_grid.
-struct GridFont {
-    Size tile;
-    ImageView pixels; ///< the sheet, which is copied
-    Size sheet_size;  ///< instead of `pixels`, for a sheet that is loaded when first drawn
+/// The em is the tile's height, and lengths are the sheet's pixels. What it borrows need only last through load_grid.
+class GridFont : public detail::Options<GridFont, detail::GridValues> {
+public:
+    explicit GridFont(Size tile) { values_.tile = tile; }
 
-    char32_t first_codepoint = U' '; ///< tile 0's; the others count on from it
-    TextView characters;             ///< instead of that, each tile's character in turn; line ends in it are skipped
+    /// The sheet, which load_grid copies.
+    GridFont& pixels(ImageView sheet) { return set(values_.pixels, sheet); }
+    /// Instead of pixels, for a sheet that is loaded when first drawn.
+    GridFont& sheet_size(Size size) { return set(values_.sheet_size, size); }
 
-    Size margin;      ///< before the first column, and above the first row
-    Size spacing;     ///< between columns, and between rows
-    int columns = 0;  ///< 0 for as many as fit
-    int baseline = 0; ///< down from a tile's top; 0 for its bottom
+    /// Tile 0's character, from which the others count on. The default is the space.
+    GridFont& first_codepoint(char32_t codepoint) { return set(values_.first_codepoint, codepoint); }
+    /// Instead of that, each tile's character in turn. Line ends are skipped, and a repeat keeps its first tile.
+    GridFont& characters(TextView list) { return set(values_.characters, list); }
 
-    View<const int> widths;      ///< each tile's advance in turn; those past its end advance by the tile's width
-    bool measure_widths = false; ///< instead of that, sets letters by their ink; needs `pixels`
-    int letter_gap = 1;          ///< between measured letters
+    /// Before the first column, and above the first row.
+    GridFont& margin(Size size) { return set(values_.margin, size); }
+    /// Between columns, and between rows.
+    GridFont& spacing(Size size) { return set(values_.spacing, size); }
+    /// The default, 0, is as many as fit.
+    GridFont& columns(int count) { return set(values_.columns, count); }
+    /// Down from a tile's top. The default, 0, stands for its bottom.
+    GridFont& baseline(int from_top) { return set(values_.baseline, from_top); }
 
-    Transparency transparency = Transparency::alpha;
-    Colour key = Colour::rgb(0xFF00FF); ///< for Transparency::colour_key
-    bool pixel_art = true;              ///< enlarges with square pixels instead of smoothly
+    /// Each tile's advance in turn. Tiles past the list's end advance by their whole width.
+    GridFont& widths(View<const int> advances) { return set(values_.widths, advances); }
+    /// Instead of that, sets each letter's ink `gap` pixels from the next. It needs pixels().
+    GridFont& measure_widths(int gap = 1) { return set(values_.measure_widths, true).set(values_.letter_gap, gap); }
+
+    GridFont& transparency(Transparency rule) { return set(values_.transparency, rule); }
+    /// Makes this colour the background.
+    GridFont& colour_key(Colour key) { return transparency(Transparency::colour_key).set(values_.key, key); }
+    /// Enlarges with square pixels, as by default, or else smoothly.
+    GridFont& pixel_art(bool square) { return set(values_.pixel_art, square); }
 };
 
 namespace detail {
@@ -43,7 +78,7 @@ public:
         : is_lazy_(loader), lazy_(allocator, std::move(loader)), sheet_(allocator), tiles_(allocator),
           extents_(allocator) {}
 
-    GLYPHCACHE_COLD Result<void> open(const GridFont& grid) {
+    GLYPHCACHE_COLD Result<void> open(const GridValues& grid) {
         GLYPHCACHE_TRY(lay_out(grid));
         GLYPHCACHE_TRY(map_characters(grid));
         if (!is_lazy_) GLYPHCACHE_TRY(apply_transparency(grid.pixels, grid.transparency, grid.key, sheet_));
@@ -101,7 +136,7 @@ private:
                      most);
     }
 
-    GLYPHCACHE_COLD Result<void> lay_out(const GridFont& grid) {
+    GLYPHCACHE_COLD Result<void> lay_out(const GridValues& grid) {
         const Size sheet = is_lazy_ ? grid.sheet_size : grid.pixels.size();
         GLYPHCACHE_TRY(validate_image_size(sheet));
         if (area(sheet) == 0 || !(is_lazy_ || (grid.pixels.pixels && grid.pixels.pitch >= grid.pixels.row_bytes()))) {
@@ -136,7 +171,7 @@ private:
         return {};
     }
 
-    GLYPHCACHE_COLD Result<void> map_characters(const GridFont& grid) {
+    GLYPHCACHE_COLD Result<void> map_characters(const GridValues& grid) {
         first_codepoint_ = grid.first_codepoint;
         is_listed_ = !grid.characters.empty();
         GlyphId glyph = 0;
@@ -150,7 +185,7 @@ private:
         return {};
     }
 
-    GLYPHCACHE_COLD Result<void> set_widths(const GridFont& grid) {
+    GLYPHCACHE_COLD Result<void> set_widths(const GridValues& grid) {
         if (grid.widths.size() > tile_count()) return too_many("widths");
         for (const int width : grid.widths) {
             GLYPHCACHE_TRY(validate_length("width", width, 0, limits::picture_font_length));
@@ -206,18 +241,18 @@ private:
 GLYPHCACHE_COLD inline Result<Font> add_grid(Fonts& fonts, std::string_view name, const GridFont& grid,
                                              Owned<PictureLoader> loader) {
     Owned<GridSource> source = make_owned<GridSource>(fonts.allocator(), fonts.allocator(), std::move(loader));
-    GLYPHCACHE_TRY(source->open(grid));
+    GLYPHCACHE_TRY(source->open(values_of(grid)));
     return fonts.add(name, std::move(source));
 }
 
 } // namespace detail
 
-/// Adds the sheet in `grid.pixels`. A white or A8 sheet is a mask; the text's colour multiplies any other.
+/// Adds the sheet in `grid.pixels()`. A white or A8 sheet is a mask; the text's colour multiplies any other.
 inline Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid) {
     return detail::add_grid(fonts, name, grid, {});
 }
 
-/// Adds a sheet of `grid.sheet_size`, which `Result<void> load(Image& out)` gives when a tile is first drawn.
+/// Adds a sheet of `grid.sheet_size()`, which `Result<void> load(Image& out)` gives when a tile is first drawn.
 /// The font keeps `load`, and calls it once: a failure is reported as Errc::image_failed, and not tried again.
 template <class Load> Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid, Load load) {
     auto load_sheet = [load = std::move(load)](const char*, char32_t, Image& out) mutable { return load(out); };

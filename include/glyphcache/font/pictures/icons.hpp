@@ -1,6 +1,7 @@
 // Pictures that stand in text, such as button prompts.
 #pragma once
 
+#include "../../core/options.hpp"
 #include "../../core/utf.hpp"
 #include "../fonts.hpp"
 #include "lazy_pictures.hpp"
@@ -9,21 +10,39 @@
 
 namespace glyphcache {
 inline namespace v0 {
+namespace detail {
 
-/// A picture bound to a codepoint. Its lengths are in em, so it grows with the text around it.
-struct Icon {
-    Icon() = default;
-    /// `picture_size` is in the picture's own pixels. U+E000 to U+F8FF are free for such use.
-    Icon(char32_t character, Size picture_size) : codepoint(character), size(picture_size) {}
-
+struct IconValues {
     char32_t codepoint = 0;
     Size size;
     float height = 1;
-    float width = 0;        ///< 0 keeps the picture's shape
-    float descent = 0.125F; ///< from the baseline down to its bottom edge
-    float advance = 0;      ///< 0 for its width; it is centred in any other
-    bool tinted = false;    ///< the text's colour multiplies it; otherwise it keeps its own colours
-    bool pixel_art = false; ///< enlarges with square pixels instead of smoothly
+    float width = 0;
+    float descent = 0.125F;
+    float advance = 0;
+    bool tinted = false;
+    bool pixel_art = false;
+};
+
+} // namespace detail
+
+/// A picture bound to a codepoint. Its lengths are in em, so it grows with the text around it.
+class Icon : public detail::Options<Icon, detail::IconValues> {
+public:
+    /// `size` is the picture's, in its own pixels. U+E000 to U+F8FF are free for such use.
+    Icon(char32_t codepoint, Size size) { set(values_.codepoint, codepoint).set(values_.size, size); }
+
+    /// The default is 1.
+    Icon& height(float em) { return set(values_.height, em); }
+    /// The default, 0, keeps the picture's shape.
+    Icon& width(float em) { return set(values_.width, em); }
+    /// From the baseline down to its bottom edge. The default is 0.125.
+    Icon& descent(float em) { return set(values_.descent, em); }
+    /// The default, 0, is its width. It is centred in any other.
+    Icon& advance(float em) { return set(values_.advance, em); }
+    /// Lets the text's colour multiply it. By default it keeps its own colours.
+    Icon& tinted(bool multiplied = true) { return set(values_.tinted, multiplied); }
+    /// Enlarges it with square pixels. By default it is enlarged smoothly.
+    Icon& pixel_art(bool square = true) { return set(values_.pixel_art, square); }
 };
 
 using Icons = View<const Icon>;
@@ -40,10 +59,11 @@ public:
             return Error(Errc::limit_exceeded, "%zu icons are past the limit of %zu glyphs", icons.size(),
                          limits::glyphs_in_font);
         }
-        for (const Icon& icon : icons) GLYPHCACHE_TRY(add(icon));
+        for (const Icon& icon : icons) GLYPHCACHE_TRY(add(values_of(icon)));
         glyphs_.sort();
         for (std::size_t i = 0; i < icons.size(); ++i) {
-            if (glyphs_.find(icons[i].codepoint) != i + 1) return refusal(icons[i], "is given twice");
+            const IconValues& icon = values_of(icons[i]);
+            if (glyphs_.find(icon.codepoint) != i + 1) return refusal(icon, "is given twice");
         }
         info_.glyph_count = static_cast<std::uint32_t>(icons.size() + 1);
         const Box ink = icons.empty() ? Box{0, -em, em, 0} : info_.bounds;
@@ -85,11 +105,11 @@ private:
         ImagePlacement placement;
     };
 
-    GLYPHCACHE_COLD static Error refusal(const Icon& icon, const char* fault) {
+    GLYPHCACHE_COLD static Error refusal(const IconValues& icon, const char* fault) {
         return {Errc::invalid_value, "the icon U+%04X %s", static_cast<unsigned>(icon.codepoint), fault};
     }
 
-    GLYPHCACHE_COLD Result<void> add(const Icon& icon) {
+    GLYPHCACHE_COLD Result<void> add(const IconValues& icon) {
         if (icon.codepoint > last_codepoint || is_surrogate(icon.codepoint)) return refusal(icon, "is not a character");
         if (icon.size.width <= 0 || icon.size.height <= 0) return refusal(icon, "needs the size of its picture");
         GLYPHCACHE_TRY(validate_image_size(icon.size));

@@ -11,10 +11,12 @@ enum class Transparency : std::uint8_t {
     alpha,      ///< the picture's own alpha
     luminance,  ///< light letters on black; they take the text's colour
     darkness,   ///< dark letters on white; likewise
-    colour_key, ///< one colour is the background, and the others stay as they are
+    colour_key, ///< one colour, by default magenta, is the background; the others stay as they are
 };
 
 namespace detail {
+
+inline constexpr Colour default_colour_key = Colour::rgb(0xFF00FF);
 
 /// A mask's texel is read as a grey, since that is what a greyscale file decodes to.
 inline Colour texel_at(ImageView image, int x, int y) {
