@@ -320,6 +320,16 @@ TEST_CASE("what is no drawable BMFont is refused with the way out") {
     CHECK(is_refused(utf16(text_form, false).substr(2), Errc::unsupported_format, "UTF-16"));
 }
 
+TEST_CASE(
+    "an opaque page of strong colours, as multi-channel distance fields are, is reported and not drawn as greys") {
+    gc::Fonts fonts;
+    const auto load_colours = [](const char*, gc::Image& out) {
+        return out.assign(test::picture_of(4, std::vector<gc::Colour>(8, {255, 0, 90, 255})).view());
+    };
+    const LoadedSource source(fonts, gc::load_bmfont(fonts, "", bytes_of(text_form), load_colours));
+    CHECK(fails_with(source->image(1, 16), Errc::unsupported_format, "distance fields"));
+}
+
 TEST_CASE("a damaged BMFont is refused with the place and the cause") {
     const auto damaged = [](const std::string& file, const char* words) {
         return is_refused(file, Errc::damaged_font, words);

@@ -8,17 +8,32 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// Whether the page's alpha says nothing, so that its glyphs must lie in the other channels. Files are often wrong
-/// about their channels, or are converted afterwards, so this asks the pixels.
-inline bool lacks_alpha(const BmFontData& font, ImageView page) {
+enum class BmFontPage : std::uint8_t {
+    unseen,
+    has_alpha,
+    lacks_alpha, ///< so its glyphs lie in the other channels
+    undrawable,  ///< it lacks alpha, and has strong colours where its font says that there are greys
+};
+
+inline bool colour_channels_agree(const BmFontData& font) {
+    return font.channels[1] == font.channels[2] && font.channels[2] == font.channels[3];
+}
+
+/// Files are often wrong about their channels, or are converted afterwards, so this asks the pixels. They are also
+/// the only sign of multi-channel distance fields in the text form, from which an exporter omits that tag.
+inline BmFontPage examine_page(const BmFontData& font, ImageView page) {
     const std::uint8_t alpha = texel_at(page, 0, 0).a;
-    if (alpha != 255 && (alpha != 0 || font.channels[0] != BmFontChannel::zero)) return false;
+    if (alpha != 255 && (alpha != 0 || font.channels[0] != BmFontChannel::zero)) return BmFontPage::has_alpha;
+    int chroma = 0;
     for (int y = 0; y < page.height; ++y) {
         for (int x = 0; x < page.width; ++x) {
-            if (texel_at(page, x, y).a != alpha) return false;
+            const Colour c = texel_at(page, x, y);
+            if (c.a != alpha) return BmFontPage::has_alpha;
+            chroma = greater(chroma, greater(c.r, greater(c.g, c.b)) - lesser(c.r, lesser(c.g, c.b)));
         }
     }
-    return true;
+    return chroma > 127 && !font.packed && colour_channels_agree(font) ? BmFontPage::undrawable
+                                                                       : BmFontPage::lacks_alpha;
 }
 
 /// Whether the colour channels only repeat the alpha, or are the black that the file says they are.
@@ -47,7 +62,7 @@ GLYPHCACHE_COLD inline BmFontInk find_ink(const BmFontData& font, const BmFontCh
         }
     }
     if (page_lacks_alpha) {
-        if (font.channels[1] == font.channels[2] && font.channels[2] == font.channels[3]) return BmFontInk::luminance;
+        if (colour_channels_agree(font)) return BmFontInk::luminance;
         int best = 1;
         for (int i = 2; i < 4; ++i) best = font.channels[i] < font.channels[best] ? i : best;
         return static_cast<BmFontInk>(best);

@@ -41,7 +41,7 @@ class BmFontSource final : public PictureSource {
 public:
     BmFontSource(const Allocator& allocator, Owned<PictureLoader> loader, const BmFontValues& options)
         : options_(options), font_(allocator), glyphs_(allocator), pairs_(allocator),
-          pages_(allocator, std::move(loader)), page_alpha_(allocator), glyph_pixels_(allocator) {}
+          pages_(allocator, std::move(loader)), page_kinds_(allocator), glyph_pixels_(allocator) {}
 
     GLYPHCACHE_COLD Result<void> open(Bytes file) {
         GLYPHCACHE_TRY(read_bmfont(file, font_));
@@ -54,7 +54,7 @@ public:
         for (std::size_t i = 0; i < font_.chars.size(); ++i) GLYPHCACHE_TRY(add_glyph(static_cast<GlyphId>(i + 1)));
         glyphs_.sort();
         index_kerning();
-        page_alpha_.assign(font_.page_files.size(), PageAlpha::unknown);
+        page_kinds_.assign(font_.page_files.size(), BmFontPage::unseen);
         info_.glyph_count = static_cast<std::uint32_t>(font_.chars.size() + 1);
         info_.family = {font_.face.data(), font_.face.size()};
         const float size = greater(font_.size, -font_.size);
@@ -99,16 +99,20 @@ public:
         GLYPHCACHE_TRY(page);
         GLYPHCACHE_TRY(validate(*character, page->size()));
         if (!request.as_loaded) return page->part(character->rect);
-        PageAlpha& alpha = page_alpha_[character->page];
-        if (alpha == PageAlpha::unknown) alpha = lacks_alpha(font_, *page) ? PageAlpha::absent : PageAlpha::present;
-        GLYPHCACHE_TRY(
-            extract_glyph(font_, *character, page->part(character->rect), alpha == PageAlpha::absent, glyph_pixels_));
+        BmFontPage& kind = page_kinds_[character->page];
+        if (kind == BmFontPage::unseen) kind = examine_page(font_, *page);
+        if (kind == BmFontPage::undrawable) {
+            return Error(Errc::unsupported_format,
+                         "%.100s has colours but no alpha: distance fields cannot be drawn, and any other such page "
+                         "needs BmFontOptions::colour_key or transparency",
+                         request.title);
+        }
+        const bool lacks_alpha = kind == BmFontPage::lacks_alpha;
+        GLYPHCACHE_TRY(extract_glyph(font_, *character, page->part(character->rect), lacks_alpha, glyph_pixels_));
         return ImageView(glyph_pixels_.view());
     }
 
 private:
-    enum class PageAlpha : std::uint8_t { unknown, present, absent };
-
     static std::uint64_t pair_key(GlyphId left, GlyphId right) {
         return std::uint64_t{left} * limits::glyphs_in_font + right;
     }
@@ -178,7 +182,7 @@ private:
     SortedMap pairs_; // to one more than the index in font_.kernings
     GlyphId missing_glyph_ = 0;
     LazyPictures pages_;
-    Vector<PageAlpha> page_alpha_;
+    Vector<BmFontPage> page_kinds_;
     Image glyph_pixels_;
 };
 
