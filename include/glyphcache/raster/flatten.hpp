@@ -48,7 +48,7 @@ struct Cubic {
 };
 
 /// Adds all of the curve but its last edge.
-GLYPHCACHE_INLINE void add_chords(Cubic x, Cubic y, EdgeList& polygon) {
+GLYPHCACHE_INLINE void add_chords(Cubic x, Cubic y, Polygon& polygon) {
     // A chord strays by at most an eighth of the second derivative times the step squared (Wang's formula), and a
     // cubic's is greatest at one end.
     constexpr float tolerance = 0.07F * subpixels;
@@ -63,7 +63,7 @@ GLYPHCACHE_INLINE void add_chords(Cubic x, Cubic y, EdgeList& polygon) {
 }
 
 /// Makes `polygon` the outline, in a picture of `size` that holds all its points.
-GLYPHCACHE_NOINLINE inline Result<void> flatten(const PlacedOutline& outline, Size size, EdgeList& polygon) {
+GLYPHCACHE_NOINLINE inline Result<void> flatten(const PlacedOutline& outline, Size size, Polygon& polygon) {
     polygon.reset(size);
     const float scale = outline.scale * subpixels;
     const Point offset{outline.offset.x * subpixels, outline.offset.y * subpixels};

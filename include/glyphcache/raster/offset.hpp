@@ -1,5 +1,5 @@
 // Spreads an outline: moves each edge outwards and rounds the corners. The result loops where it meets itself, and
-// its winding numbers sort that out (Chen and McMains, "EdgeList offsetting by computing winding numbers", 2005).
+// its winding numbers sort that out (Chen and McMains, "Polygon offsetting by computing winding numbers", 2005).
 #pragma once
 
 #include "polygon.hpp"
@@ -13,13 +13,13 @@ namespace detail {
 class Offsetter {
 public:
     /// `distance_px` is positive for the outside of clockwise contours, and negative for that of anticlockwise ones.
-    Offsetter(float distance_px, EdgeList& out) : radius_(distance_px * subpixels), out_(out) {
+    Offsetter(float distance_px, Polygon& out) : radius_(distance_px * subpixels), out_(out) {
         // The chords of an arc stray from it by a fiftieth of a pixel at most.
         const float step = lesser(std::sqrt(0.16F / std::fabs(distance_px)), 0.75F);
         turn_ = {std::cos(step), std::copysign(std::sin(step), distance_px)};
     }
 
-    GLYPHCACHE_NOINLINE Result<void> offset(const EdgeList& polygon) {
+    GLYPHCACHE_NOINLINE Result<void> offset(const Polygon& polygon) {
         out_.reset(polygon.size());
         Side first;
         Side last;
@@ -77,7 +77,7 @@ private:
 
     float radius_;
     Point turn_;
-    EdgeList& out_;
+    Polygon& out_;
 };
 
 } // namespace detail

@@ -23,7 +23,7 @@ constexpr int count_bits(std::uint64_t bits) {
 
 /// Samples the polygon on a grid of at most 64 by 64. The winding numbers add up to the count of odd ones only if
 /// none is past one and all have one sign, and neither sum needs the edges in order.
-GLYPHCACHE_NOINLINE inline bool samples_overlap(const EdgeList& polygon) {
+GLYPHCACHE_NOINLINE inline bool samples_overlap(const Polygon& polygon) {
     constexpr int most = 64;
     const int rows = lesser(3 * polygon.size().height, most);
     const float to_column = (most - 1) / polygon.corner().x;
@@ -56,11 +56,11 @@ GLYPHCACHE_NOINLINE inline bool samples_overlap(const EdgeList& polygon) {
 
 /// `range` is that of the polygon's accumulated coverage. Where thick strokes overlap, some pixel is covered more than
 /// once, so only thin ones need a closer look.
-inline bool has_overlaps(const EdgeList& polygon, CoverageRange range) {
+inline bool has_overlaps(const Polygon& polygon, CoverageRange range) {
     if (winds_both_ways(range) || greater(range.highest, -range.lowest) > subpixels + coverage_noise) return true;
     // Twice the area over the length of the outline is the mean width of a stroke.
     constexpr std::int64_t thin_64ths = 96;
-    const EdgeList::Measures& measures = polygon.measures();
+    const Polygon::Measures& measures = polygon.measures();
     const bool thin = greater(measures.doubled_area, -measures.doubled_area) < thin_64ths * measures.length();
     return thin && samples_overlap(polygon);
 }

@@ -24,7 +24,7 @@ struct Edge {
     Vertex to;
 };
 
-class EdgeList {
+class Polygon {
 public:
     struct Measures {
         std::int64_t width_travelled = 0;
@@ -34,7 +34,7 @@ public:
         [[nodiscard]] std::int64_t length() const { return width_travelled + height_travelled; }
     };
 
-    explicit EdgeList(const Allocator& allocator) : edges_(allocator) {}
+    explicit Polygon(const Allocator& allocator) : edges_(allocator) {}
 
     /// Begins anew, in a picture of this size.
     void reset(Size size) {

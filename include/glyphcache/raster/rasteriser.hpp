@@ -52,14 +52,14 @@ private:
         return accumulator_.resolve(canvas);
     }
 
-    MutableImageView fill_by_scanlines(const EdgeList& polygon, FillRule rule, bool unsmoothed, Canvas& canvas) {
+    MutableImageView fill_by_scanlines(const Polygon& polygon, FillRule rule, bool unsmoothed, Canvas& canvas) {
         accumulator_.reset(polygon.size());
         scanlines_.fill(polygon, rule, unsmoothed, accumulator_);
         return accumulator_.resolve(canvas);
     }
 
-    EdgeList outline_;
-    EdgeList spread_;
+    Polygon outline_;
+    Polygon spread_;
     Accumulator accumulator_;
     ScanlineFiller scanlines_;
     Canvas other_way_;

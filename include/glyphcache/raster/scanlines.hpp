@@ -15,7 +15,7 @@ public:
     explicit ScanlineFiller(const Allocator& allocator) : ends_(allocator), crossings_(allocator) {}
 
     /// Adds the spans inside the polygon to `accumulator`: of 16 scanlines a pixel, or of the pixels' centres alone.
-    GLYPHCACHE_NOINLINE void fill(const EdgeList& polygon, FillRule rule, bool unsmoothed, Accumulator& accumulator) {
+    GLYPHCACHE_NOINLINE void fill(const Polygon& polygon, FillRule rule, bool unsmoothed, Accumulator& accumulator) {
         // A vast outline gets fewer scanlines, so that its crossings take no more memory than at one a pixel.
         int spacing_bits = unsmoothed ? subpixel_bits : subpixel_bits - 4;
         while (polygon.measures().height_travelled >> spacing_bits > std::int64_t{limits::outline_length})
@@ -44,7 +44,7 @@ public:
 
 private:
     /// Lists each scanline's crossings as twice their x, plus one where the edge goes down.
-    void find_crossings(const EdgeList& polygon, int spacing_bits) {
+    void find_crossings(const Polygon& polygon, int spacing_bits) {
         const int half = 1 << (spacing_bits - 1);
         const auto line_from = [&](int y) { return static_cast<std::size_t>((y + half - 1) >> spacing_bits); };
 
