@@ -70,6 +70,10 @@ inline constexpr std::size_t outline_edges = std::size_t{1} << 19;  ///< straigh
 inline constexpr std::size_t outline_length = std::size_t{1} << 23; ///< of all those, in device pixels across and down
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
 
+// The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
+inline constexpr std::size_t shaped_marks = 256;   ///< on one base
+inline constexpr std::size_t bidi_brackets = 2048; ///< brackets and isolates, with no letter outside them all
+
 } // namespace limits
 } // namespace v0
 } // namespace glyphcache

@@ -1,0 +1,208 @@
+// The Source that answers from a FreeType face.
+#pragma once
+
+#include "strikes.hpp"
+
+#include FT_ADVANCES_H
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+class FreeTypeSource : public Source {
+public:
+    FreeTypeSource(FileBytes storage, const Allocator& allocator)
+        : allocator_(allocator), storage_(std::move(storage)), face_(allocator), behind_sbix_(allocator),
+          strikes_(allocator) {}
+
+    Result<void> open(Bytes bytes, const FreeTypeOptions& options) {
+        if (options.hinting() > Hinting::full) return Error(Errc::invalid_value, "the hinting mode is unknown");
+        GLYPHCACHE_TRY(face_.open(bytes, options.face()));
+        GLYPHCACHE_TRY(strikes_.open(face_.get(), options.strike()));
+        Face* outlines = &face_;
+        if (!FT_IS_SCALABLE(face_) && FT_HAS_COLOR(face_) && face_.table(make_tag("CBLC")).empty()) {
+            GLYPHCACHE_TRY(behind_sbix_.open(bytes, options.face(), true));
+            outlines = &behind_sbix_;
+        }
+        if (FT_IS_SCALABLE(outlines->get())) outlines_ = outlines->get();
+        if (!outlines_ && strikes_.empty())
+            return Error(Errc::unsupported_format, "the font has neither outlines nor bitmaps that FreeType can read");
+        if (const Bytes colr = table(make_tag("COLR"));
+            strikes_.empty() && field(colr, 0) == 1 && field(colr, 2) == 0) {
+            return Error(
+                Errc::unsupported_format,
+                "the font's colour glyphs are all COLRv1, which cannot be drawn: use its COLRv0 or CBDT build");
+        }
+        const Result<std::vector<Variation>> place = outlines->vary(options);
+        GLYPHCACHE_TRY(place);
+        variations_ = *place;
+        // Tricky fonts assemble their glyphs by hinting instructions.
+        hinting_ = FT_IS_TRICKY(face_) ? Hinting::full : options.hinting();
+        choose_character_map();
+        family_ = name(TT_NAME_ID_TYPOGRAPHIC_FAMILY, TT_NAME_ID_FONT_FAMILY, face_->family_name);
+        style_ = options.instance();
+        if (style_.empty())
+            style_ = name(TT_NAME_ID_TYPOGRAPHIC_SUBFAMILY, TT_NAME_ID_FONT_SUBFAMILY, face_->style_name);
+        gather_info();
+        return {};
+    }
+
+    FontInfo info() override { return info_; }
+
+    GlyphId glyph_id(char32_t codepoint) override {
+        if (!face_->charmap) return 0;
+        const FT_Encoding encoding = face_->charmap->encoding;
+        if (encoding == FT_ENCODING_UNICODE) return FT_Get_Char_Index(face_.get(), codepoint);
+        if (encoding != FT_ENCODING_MS_SYMBOL) return codepoint < 0x80 ? FT_Get_Char_Index(face_.get(), codepoint) : 0;
+        // A symbol font keeps its characters at U+0020 or at U+F020, and answers to both.
+        const GlyphId glyph = FT_Get_Char_Index(face_.get(), codepoint);
+        const bool has_twin = codepoint >> 8 == 0 || codepoint >> 8 == 0xF0;
+        return glyph == 0 && has_twin ? FT_Get_Char_Index(face_.get(), codepoint ^ 0xF000) : glyph;
+    }
+
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return FT_Face_GetCharVariantIndex(face_.get(), codepoint, selector);
+    }
+
+    float advance(GlyphId glyph) override {
+        if (spaced_by_strike()) return strikes_.advance(glyph) * info_.units_per_em;
+        FT_Fixed units = 0;
+        if (outlines_)
+            return FT_Get_Advance(outlines_, glyph, FT_LOAD_NO_SCALE, &units) == 0 ? static_cast<float>(units) : 0;
+        const std::size_t count = field(table(make_tag("hhea")), 34);
+        return count == 0 ? 0
+                          : static_cast<float>(field(table(make_tag("hmtx")), 4 * (glyph < count ? glyph : count - 1)));
+    }
+
+    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        if (!outlines_) return strikes_.describe(glyph, size_px, info_.units_per_em, artwork);
+        const auto has_picture = [&] {
+            return !strikes_.empty() && strikes_.describe(glyph, size_px, info_.units_per_em, artwork) &&
+                   artwork.is_image();
+        };
+        if ((info_.has_colour || strikes_.pinned()) && has_picture()) return {};
+        GLYPHCACHE_TRY(add_layers(outlines_, glyph, hinting_, size_px, artwork));
+        if (!artwork.layers().empty()) return {};
+        GLYPHCACHE_TRY(add_outline(outlines_, glyph, hinting_, size_px, artwork.path()));
+        // Some bitmap fonts come with outlines that are all empty.
+        if (!artwork.path().empty() || has_picture()) return {};
+        if (const char* format = foreign_format(face_, glyph))
+            return Error(Errc::unsupported_format, "glyph %u is only in %s, which cannot be drawn",
+                         static_cast<unsigned>(glyph), format);
+        return {};
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) override { return strikes_.image(glyph, size_px); }
+    Bytes table(Tag tag) override { return face_.table(tag); }
+    View<const Variation> variations() override { return variations_; }
+
+private:
+    /// Emoji fonts are spaced by their tables, and pixel fonts by their pixels.
+    [[nodiscard]] bool spaced_by_strike() const { return !info_.has_colour && (strikes_.pinned() || !outlines_); }
+
+    /// FreeType has already chosen a Unicode map if there is one, or made one from the glyphs' names.
+    void choose_character_map() {
+        if (face_->charmap || FT_Select_Charmap(face_.get(), FT_ENCODING_MS_SYMBOL) == 0) return;
+        if (face_->num_charmaps > 0) FT_Set_Charmap(face_.get(), face_->charmaps[0]);
+    }
+
+    std::string name(FT_UInt typographic_id, FT_UInt id, const char* otherwise) const {
+        std::string found = face_.name(typographic_id);
+        if (found.empty()) found = face_.name(id);
+        return found.empty() && otherwise ? otherwise : found;
+    }
+
+    template <class Table> [[nodiscard]] const Table* parsed(FT_Sfnt_Tag tag) const {
+        return static_cast<const Table*>(FT_Get_Sfnt_Table(outlines_ ? outlines_ : face_.get(), tag));
+    }
+
+    void gather_info() {
+        info_.glyph_count = static_cast<std::uint32_t>(face_->num_glyphs);
+        info_.family = family_;
+        info_.style = style_;
+        info_.has_colour = FT_HAS_COLOR(face_);
+        info_.depends_on_size = hinting_ != Hinting::none || strikes_.several();
+        const auto* head = parsed<TT_Header>(FT_SFNT_HEAD);
+        if (outlines_) {
+            const FT_BBox& box = outlines_->bbox;
+            info_.units_per_em = outlines_->units_per_EM;
+            info_.bounds = {static_cast<float>(box.xMin), -static_cast<float>(box.yMax), static_cast<float>(box.xMax),
+                            -static_cast<float>(box.yMin)};
+            set_line(outlines_->ascender, outlines_->descender, outlines_->height, 1);
+        } else {
+            info_.units_per_em =
+                head && head->Units_Per_EM != 0 ? static_cast<float>(head->Units_Per_EM) : strikes_.select_main();
+        }
+        const auto* hhea = parsed<TT_HoriHeader>(FT_SFNT_HHEA);
+        if (!outlines_ && info_.has_colour && hhea && hhea->Ascender != 0) {
+            set_line(hhea->Ascender, hhea->Descender, hhea->Ascender - hhea->Descender + hhea->Line_Gap, 1);
+        } else if (!outlines_ || spaced_by_strike()) {
+            const float scale = info_.units_per_em / (64 * strikes_.select_main());
+            const FT_Size_Metrics& line = face_->size->metrics;
+            set_line(line.ascender, line.descender, line.height, scale);
+        }
+        gather_letter_metrics();
+    }
+
+    void set_line(FT_Pos ascender, FT_Pos descender, FT_Pos height, float scale) {
+        FontMetrics& metrics = info_.metrics;
+        metrics.ascent = static_cast<float>(ascender) * scale;
+        metrics.descent = static_cast<float>(descender < 0 ? -descender : descender) * scale;
+        metrics.line_gap = static_cast<float>(height - ascender + descender) * scale;
+    }
+
+    void gather_letter_metrics() {
+        FontMetrics& metrics = info_.metrics;
+        if (const auto* post = parsed<TT_Postscript>(FT_SFNT_POST)) {
+            metrics.underline_offset = -static_cast<float>(post->underlinePosition);
+            metrics.underline_thickness = post->underlineThickness;
+        } else if (outlines_) {
+            // Type 1 gives the stroke's centre.
+            metrics.underline_thickness = outlines_->underline_thickness;
+            metrics.underline_offset =
+                -static_cast<float>(outlines_->underline_position) - metrics.underline_thickness / 2;
+        }
+        const auto* os2 = parsed<TT_OS2>(FT_SFNT_OS2);
+        if (os2) {
+            metrics.strike_offset = -static_cast<float>(os2->yStrikeoutPosition);
+            metrics.strike_thickness = os2->yStrikeoutSize;
+        }
+        const bool has_heights = os2 && os2->version >= 2;
+        metrics.cap_height = has_heights && os2->sCapHeight > 0 ? static_cast<float>(os2->sCapHeight) : height_of('H');
+        metrics.x_height = has_heights && os2->sxHeight > 0 ? static_cast<float>(os2->sxHeight) : height_of('x');
+    }
+
+    /// To the top of a letter's ink, which in a bitmap may lie below blank rows.
+    float height_of(char32_t letter) {
+        constexpr float main_strike_unhinted = -1;
+        const GlyphId glyph = glyph_id(letter);
+        Artwork artwork(allocator_);
+        if (glyph == 0 || !describe(glyph, main_strike_unhinted, artwork)) return 0;
+        const Box box = artwork.bounds();
+        if (!artwork.is_image() || artwork.image().own_colours) return -box.top;
+        const Result<ImageView> picture = image(glyph, main_strike_unhinted);
+        for (int y = 0; picture && y < picture->height; ++y) {
+            for (const std::uint8_t ink : Bytes(picture->row(y), picture->row_bytes())) {
+                if (ink != 0)
+                    return -box.top - box.height() * static_cast<float>(y) / static_cast<float>(picture->height);
+            }
+        }
+        return 0;
+    }
+
+    Allocator allocator_;
+    FileBytes storage_; // empty if the bytes are borrowed
+    Face face_;
+    Face behind_sbix_;
+    FT_Face outlines_ = nullptr; // one of those two, or null
+    Strikes strikes_;
+    Hinting hinting_ = Hinting::none;
+    std::vector<Variation> variations_;
+    std::string family_;
+    std::string style_;
+    FontInfo info_;
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
