@@ -1,6 +1,7 @@
 // The built-in font, grid fonts and icons.
 #include "support/pictures.hpp"
 
+#include <glyphcache/cache/cache.hpp>
 #include <glyphcache/font/pictures/builtin.hpp>
 #include <glyphcache/font/pictures/grid.hpp>
 #include <glyphcache/font/pictures/icons.hpp>
@@ -8,6 +9,7 @@
 #include <climits>
 #include <limits>
 #include <memory>
+#include <numeric>
 #include <set>
 #include <stdexcept>
 
@@ -35,6 +37,17 @@ Values converted(const gc::Image& sheet, gc::Transparency transparency) {
 
 gc::Result<void> load_red(char32_t /*codepoint*/, gc::Image& out) {
     return out.assign(test::picture_of(4, std::vector<gc::Colour>(8, gc::Colour::rgb(0xFF0000))).view());
+}
+
+gc::ImageView texels_of(const gc::Cache& cache, const gc::Result<gc::Glyph>& glyph) {
+    REQUIRE_MESSAGE(glyph.ok(), std::string(glyph.error().message()));
+    return cache.page(glyph->quad.page).pixels.part(glyph->rect);
+}
+
+double ink_of(gc::ImageView mask) {
+    double sum = 0;
+    for (int y = 0; y < mask.height; ++y) sum = std::accumulate(mask.row(y), mask.row(y) + mask.width, sum);
+    return sum / 255;
 }
 
 } // namespace
@@ -165,24 +178,35 @@ TEST_CASE("a grid that makes no sense is refused with the cause, and the font of
     gc::Fonts fonts;
     const gc::Font builtin = *gc::load_builtin(fonts, "ui");
     static const gc::Image sheet = six_tiles();
-    const auto refuses = [&](const char* words, void (*change)(gc::GridFont&)) {
+    const auto refuses = [&](const char* words, void (*change)(gc::GridFont&), Errc code = Errc::invalid_value) {
         gc::GridFont grid = grid_of(sheet);
         change(grid);
-        CHECK(fails_with(gc::load_grid(fonts, "ui", grid), Errc::invalid_value, words));
+        CHECK(fails_with(gc::load_grid(fonts, "ui", grid), code, words));
     };
     static const int seven[7] = {};
     static const int negative[] = {-1};
     refuses("tile width", [](gc::GridFont& grid) { grid = gc::GridFont({0, 2}).pixels(sheet.view()); });
-    refuses("tile height", [](gc::GridFont& grid) { grid = gc::GridFont({3, 5}).pixels(sheet.view()); });
-    refuses("left margin", [](gc::GridFont& grid) { grid.margin({INT_MAX, 0}); });
+    refuses(
+        "tile height",
+        [](gc::GridFont& grid) {
+            grid = gc::GridFont({3, 5}).pixels(sheet.view());
+        },
+        Errc::limit_exceeded);
+    refuses(
+        "left margin",
+        [](gc::GridFont& grid) {
+            grid.margin({INT_MAX, 0});
+        },
+        Errc::limit_exceeded);
     refuses("row spacing", [](gc::GridFont& grid) { grid.spacing({0, -2}); });
-    refuses("columns", [](gc::GridFont& grid) { grid.columns(4); });
+    refuses(
+        "columns", [](gc::GridFont& grid) { grid.columns(4); }, Errc::limit_exceeded);
     refuses("baseline", [](gc::GridFont& grid) { grid.baseline(INT_MIN); });
     refuses("pixels", [](gc::GridFont& grid) { grid.pixels({nullptr, 9, 4, 36}); });
     refuses("pitch", [](gc::GridFont& grid) { grid.pixels({sheet.view().pixels, 9, 4, 35}); });
     refuses("more characters", [](gc::GridFont& grid) { grid.characters("1234567"); });
     refuses("more widths", [](gc::GridFont& grid) { grid.widths(seven); });
-    refuses("width is -1", [](gc::GridFont& grid) { grid.widths(negative); });
+    refuses("advance is -1", [](gc::GridFont& grid) { grid.widths(negative); });
     CHECK(fonts.info(builtin)->glyph_count == 96);
 
     const auto never = [](gc::Image&) -> gc::Result<void> { throw std::logic_error("loaded"); };
@@ -313,4 +337,62 @@ TEST_CASE("an icon that makes no sense is refused by name") {
         (icon.*length)(1e9F);
         CHECK(fails_with(load({icon}), Errc::limit_exceeded, "U+E000"));
     }
+}
+
+TEST_CASE("pixel art is crisp at whole multiples of its em, and keeps its ink at any size and under blur") {
+    gc::Cache cache;
+    REQUIRE(cache.add_page(gc::Page(256, 256).format(gc::PixelFormat::a8)));
+    const gc::Font grid = *gc::load_grid(cache.fonts(), "", grid_of(six_tiles()));
+    CHECK(test::drawing_of(texels_of(cache, cache.glyph(grid, 'D', 2))) == "###/#.#");
+    CHECK(test::drawing_of(texels_of(cache, cache.glyph(grid, 'D', 4))) == "######/######/##..##/##..##");
+    CHECK(ink_of(texels_of(cache, cache.glyph(grid, 'D', 15))) == doctest::Approx(5 * 7.5 * 7.5).epsilon(0.01));
+    const gc::ImageView blurred = texels_of(cache, cache.glyph(grid, 'D', 16, {}, gc::GlyphOptions().blur(2)));
+    CHECK(blurred.width > 24);
+    CHECK(ink_of(blurred) == doctest::Approx(5 * 8 * 8).epsilon(0.01));
+
+    const gc::Font builtin = *gc::load_builtin(cache.fonts());
+    for (const float size : {8.0F, 16.0F, 24.0F}) {
+        for (const char32_t c : {U'g', U'@', U'\u00E9'}) {
+            CHECK(test::drawing_of(texels_of(cache, cache.glyph(builtin, c, size))).find('+') == std::string::npos);
+        }
+    }
+    CHECK(test::drawing_of(texels_of(cache, cache.glyph(builtin, 0xE9, 8))) ==
+          "#####/#...#/#...#/#...#/#...#/#...#/#####");
+}
+
+TEST_CASE("the text's colour multiplies a coloured sheet and a tinted icon, and leaves other icons alone") {
+    gc::Cache cache;
+    REQUIRE(cache.add_page(gc::Page(64, 64)));
+    const auto drawn = [&](gc::Font font, char32_t codepoint) {
+        const gc::Result<gc::Glyph> glyph = cache.glyph(font, codepoint, 8, {51, 255, 0, 255});
+        const std::uint8_t* texel = texels_of(cache, glyph).at(2, 2);
+        const gc::Colour tint = glyph->quad.colour;
+        return Values{texel[0] * tint.r / 255, texel[1] * tint.g / 255, texel[2] * tint.b / 255, texel[3]};
+    };
+    const gc::Image sheet = test::picture_of(1, {{200, 100, 50, 255}});
+    CHECK(drawn(*gc::load_grid(cache.fonts(), "", grid_of(sheet, {1, 1})), 'A') == Values{40, 100, 0, 255});
+    const gc::Icon icons[] = {{0xE000, {4, 2}}, gc::Icon(0xE001, {4, 2}).tinted()};
+    const gc::Font font = *gc::load_icons(cache.fonts(), "", icons, load_red);
+    CHECK(drawn(font, 0xE000) == Values{255, 0, 0, 255});
+    CHECK(drawn(font, 0xE001) == Values{51, 0, 0, 255});
+}
+
+TEST_CASE("an icon that fails to load draws as a box, and one whose loader throws is drawn the next time") {
+    gc::Cache cache;
+    REQUIRE(cache.add_page(gc::Page(128, 128)));
+    int calls = 0;
+    const gc::Icon icons[] = {{0xE000, {4, 2}}, {0xE001, {4, 2}}};
+    const gc::Font font = *gc::load_icons(cache.fonts(), "", icons, [&](char32_t codepoint, gc::Image& out) {
+        if (++calls == 1) throw std::runtime_error("busy");
+        return codepoint == 0xE000 ? load_red(codepoint, out) : gc::Error(Errc::file_unreadable, "it is lost");
+    });
+    CHECK_THROWS_AS(static_cast<void>(cache.glyph(font, 0xE000, 16)), std::runtime_error);
+    for (const float size : {16.0F, 16.0F, 24.0F}) {
+        CHECK_FALSE(cache.glyph(font, 0xE000, size)->damaged);
+        CHECK(cache.glyph(font, 0xE001, size)->damaged);
+        CHECK_FALSE(cache.glyph(font, 0xE001, size)->blank());
+        cache.end_frame();
+    }
+    CHECK(calls == 3);
+    CHECK(fails_with(cache.fonts().last_damage(), Errc::image_failed, "U+E001: it is lost"));
 }

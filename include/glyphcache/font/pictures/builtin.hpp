@@ -80,9 +80,11 @@ struct BuiltinGlyphs {
         for (unsigned i = 0; i < count * rows; ++i) {
             const unsigned glyph = i / rows;
             const char* row = builtin_drawing + (glyph / 16 * rows + i % rows) * 96 + glyph % 16 * 6;
-            // '#' is odd, and a space is even.
-            const auto ink = [row](unsigned x) { return static_cast<std::uint64_t>(row[x] & 1) << (rows * x); };
-            bits[glyph] |= (ink(0) | ink(1) | ink(2) | ink(3) | ink(4)) << i % rows;
+            // Written out, because a loop or a call here is slow to compile.
+            const std::uint64_t ink = (row[0] == '#' ? 1ULL : 0) | (row[1] == '#' ? 1ULL << 9 : 0) |
+                                      (row[2] == '#' ? 1ULL << 18 : 0) | (row[3] == '#' ? 1ULL << 27 : 0) |
+                                      (row[4] == '#' ? 1ULL << 36 : 0);
+            bits[glyph] |= ink << i % rows;
         }
     }
 };

@@ -3,6 +3,7 @@
 
 #include "../../core/options.hpp"
 #include "../../core/utf.hpp"
+#include "../../core/validate.hpp"
 #include "../fonts.hpp"
 #include "lazy_pictures.hpp"
 #include "picture_source.hpp"
@@ -130,12 +131,6 @@ private:
                 tile_.width, tile_.height};
     }
 
-    GLYPHCACHE_COLD static Result<void> validate_length(const char* name, int value, int least, int most) {
-        if (value >= least && value <= most) return {};
-        return Error(Errc::invalid_value, "a grid font's %s is %d, and must be from %d to %d", name, value, least,
-                     most);
-    }
-
     GLYPHCACHE_COLD Result<void> lay_out(const GridValues& grid) {
         const Size sheet = is_lazy_ ? grid.sheet_size : grid.pixels.size();
         GLYPHCACHE_TRY(validate_image_size(sheet));
@@ -145,16 +140,16 @@ private:
         }
         tile_ = grid.tile;
         margin_ = grid.margin;
-        GLYPHCACHE_TRY(validate_length("tile width", tile_.width, 1, sheet.width));
-        GLYPHCACHE_TRY(validate_length("tile height", tile_.height, 1, sheet.height));
-        GLYPHCACHE_TRY(validate_length("left margin", margin_.width, 0, sheet.width - tile_.width));
-        GLYPHCACHE_TRY(validate_length("top margin", margin_.height, 0, sheet.height - tile_.height));
-        GLYPHCACHE_TRY(validate_length("column spacing", grid.spacing.width, 0, limits::image_side));
-        GLYPHCACHE_TRY(validate_length("row spacing", grid.spacing.height, 0, limits::image_side));
-        GLYPHCACHE_TRY(validate_length("baseline", grid.baseline, 0, tile_.height));
+        GLYPHCACHE_TRY(validate_count("the grid's tile width", tile_.width, 1, sheet.width));
+        GLYPHCACHE_TRY(validate_count("the grid's tile height", tile_.height, 1, sheet.height));
+        GLYPHCACHE_TRY(validate_count("the grid's left margin", margin_.width, 0, sheet.width - tile_.width));
+        GLYPHCACHE_TRY(validate_count("the grid's top margin", margin_.height, 0, sheet.height - tile_.height));
+        GLYPHCACHE_TRY(validate_count("the grid's column spacing", grid.spacing.width, 0, limits::image_side));
+        GLYPHCACHE_TRY(validate_count("the grid's row spacing", grid.spacing.height, 0, limits::image_side));
+        GLYPHCACHE_TRY(validate_count("the grid's baseline", grid.baseline, 0, tile_.height));
         step_ = {tile_.width + grid.spacing.width, tile_.height + grid.spacing.height};
         const int fitting = (sheet.width - margin_.width + grid.spacing.width) / step_.width;
-        GLYPHCACHE_TRY(validate_length("number of columns", grid.columns, 0, fitting));
+        GLYPHCACHE_TRY(validate_count("the grid's number of columns", grid.columns, 0, fitting));
         columns_ = grid.columns != 0 ? grid.columns : fitting;
         const int rows = (sheet.height - margin_.height + grid.spacing.height) / step_.height;
         info_.glyph_count = static_cast<std::uint32_t>(columns_ * rows + 1);
@@ -188,14 +183,14 @@ private:
     GLYPHCACHE_COLD Result<void> set_widths(const GridValues& grid) {
         if (grid.widths.size() > tile_count()) return too_many("widths");
         for (const int width : grid.widths) {
-            GLYPHCACHE_TRY(validate_length("width", width, 0, limits::picture_font_length));
+            GLYPHCACHE_TRY(validate_count("the grid's advance", width, 0, limits::picture_font_length));
             extents_.push_back({0, width});
         }
         if (!grid.measure_widths) return {};
         if (is_lazy_ || !grid.widths.empty()) {
             return Error(Errc::invalid_value, "`measure_widths` needs `pixels` at hand, and no `widths`");
         }
-        GLYPHCACHE_TRY(validate_length("letter gap", grid.letter_gap, -1, limits::picture_font_length));
+        GLYPHCACHE_TRY(validate_count("the grid's letter gap", grid.letter_gap, 0, limits::picture_font_length));
         for (GlyphId glyph = 1; glyph <= tile_count(); ++glyph) {
             extents_.push_back(measure(sheet_.view().part(rect_of(glyph)), grid.letter_gap));
         }

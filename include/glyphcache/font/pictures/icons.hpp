@@ -8,6 +8,8 @@
 #include "picture_source.hpp"
 #include "sorted_map.hpp"
 
+#include <initializer_list>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {

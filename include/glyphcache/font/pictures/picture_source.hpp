@@ -3,8 +3,6 @@
 
 #include "../source.hpp"
 
-#include <initializer_list>
-
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
@@ -20,11 +18,11 @@ public:
         if (glyph != 0) return no_such_glyph(glyph);
         const float stroke = info_.metrics.underline_thickness;
         const Box outer = missing_box();
-        add_contour(artwork.path(), outer);
+        artwork.path().add_rectangle(outer);
         if (lesser(outer.width(), outer.height()) > 2 * stroke) {
             // Mirrored, so that it winds the other way and makes a hole.
-            add_contour(artwork.path(),
-                        {outer.right - stroke, outer.top + stroke, outer.left + stroke, outer.bottom - stroke});
+            artwork.path().add_rectangle(
+                {outer.right - stroke, outer.top + stroke, outer.left + stroke, outer.bottom - stroke});
         }
         return {};
     }
@@ -57,13 +55,6 @@ private:
     [[nodiscard]] Box missing_box() const {
         const float stroke = info_.metrics.underline_thickness;
         return {0, -info_.metrics.cap_height, greater(missing_advance_ - stroke, stroke), 0};
-    }
-
-    GLYPHCACHE_COLD static void add_contour(Path& path, Box box) {
-        path.move_to({box.left, box.bottom});
-        for (const Point corner : {Point{box.left, box.top}, {box.right, box.top}, {box.right, box.bottom}}) {
-            path.line_to(corner);
-        }
     }
 
     float missing_advance_ = 0;
