@@ -170,6 +170,9 @@ private:
         const bool has_heights = os2 && os2->version >= 2;
         metrics.cap_height = has_heights && os2->sCapHeight > 0 ? static_cast<float>(os2->sCapHeight) : height_of('H');
         metrics.x_height = has_heights && os2->sxHeight > 0 ? static_cast<float>(os2->sxHeight) : height_of('x');
+        // The usual proportions, for a font that has neither the fields nor the letters.
+        if (metrics.cap_height <= 0) metrics.cap_height = 0.7F * info_.units_per_em;
+        if (metrics.x_height <= 0) metrics.x_height = 0.5F * info_.units_per_em;
     }
 
     /// To the top of a letter's ink, which in a bitmap may lie below blank rows.
