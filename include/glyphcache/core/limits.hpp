@@ -64,6 +64,8 @@ inline constexpr std::size_t glyph_points = std::size_t{1} << 17; ///< in all it
 inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstring bytes run, and records visited
 inline constexpr int glyph_nesting = 16;                          ///< of components, and of subroutines
 inline constexpr std::size_t glyph_layers = 4096;
+inline constexpr std::size_t charstring_operands = 50000; ///< that draw, with its subroutines
+inline constexpr std::size_t cff_dict_bytes = 16384;      ///< past this, the whole font does
 
 // Painting one glyph.
 inline constexpr std::size_t outline_edges = std::size_t{1} << 19;  ///< straight pieces, once curves are flattened

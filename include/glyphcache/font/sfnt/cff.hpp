@@ -22,6 +22,7 @@ public:
             !global_subroutines_.take_from(rest) || !top_dicts.get(0, top)) {
             return "has an INDEX that is malformed or cut short";
         }
+        if (top.size() > limits::cff_dict_bytes) return long_dict;
         const CffEntry type(top, CffEntry::charstring_type);
         if (type.size() != 0 && type.offset() != 2) return "has charstrings of another type than 2";
         rest = part_at(cff, top, CffEntry::charstrings);
@@ -48,6 +49,7 @@ public:
         for (std::uint32_t i = 0; i < dicts.size(); ++i) {
             Bytes dict;
             if (!dicts.get(i, dict)) return "has a malformed FDArray";
+            if (dict.size() > limits::cff_dict_bytes) return long_dict;
             Matrix inner;
             if (const Fault fault = add_subfont(cff, dict, read_matrix(dict, inner) ? product(outer, inner) : matrix))
                 return fault;
@@ -69,6 +71,8 @@ public:
     }
 
 private:
+    static constexpr Fault long_dict = "has a DICT longer than limits::cff_dict_bytes";
+
     /// A CID font has up to 256 of these, and any other font one.
     struct Subfont {
         CffIndex subroutines;
@@ -109,6 +113,7 @@ private:
         const CffEntry place(dict, CffEntry::private_dict);
         const Reader from_private = cff.from(place.offset(1));
         if (!from_private.has(0, place.offset(0))) return "has a Private DICT outside it";
+        if (place.offset(0) > limits::cff_dict_bytes) return long_dict;
         const std::uint32_t offset =
             CffEntry(from_private.part(0, place.offset(0)).bytes(), CffEntry::subroutines).offset();
         Reader subroutines = from_private.from(offset);
@@ -154,7 +159,7 @@ private:
         const GlyphId accent = standard_glyph(parts.accent);
         const GlyphId base = standard_glyph(parts.base);
         if (accent == 0 || base == 0) return "it is an accented letter whose parts the font lacks";
-        if (!budget.spend_steps(charstrings_.size() / 8)) return Budget::no_steps;
+        if (!budget.spend_steps(charstrings_.size())) return Budget::no_steps;
         const std::size_t first = path.points().size();
         Accented nested;
         if (const Fault fault = draw(accent, subfont, path, budget, nested)) return fault;
@@ -183,7 +188,7 @@ private:
     [[nodiscard]] GLYPHCACHE_COLD GlyphId standard_glyph(std::int32_t code) const {
         const std::uint32_t string = standard_string(code);
         const bool is_iso_adobe = charset_offset_ == 0;
-        if (is_iso_adobe || string == 0) return string;
+        if (is_iso_adobe || string == 0) return string < charstrings_.size() ? string : 0;
         const std::uint32_t format = charset_.u8(0);
         if (charset_offset_ <= 2 || format > 2) return 0;
         GlyphId glyph = 1;

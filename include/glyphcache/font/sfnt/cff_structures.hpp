@@ -58,13 +58,13 @@ private:
     std::uint32_t count_ = 0;
 };
 
-/// An integer as both a DICT and a charstring write it: its first byte is 28, or from 32 to 254.
-inline std::int32_t read_cff_integer(Reader data) {
-    const auto first = static_cast<std::int32_t>(data.u8(0));
-    const auto second = static_cast<std::int32_t>(data.u8(1));
-    if (first == 28) return data.i16(1);
-    if (first < 247) return first - 139;
-    return first < 251 ? (first - 247) * 256 + second + 108 : (251 - first) * 256 - second - 108;
+/// An integer of one or two bytes, as both a DICT and a charstring write it: `first` is from 32 to 254.
+/// The three forms come in no order that a branch predictor could learn, so masks choose among them.
+inline int short_cff_integer(int first, int second) {
+    const int is_long = -static_cast<int>(first >= 247);
+    const int is_negative = -static_cast<int>(first >= 251);
+    const int magnitude = ((first - 247) & 3) * 256 + second + 108;
+    return (((magnitude ^ is_negative) - is_negative) & is_long) | ((first - 139) & ~is_long);
 }
 
 /// The operands of one key of a DICT (section 4). Those that it lacks are 0.
@@ -84,12 +84,10 @@ public:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE CffEntry(Bytes bytes, Key key) {
         const Reader dict(bytes);
-        // A real DICT has a few hundred bytes, but 256 fonts might share a huge one.
-        const std::size_t end = lesser<std::size_t>(dict.size(), 65536);
-        for (std::size_t at = 0; at < end;) {
+        for (std::size_t at = 0; at < dict.size();) {
             const std::uint32_t first = dict.u8(at);
             if (first >= 28 && first != 31 && first != 255) {
-                const double value = read_operand(dict.part(0, end), at);
+                const double value = read_operand(dict, at);
                 if (count_ < capacity) values_[count_++] = value;
                 continue;
             }
@@ -116,7 +114,9 @@ private:
         const std::uint32_t first = operand.u8(0);
         if (first == 30) return read_real(dict, ++at);
         at += first == 29 ? 5 : first == 28 ? 3 : first >= 247 ? 2 : 1;
-        return first == 29 ? static_cast<std::int32_t>(operand.u32(1)) : read_cff_integer(operand);
+        if (first == 29) return static_cast<std::int32_t>(operand.u32(1));
+        return first == 28 ? operand.i16(1)
+                           : short_cff_integer(static_cast<int>(first), static_cast<int>(operand.u8(1)));
     }
 
     /// Decimal, a character to each half of a byte. The result is below 1e30.

@@ -25,17 +25,17 @@ public:
 
     /// Leaves size() bytes in the decoder's input.
     Fault flatten(Bytes charstring) {
+        stack_ = decoder_.input(longest_command);
         // Drawing may begin without a move, as in FreeType.
-        flat_ = decoder_.input(2 + longest_command);
-        flat_[0] = operand_zero;
-        flat_[1] = horizontal_move;
-        starts_[0] = 2;
+        write_operand(stack_, 0);
+        count_ = 1;
+        keep(horizontal_move);
         if (const Fault fault = run(charstring, 0)) return fault;
-        flat_[starts_[0]++] = end_char;
+        *stack_ = end_char;
         return nullptr;
     }
 
-    [[nodiscard]] std::size_t size() const { return starts_[0]; }
+    [[nodiscard]] std::size_t size() const { return kept_ + 1; }
     [[nodiscard]] const Accented& accented() const { return accented_; }
 
 private:
@@ -53,13 +53,13 @@ private:
         masked_vertical_stems = 23,
         operand_16_bits = 28,
         call_global = 29,
-        operand_zero = 139,
         operand_fixed = 255,
     };
+    /// The copy has every operand as a 16.16 number, which spares stb a branch that it would often mispredict.
+    static constexpr int operand_bytes = 5;
     static constexpr int stack_size = CharstringCalculator::stack_size;
-    static constexpr std::size_t longest_command = 5 * stack_size + 2;
-    /// Three bytes move the pen by at most 2^15, so within this many it stays in the range of stb's ints.
-    static constexpr std::size_t longest_copy = std::size_t{1} << 17;
+    static constexpr std::size_t longest_command = operand_bytes * stack_size + 2;
+    static_assert(limits::charstring_operands < 60000, "each moves the pen up to 2^15, and stb takes it as an int");
     static constexpr Fault cut_short = "its charstring is cut short";
 
     /// The end of the bytes counts as a return, or as the end of the glyph.
@@ -94,34 +94,44 @@ private:
         return nullptr;
     }
 
-    /// Up to the next operator. Operands of one and two bytes alternate at random, so they share a path.
+    /// Up to the next operator.
     Fault copy_operands(const std::uint8_t*& from, const std::uint8_t* end) {
         const std::uint8_t* next = from;
-        std::uint8_t* flat = flat_;
+        std::uint8_t* const stack = stack_;
         int count = count_;
-        std::size_t at = starts_[count];
-        while (next != end && (*next >= 32 || *next == operand_16_bits)) {
-            const std::uint8_t first = *next;
-            std::size_t length = first >= 247 ? 2 : 1;
-            if (GLYPHCACHE_UNLIKELY(first == operand_fixed || first == operand_16_bits))
-                length = first == operand_fixed ? 5 : 3;
-            if (length > static_cast<std::size_t>(end - next)) return cut_short;
+        for (; next != end && (*next >= 32 || *next == operand_16_bits); ++count) {
             if (count == stack_size) return CharstringCalculator::overflow;
-            flat[at] = first;
-            flat[at + length - 1] = next[length - 1];
-            for (std::size_t i = 1; GLYPHCACHE_UNLIKELY(i + 1 < length); ++i) flat[at + i] = next[i];
-            next += length;
-            starts_[++count] = at += length;
+            const int first = *next++;
+            std::uint32_t fixed = 0;
+            if (GLYPHCACHE_UNLIKELY(first == operand_fixed || first == operand_16_bits)) {
+                const int length = first == operand_fixed ? 4 : 2;
+                if (end - next < length) return cut_short;
+                for (int i = 0; i < length; ++i) fixed |= std::uint32_t{*next++} << (24 - 8 * i);
+            } else {
+                const int further = first >= 247 ? 1 : 0;
+                if (end - next < further) return cut_short;
+                next += further;
+                fixed = static_cast<std::uint32_t>(short_cff_integer(first, next[-1])) << 16;
+            }
+            write_operand(stack + operand_bytes * count, fixed);
         }
         from = next;
         count_ = count;
         return nullptr;
     }
 
-    /// As a 16.16 number.
-    [[nodiscard]] GLYPHCACHE_NOINLINE std::int32_t operand(int index) const {
-        const Reader bytes({flat_ + starts_[index], starts_[index + 1] - starts_[index]});
-        return bytes.u8(0) == operand_fixed ? static_cast<std::int32_t>(bytes.u32(1)) : read_cff_integer(bytes) * 65536;
+    static void write_operand(std::uint8_t* to, std::uint32_t fixed) {
+        to[0] = operand_fixed;
+        to[1] = static_cast<std::uint8_t>(fixed >> 24);
+        to[2] = static_cast<std::uint8_t>(fixed >> 16);
+        to[3] = static_cast<std::uint8_t>(fixed >> 8);
+        to[4] = static_cast<std::uint8_t>(fixed);
+    }
+
+    [[nodiscard]] Reader operand(int index) const { return Reader({stack_ + operand_bytes * index + 1, 4}); }
+    [[nodiscard]] std::int32_t whole_operand(int index) const { return operand(index).i16(0); }
+    [[nodiscard]] GLYPHCACHE_COLD double real_operand(int index) const {
+        return static_cast<std::int32_t>(operand(index).u32(0)) / 65536.0;
     }
 
     Fault call(const CffIndex& subroutines, int depth) {
@@ -129,7 +139,7 @@ private:
             return "its subroutines nest deeper than limits::glyph_nesting, or in a circle";
         const std::int32_t bias = subroutines.size() < 1240 ? 107 : subroutines.size() < 33900 ? 1131 : 32768;
         Bytes code;
-        if (count_ == 0 || !subroutines.get(static_cast<std::uint32_t>(operand(--count_) / 65536 + bias), code))
+        if (count_ == 0 || !subroutines.get(static_cast<std::uint32_t>(whole_operand(--count_) + bias), code))
             return "its charstring calls a subroutine that the font lacks";
         return run(code, depth + 1);
     }
@@ -140,43 +150,36 @@ private:
     }
 
     /// Ends a drawing command, whose operands are in place. Whether they suit it is for stb to say.
-    Fault keep(std::uint8_t operation) {
+    Fault keep(std::uint8_t operation, bool is_escaped = false) {
         if (count_ == 0) return nullptr;
-        flat_[starts_[count_]] = operation;
-        starts_[0] = starts_[count_] + 1;
+        std::uint8_t* end = stack_ + operand_bytes * count_;
+        if (is_escaped) *end++ = escape;
+        *end++ = operation;
+        kept_ += static_cast<std::size_t>(end - stack_);
         count_ = 0;
-        if (size() > longest_copy) return Budget::no_points;
-        flat_ = decoder_.input(size() + longest_command);
+        if (kept_ > operand_bytes * limits::charstring_operands)
+            return "it has more operands than limits::charstring_operands allows";
+        stack_ = decoder_.input(kept_ + longest_command) + kept_;
         return nullptr;
     }
 
     GLYPHCACHE_COLD Fault run_escaped(std::uint8_t code) {
         const bool is_dot_section = code == 0;
         const bool is_flex = code >= 34 && code <= 37;
-        if (is_dot_section) {
-            count_ = 0;
-            return nullptr;
-        }
-        if (!is_flex) return calculate(code);
-        if (count_ != 0) flat_[starts_[count_]++] = escape;
-        return keep(code);
+        if (is_flex) return keep(code, true);
+        if (!is_dot_section) return calculate(code);
+        count_ = 0;
+        return nullptr;
     }
 
     GLYPHCACHE_COLD Fault calculate(std::uint8_t code) {
         if (!budget_.spend_steps(static_cast<std::size_t>(count_))) return Budget::no_steps;
-        CharstringCalculator calculator;
-        for (; calculator.count < count_; ++calculator.count)
-            calculator.stack[calculator.count] = operand(calculator.count) / 65536.0;
-        if (has_storage_) std::memcpy(calculator.storage, storage_, sizeof storage_);
-        if (const Fault fault = calculator.apply(code)) return fault;
-        std::memcpy(storage_, calculator.storage, sizeof storage_);
-        has_storage_ = true;
-        for (count_ = 0; count_ < calculator.count; ++count_) {
-            const auto fixed = static_cast<std::uint32_t>(static_cast<std::int32_t>(calculator.stack[count_] * 65536));
-            std::uint8_t* bytes = flat_ + starts_[count_];
-            bytes[0] = operand_fixed;
-            for (int i = 1; i <= 4; ++i) bytes[i] = static_cast<std::uint8_t>(fixed >> (32 - 8 * i));
-            starts_[count_ + 1] = starts_[count_] + 5;
+        CharstringCalculator::Stack values = {};
+        for (int i = 0; i < count_; ++i) values[i] = real_operand(i);
+        if (const Fault fault = calculator_.apply(code, values, count_)) return fault;
+        for (int i = 0; i < count_; ++i) {
+            const auto fixed = static_cast<std::int32_t>(values[i] * 65536);
+            write_operand(stack_ + operand_bytes * i, static_cast<std::uint32_t>(fixed));
         }
         return nullptr;
     }
@@ -184,24 +187,20 @@ private:
     void end_glyph() {
         ended_ = true;
         if (count_ < 4) return;
-        accented_ = {
-            operand(count_ - 2) / 65536 & 0xFFFF,
-            operand(count_ - 1) / 65536,
-            {static_cast<float>(operand(count_ - 4)) / 65536, static_cast<float>(operand(count_ - 3)) / 65536}};
+        const Point offset{static_cast<float>(real_operand(count_ - 4)), static_cast<float>(real_operand(count_ - 3))};
+        accented_ = {whole_operand(count_ - 2) & 0xFFFF, whole_operand(count_ - 1), offset};
     }
 
     const CffIndex& global_;
     const CffIndex& local_;
     stb::Decoder& decoder_;
     Budget& budget_;
-    std::uint8_t* flat_ = nullptr;
-    // The operand stack is the tail of the copy: operand i lies from starts_[i] to starts_[i + 1].
-    std::size_t starts_[stack_size + 1];
+    std::size_t kept_ = 0;
+    std::uint8_t* stack_ = nullptr; ///< the operands wait in the copy, after the commands kept so far
     int count_ = 0;
     int stems_ = 0;
     bool ended_ = false;
-    bool has_storage_ = false;
-    double storage_[CharstringCalculator::storage_size];
+    CharstringCalculator calculator_;
     Accented accented_;
 };
 

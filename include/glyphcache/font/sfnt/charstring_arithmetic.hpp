@@ -9,12 +9,15 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail::sfnt {
 
-struct CharstringCalculator {
+class CharstringCalculator {
+public:
     static constexpr int stack_size = 48;
-    static constexpr int storage_size = 32;
+    static constexpr Fault overflow = "its charstring has more than 48 operands";
+    /// Two more, since apply reads two operands even where an operator takes none.
+    using Stack = double[stack_size + 2];
 
     /// Applies the operator written as 12 and `code`. Values stay within the range of a 16.16 number.
-    GLYPHCACHE_COLD Fault apply(std::uint32_t code) {
+    GLYPHCACHE_COLD Fault apply(std::uint32_t code, Stack& stack, int& count) {
         enum : std::uint32_t {
             both = 3,
             either,
@@ -46,6 +49,7 @@ struct CharstringCalculator {
         const double a = stack[count];
         const double b = stack[count + 1];
         const int whole_a = static_cast<int>(a);
+        const int slot = clamped(code == put ? static_cast<int>(b) : whole_a, 0, storage_size - 1);
         double result = 0;
         switch (code) {
         case both: result = a != 0 && b != 0; break;
@@ -58,8 +62,11 @@ struct CharstringCalculator {
         case negate: result = -a; break;
         case equal: result = a == b; break;
         case drop: return nullptr;
-        case put: storage[clamped(static_cast<int>(b), 0, storage_size - 1)] = a; return nullptr;
-        case get: result = storage[clamped(whole_a, 0, storage_size - 1)]; break;
+        case put:
+            storage_[slot] = a;
+            stored_ |= 1U << slot;
+            return nullptr;
+        case get: result = (stored_ >> slot & 1U) != 0 ? storage_[slot] : 0; break;
         case choose: result = stack[count + 2] <= stack[count + 3] ? a : b; break;
         case random: result = 0.5; break; // a glyph must look the same each time
         case multiply: result = a * b; break;
@@ -70,20 +77,17 @@ struct CharstringCalculator {
             result = a;
             break;
         case index: result = stack[clamped(count - 1 - whole_a, 0, greater(count - 1, 0))]; break;
-        default: return rotate(whole_a, static_cast<int>(b));
+        default: return rotate(stack, count, whole_a, static_cast<int>(b));
         }
         if (count == stack_size) return overflow;
         stack[count++] = clamped(result, -32767.0, 32767.0);
         return nullptr;
     }
 
-    static constexpr Fault overflow = "its charstring has more than 48 operands";
-    double stack[stack_size + 2] = {}; // two more, since apply reads a and b even where an operator takes neither
-    int count = 0;
-    double storage[storage_size] = {};
-
 private:
-    Fault rotate(int size, int upwards) {
+    static constexpr int storage_size = 32;
+
+    static Fault rotate(Stack& stack, int count, int size, int upwards) {
         if (size > count) return "its charstring rolls more operands than it has";
         if (size < 2) return nullptr;
         double* top = stack + count - size;
@@ -92,6 +96,10 @@ private:
         for (int i = 0; i < size; ++i) top[(i + upwards % size + size) % size] = before[i];
         return nullptr;
     }
+
+    // Left unwritten, because nearly no glyph uses it. A bit of stored_ marks each slot that holds a value.
+    double storage_[storage_size];
+    std::uint32_t stored_ = 0;
 };
 
 } // namespace detail::sfnt

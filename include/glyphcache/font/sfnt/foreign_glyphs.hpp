@@ -10,7 +10,7 @@ namespace detail::sfnt {
 /// Each answer is null, or a format's name and what to do about it.
 class ForeignGlyphs {
 public:
-    GLYPHCACHE_COLD void open(const Directory& directory, bool has_decoder) {
+    GLYPHCACHE_COLD void open(const Directory& directory) {
         const Reader colr = directory.table("COLR");
         const Reader svg = directory.table("SVG ");
         const Reader sbix = directory.table("sbix");
@@ -22,7 +22,6 @@ public:
         if (!svg.empty()) in_font_ = svg_format;
         if (!paints_.empty()) in_font_ = colr1_format;
         if (!sbix.empty()) in_font_ = sbix_format;
-        if (!directory.table("CBDT").empty() && !has_decoder) in_font_ = cbdt_format;
         if (!directory.table("CFF2").empty()) in_font_ = cff2_format;
     }
 
@@ -40,8 +39,6 @@ private:
     static constexpr const char* ebdt_format = "EBDT bitmaps: load the font through ext/freetype.hpp";
     static constexpr const char* sbix_format = "sbix bitmaps: load the font through ext/freetype.hpp";
     static constexpr const char* cff2_format = "CFF2 outlines: load the font through ext/freetype.hpp";
-    static constexpr const char* cbdt_format = "CBDT bitmaps: include ext/stb_image.hpp, and load the font with "
-                                               "FontOptions().image_decoder(decode_with_stb_image)";
     static constexpr const char* colr1_format =
         "COLRv1 paints: use a COLRv0 or CBDT build of the font, or paint them in a Source of your own";
     static constexpr const char* svg_format =

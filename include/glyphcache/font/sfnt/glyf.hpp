@@ -94,7 +94,9 @@ private:
         constexpr unsigned is_on_curve = 0x01;
         constexpr unsigned repeats = 0x08;
         // An axis takes one byte if its flag "short" is set, or else two unless its flag "same" is.
-        const auto axis_bytes = [](unsigned bits) { return (bits >> 1 & 1U) + 2 * unsigned{(bits & 0x12U) == 0}; };
+        // So, by the flags' bits 1, 2, 4 and 5, a point takes:
+        static constexpr std::uint8_t point_bytes[] = {4, 3, 3, 2, 0, 0, 0, 0, 2, 3, 1, 2, 0, 0,
+                                                       0, 0, 2, 1, 3, 2, 0, 0, 0, 0, 0, 1, 1, 2};
         std::uint8_t* copy = decoder_.input(5 * count);
         const std::uint8_t* next = packed.begin();
         std::size_t coordinate_bytes = 0;
@@ -113,7 +115,7 @@ private:
             }
             on_curve[i] = static_cast<std::uint8_t>(flags & is_on_curve);
             copy[i] = static_cast<std::uint8_t>((flags & ~repeats) | is_on_curve);
-            coordinate_bytes += axis_bytes(flags) + axis_bytes(flags >> 1);
+            coordinate_bytes += point_bytes[flags >> 1 & 0x1BU];
         }
         if (coordinate_bytes > static_cast<std::size_t>(packed.end() - next)) return false;
         std::memcpy(copy + count, next, coordinate_bytes);

@@ -19,18 +19,24 @@ class SfntSource final : public Source {
 public:
     GLYPHCACHE_COLD SfntSource(Vector<std::uint8_t> storage, const Allocator& allocator)
         : storage_(std::move(storage)), truetype_(allocator), cff_(allocator), names_(allocator), decoded_(allocator) {}
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE ~SfntSource() override = default;
 
     GLYPHCACHE_COLD Result<void> open(Bytes bytes, const FontOptions& options) {
-        GLYPHCACHE_TRY(directory_.open(bytes, options.face()));
-        decoder_ = options.image_decoder();
-        foreign_.open(directory_, decoder_ != nullptr);
+        GLYPHCACHE_TRY(directory_.open(bytes, values_of(options).face));
+        decoder_ = values_of(options).image_decoder;
+        foreign_.open(directory_);
         const bool has_outlines = !directory_.table("glyf").empty() || !directory_.table("CFF ").empty();
-        const bool has_bitmaps = decoder_ && !directory_.table("CBDT").empty();
+        const bool has_bitmaps = !directory_.table("CBDT").empty();
+        if (has_bitmaps && !decoder_) {
+            return Error(Errc::unsupported_format,
+                         "the font has CBDT bitmaps, which need a decoder: include ext/stb_image.hpp, and load it with "
+                         "FontOptions().image_decoder(decode_with_stb_image)");
+        }
         if (!has_outlines && !has_bitmaps) {
             if (foreign_.in_font()) return refuse_foreign_font();
-            // A font of nothing but spaces has an empty 'glyf'.
-            if (directory_.table("loca").size() < 2 ||
-                directory_.table("loca").u32(directory_.table("loca").size() - 4) != 0)
+            // A font of nothing but spaces has an empty 'glyf', and a 'loca' that ends in 0.
+            const Reader loca = directory_.table("loca");
+            if (loca.empty() || loca.u32(loca.size() - 4) != 0)
                 return Error(Errc::damaged_font, "the font has no glyphs: its 'glyf' or 'CFF ' table is missing");
         }
         GLYPHCACHE_TRY(open_headers());
@@ -208,9 +214,9 @@ namespace detail {
 /// `storage` is empty for borrowed bytes. Otherwise it holds `bytes`, and the source keeps it.
 GLYPHCACHE_COLD inline Result<Owned<Source>> open_sfnt(Bytes bytes, Vector<std::uint8_t> storage,
                                                        const FontOptions& options, const Allocator& allocator) {
-    Owned<sfnt::SfntSource> source = make_owned<sfnt::SfntSource>(allocator, std::move(storage), allocator);
-    GLYPHCACHE_TRY(source->open(bytes, options));
-    return Owned<Source>(std::move(source));
+    Owned<Source> source = make_owned<sfnt::SfntSource>(allocator, std::move(storage), allocator);
+    GLYPHCACHE_TRY(static_cast<sfnt::SfntSource&>(*source).open(bytes, options));
+    return source;
 }
 
 } // namespace detail

@@ -1,0 +1,151 @@
+"""Writes small fonts of each kind for the fuzzer to start from. Usage: make_seeds.py OUTDIR"""
+import logging
+import os
+import struct
+import sys
+from pathlib import Path
+from typing import Any
+
+from fontTools import subset  # type: ignore
+from fontTools.fontBuilder import FontBuilder  # type: ignore
+from fontTools.misc.psCharStrings import T2CharString  # type: ignore
+from fontTools.pens.ttGlyphPen import TTGlyphPen  # type: ignore
+from fontTools.ttLib import TTCollection, TTFont  # type: ignore
+from fontTools.ttLib.tables._c_m_a_p import CmapSubtable  # type: ignore
+from fontTools.ttLib.tables.DefaultTable import DefaultTable  # type: ignore
+
+FONTS = Path(os.environ.get("GLYPHCACHE_FONT_DIR", "/usr/share/fonts"))
+SUBSETS = {
+    "dejavu": ("truetype/dejavu/DejaVuSans.ttf", "AVTo.Äǻ"),
+    "roboto": ("truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf", "AVHx—é"),
+    "inter": ("truetype/inter-vf/Inter.var.ttf", "AVyå"),
+    "cantarell": ("opentype/cantarell/Cantarell-Regular.otf", "AVTaeoñ"),
+    "cjk": ("opentype/noto/NotoSansCJK-Regular.ttc", "Aあ葛\U000E0100"),
+    "emoji": ("truetype/noto/NotoColorEmoji.ttf", "➖▪"),
+}
+NAMES = [".notdef", "A", "grave", "Agrave"]
+
+
+def write_subset(source: Path, text: str, target: Path) -> None:
+    options = subset.Options(layout_features=["kern"], legacy_kern=True, name_IDs=[1, 2, 16, 17])
+    options.drop_tables += ["fvar", "gvar", "avar", "HVAR", "MVAR", "STAT", "MATH", "GSUB", "BASE", "fpgm", "prep"]
+    subsetter = subset.Subsetter(options)
+    subsetter.populate(text=text)
+    font = TTFont(source, fontNumber=0, lazy=True, recalcBBoxes=False)
+    subsetter.subset(font)
+    font.save(target)
+
+
+def begin_font(truetype: bool) -> Any:
+    builder = FontBuilder(1000, isTTF=truetype)
+    builder.font.recalcBBoxes = False
+    builder.setupGlyphOrder(NAMES)
+    builder.setupCharacterMap({0x41: "A", 0x60: "grave", 0xC0: "Agrave"})
+    builder.setupHorizontalMetrics({name: (600, 0) for name in NAMES})
+    builder.setupHorizontalHeader(ascent=800, descent=-200, numberOfHMetrics=len(NAMES))
+    return builder
+
+
+def truetype_font() -> Any:
+    glyphs: dict[str, Any] = {}
+    for name in NAMES:
+        pen = TTGlyphPen(glyphs)
+        if name == "Agrave":
+            pen.addComponent("A", (1, 0, 0, 1, 0, 0))
+            pen.addComponent("grave", (0.5, 0.25, -0.25, 0.5, 200, 700))
+        else:
+            pen.moveTo((0, 0))
+            pen.qCurveTo((0, 700), (500, 700), (500, 0))
+            pen.closePath()
+        glyphs[name] = pen.glyph()
+    builder = begin_font(truetype=True)
+    builder.setupGlyf(glyphs)
+    return builder
+
+
+def accented_font() -> Any:
+    programs = [
+        ["endchar"],
+        [10, 20, "hstem", 0, "hmoveto", 600, 2, "div", 700, "dup", "exch", -700, "rlineto", "endchar"],
+        [1.5, "vmoveto", 10, 20, 30, 40, 50, 60, 70, "hflex", 1, 2, 3, 3, 1, "roll", "hlineto", "endchar"],
+        [100, 700, 65, 193, "endchar"],
+    ]
+    builder = begin_font(truetype=False)
+    charstrings = {name: T2CharString(program=program) for name, program in zip(NAMES, programs)}
+    builder.setupCFF("Seed", {"FontMatrix": [0.001, 0, 0.0002, 0.001, 0, 0]}, charstrings, {})
+    return builder.font
+
+
+def layered_font(version: int) -> Any:
+    builder = truetype_font()
+    paint = {"Format": 10, "Glyph": "A", "Paint": {"Format": 2, "PaletteIndex": 0, "Alpha": 1.0}}
+    builder.setupCOLR({"Agrave": paint if version == 1 else [("A", 0), ("grave", 0xFFFF)]}, version=version)
+    builder.setupCPAL([[(1.0, 0.0, 0.0, 1.0), (0.0, 0.0, 1.0, 0.5)]])
+    return builder.font
+
+
+def mapped_font(number: int, platform: int, encoding: int, first: int) -> Any:
+    subtable = CmapSubtable.newSubtable(number)
+    subtable.platformID, subtable.platEncID, subtable.language = platform, encoding, 0
+    subtable.cmap = {first: "grave", first + 1: "A", first + 2: "Agrave"}
+    font = truetype_font().font
+    font["cmap"].tables = [subtable]
+    return font
+
+
+def font_with(tables: dict[str, bytes]) -> Any:
+    font = truetype_font().font
+    for tag, data in tables.items():
+        font[tag] = DefaultTable(tag)
+        font[tag].data = data
+    return font
+
+
+def raw_bitmap_font() -> Any:
+    """One size for each of the five kinds of index, each with glyph 1 as a single BGRA pixel."""
+    metrics = struct.pack(">8B", 1, 1, 0, 1, 1, 0, 0, 0)
+    subtables = [
+        struct.pack(">2H3I", 1, 6, 4, 0, 12),
+        struct.pack(">2H2I", 2, 5, 12, 4) + metrics,
+        struct.pack(">2HI2H", 3, 7, 4, 0, 12),
+        struct.pack(">2H2I4H", 4, 6, 4, 1, 1, 0, 2, 12),
+        struct.pack(">2H2I", 5, 5, 12, 4) + metrics + struct.pack(">IH", 1, 1),
+    ]
+    sizes = lists = b""
+    for i, subtable in enumerate(subtables):
+        sizes += struct.pack(">3I28x2H4B", 8 + 48 * len(subtables) + len(lists), 0, 1, 1, 1, 8 << i, 8 << i, 32, 1)
+        lists += struct.pack(">2HI", 1, 1, 8) + subtable
+    header = struct.pack(">2H", 3, 0)
+    return font_with({"CBLC": header + struct.pack(">I", len(subtables)) + sizes + lists,
+                      "CBDT": header + metrics + b"\x10\x20\x30\xff"})
+
+
+def main(folder: Path) -> None:
+    logging.disable(logging.WARNING)
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, (path, text) in SUBSETS.items():
+        write_subset(FONTS / path, text, folder / name)
+    collection = TTCollection()
+    collection.fonts = [truetype_font().font, accented_font()]
+    built = {
+        "collection": collection,
+        "accented": accented_font(),
+        "colr0": layered_font(0),
+        "colr1": layered_font(1),
+        "bitmaps": raw_bitmap_font(),
+        "svg": font_with({"SVG ": struct.pack(">H2I3H2I", 0, 10, 0, 1, 1, 2, 14, 0)}),
+        "sbix": font_with({"sbix": struct.pack(">2H2I2H5I", 1, 1, 1, 12, 16, 72, 24, 24, 32, 32, 32)}),
+        "cmap0": mapped_font(0, 1, 0, 0x41),
+        "cmap4": mapped_font(4, 3, 0, 0xF041),
+        "cmap6": mapped_font(6, 0, 3, 0x41),
+        "cmap12": mapped_font(12, 3, 10, 0x1F600),
+        "cmap13": mapped_font(13, 0, 6, 0x41),
+    }
+    for name, font in built.items():
+        font.save(str(folder / name))
+
+
+if __name__ == "__main__":
+    if len(sys.argv) != 2:
+        sys.exit(__doc__)
+    main(Path(sys.argv[1]) / "sfnt")
