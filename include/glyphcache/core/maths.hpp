@@ -39,6 +39,17 @@ constexpr std::uint8_t multiply_bytes(unsigned a, unsigned b) {
     return static_cast<std::uint8_t>((product + (product >> 8)) >> 8);
 }
 
+/// The position of the lowest set bit of a value that is not 0.
+inline unsigned lowest_bit(std::uint64_t bits) {
+#if defined(__GNUC__) || defined(__clang__)
+    return static_cast<unsigned>(__builtin_ctzll(bits));
+#else
+    unsigned position = 0;
+    while ((bits >> position & 1) == 0) ++position;
+    return position;
+#endif
+}
+
 /// Spreads the bits of a key over all 32 of a hash (Fibonacci hashing, after a fold).
 constexpr std::uint32_t hash_bits(std::uint64_t key) {
     return static_cast<std::uint32_t>(((key ^ (key >> 29)) * 0x9E3779B97F4A7C15ULL) >> 32);

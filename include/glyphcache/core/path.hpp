@@ -27,6 +27,12 @@ public:
         points_.push_back(second_control);
         add(Verb::cubic, to);
     }
+    void add_rectangle(Box box) {
+        move_to({box.left, box.top});
+        line_to({box.right, box.top});
+        line_to({box.right, box.bottom});
+        line_to({box.left, box.bottom});
+    }
     void clear() {
         verbs_.clear();
         points_.clear();

@@ -1,0 +1,83 @@
+// What can be asked of one glyph, and what comes back.
+#pragma once
+
+#include "../font/font.hpp"
+#include "quad.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+enum class ColourMode : std::uint8_t {
+    automatic, ///< in a style, the cache's mode; in the cache, tinted if there is an A8 page and otherwise baked
+    baked,     ///< the texels hold the colour, for blitters that cannot tint; needs a colour page
+    tinted,    ///< one white mask serves all colours, and the quad carries the colour
+};
+
+namespace detail {
+/// Everything about a picture but its glyph, size and colour. Lengths are logical pixels.
+struct Look {
+    float sigma = 0;
+    float spread = 0;
+    float gamma = 1;
+    float phase = 0;
+    ColourMode mode = ColourMode::automatic;
+    bool hollow = false;
+    bool unsmoothed = false;
+    bool silhouette = false;
+};
+} // namespace detail
+
+/// Names one picture of a glyph: plain, blurred, an outline or a shadow. Lengths are logical pixels.
+class GlyphOptions : public detail::Options<GlyphOptions, detail::Look> {
+public:
+    /// A Gaussian blur.
+    GlyphOptions& blur(float sigma) { return set(values_.sigma, sigma); }
+    /// Grows the shape on all sides, with round corners, before any blur: an outline, or a shadow's spread.
+    GlyphOptions& spread(float width) { return set(values_.spread, width); }
+    /// Cuts the glyph itself out of its spread.
+    GlyphOptions& hollow(bool on = true) { return set(values_.hollow, on); }
+    /// Gives a colour glyph's shape in the colour asked for, as its outline and shadow need.
+    GlyphOptions& silhouette(bool on = true) { return set(values_.silhouette, on); }
+    /// Raises coverage to the power of 1 / gamma: above 1 thickens.
+    GlyphOptions& gamma(float value) { return set(values_.gamma, value); }
+    /// Makes every pixel wholly covered or not at all.
+    GlyphOptions& unsmoothed(bool on = true) { return set(values_.unsmoothed, on); }
+    /// Paints the glyph this part of a device pixel to the right, from 0 up to 1.
+    GlyphOptions& phase(float fraction) { return set(values_.phase, fraction); }
+    GlyphOptions& colour_mode(ColourMode mode) { return set(values_.mode, mode); }
+};
+
+/// A glyph's picture in the atlas, valid until end_frame. A blank one, such as a space, has only its advance.
+struct Glyph {
+    Quad quad;            ///< for a pen at (0, 0): its box gives the bearing and the size
+    Rect rect;            ///< in texels, with the effect's padding but without the gutter
+    float advance = 0;    ///< in logical pixels, unrounded
+    bool damaged = false; ///< this is the missing-glyph box, for the reason in Fonts::last_damage
+
+    [[nodiscard]] bool blank() const { return rect.empty(); }
+
+    /// The quad for a pen on the baseline. It is crisp if the pen is on a whole device pixel.
+    [[nodiscard]] Quad at(Point pen) const {
+        Quad placed = quad;
+        placed.box = detail::moved(quad.box, pen);
+        return placed;
+    }
+};
+
+/// The counts run from the cache's making, or from reset_statistics.
+struct Statistics {
+    std::uint64_t hits = 0; ///< requests for a picture that was cached; blank glyphs count as neither
+    std::uint64_t misses = 0;
+    std::uint64_t rasterised = 0; ///< a further baked colour of a cached glyph is a miss, but is not rasterised
+    std::uint64_t evicted = 0;    ///< to make room, or with their font
+    std::uint64_t dropped = 0;    ///< requests that found no room
+    std::uint64_t uploads = 0;
+    std::uint64_t uploaded_bytes = 0;
+    std::size_t glyphs = 0; ///< cached now
+    std::size_t pages = 0;
+    std::size_t atlas_bytes = 0; ///< of all regions; the CPU copies take as much
+    float occupancy = 0;         ///< the part of the regions that cached glyphs and their gutters cover, from 0 to 1
+};
+
+} // namespace v0
+} // namespace glyphcache

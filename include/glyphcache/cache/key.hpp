@@ -1,0 +1,130 @@
+// What tells one cached picture from another, and how a request becomes one.
+#pragma once
+
+#include "../core/validate.hpp"
+#include "../font/source.hpp"
+#include "glyph.hpp"
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Lengths are device pixels, rounded to these steps.
+inline constexpr float size_steps = 64;
+inline constexpr float sigma_steps = 256;
+inline constexpr float spread_steps = 64;
+inline constexpr float phase_steps = 64;
+inline constexpr float gamma_steps = 32; // to a doubling
+
+/// In place of a face: a solid bar for underlines, `size` thick and `glyph` pixels long.
+inline constexpr std::uint32_t bar_face = limits::fonts;
+
+template <unsigned Word, unsigned Shift, unsigned Bits> struct KeyField {};
+
+class Key {
+public:
+    static constexpr KeyField<0, 0, 13> face{};
+    static constexpr KeyField<0, 13, 19> size{};
+    static constexpr KeyField<1, 0, 21> glyph{};
+    static constexpr KeyField<1, 21, 6> phase{};
+    static constexpr KeyField<1, 27, 1> hollow{};
+    static constexpr KeyField<1, 28, 1> unsmoothed{};
+    static constexpr KeyField<1, 29, 1> silhouette{};
+    static constexpr KeyField<1, 30, 1> tile{}; // at its own size, with a gutter that repeats its edge
+    static constexpr KeyField<1, 31, 1> mask{}; // goes to an A8 page, unless it turns out to have colours
+    static constexpr KeyField<2, 0, 16> sigma{};
+    static constexpr KeyField<2, 16, 14> spread{};
+    static constexpr KeyField<2, 30, 1> own_colours{};
+    static constexpr KeyField<3, 0, 8> gamma{}; // 128 stands for 1
+    static constexpr KeyField<3, 8, 24> colour{};
+
+    template <unsigned Word, unsigned Shift, unsigned Bits>
+    [[nodiscard]] std::uint32_t get(KeyField<Word, Shift, Bits>) const {
+        return words_[Word] >> Shift & ((1U << Bits) - 1);
+    }
+    template <unsigned Word, unsigned Shift, unsigned Bits> void set(KeyField<Word, Shift, Bits>, std::uint32_t value) {
+        GLYPHCACHE_ASSERT(value >> Bits == 0);
+        words_[Word] = (words_[Word] & ~(((1U << Bits) - 1) << Shift)) | value << Shift;
+    }
+
+    [[nodiscard]] Key in_any_colour() const {
+        Key key = *this;
+        key.set(colour, 0);
+        return key;
+    }
+    [[nodiscard]] std::uint64_t hash() const {
+        const std::uint64_t shape = (words_[0] | std::uint64_t{words_[1]} << 32) * 0x9E3779B97F4A7C15ULL;
+        return ((shape ^ shape >> 32) + (words_[2] | std::uint64_t{words_[3]} << 32)) * 0xD6E8FEB86659FD93ULL;
+    }
+    friend bool operator==(const Key& a, const Key& b) { return std::memcmp(a.words_, b.words_, sizeof a.words_) == 0; }
+
+private:
+    std::uint32_t words_[4] = {};
+};
+
+constexpr std::uint32_t rgb_of(Colour colour) {
+    return std::uint32_t{colour.r} << 16 | std::uint32_t{colour.g} << 8 | colour.b;
+}
+
+/// A picture, and the colour in which it is to show.
+struct Request {
+    Key key;
+    Colour colour;
+    bool baked = false;
+
+    [[nodiscard]] Request of(std::uint32_t face, GlyphId glyph) const {
+        Request request = *this;
+        request.key.set(Key::face, face);
+        request.key.set(Key::glyph, glyph);
+        return request;
+    }
+
+    [[nodiscard]] Colour quad_colour(bool own_colours, PixelFormat format) const {
+        const Colour straight = baked || own_colours ? Colour().with_alpha(colour.a) : colour;
+        return is_premultiplied(format) ? straight.premultiplied() : straight;
+    }
+};
+
+/// What the cache's settings and pages add to every key.
+struct Target {
+    float scale = 1;
+    ColourMode mode = ColourMode::automatic;
+    bool has_mask_page = false;
+    bool has_colour_page = false;
+
+    [[nodiscard]] bool bakes(ColourMode wanted) const {
+        if (wanted == ColourMode::automatic) wanted = mode;
+        return has_colour_page && (wanted == ColourMode::automatic ? !has_mask_page : wanted == ColourMode::baked);
+    }
+
+    /// A request that still lacks its face and glyph.
+    GLYPHCACHE_NOINLINE Result<Request> request(float size, Colour colour, const Look& look) const {
+        const float largest = 1 / greater(scale, 1.0F); // the limits hold in device pixels too
+        GLYPHCACHE_TRY(
+            validate_numbers({{"the size", size, limits::smallest_text_size, limits::text_size * largest},
+                              {"the blur's sigma", look.sigma, 0, limits::sigma * largest},
+                              {"the outline's width or the spread", look.spread, 0, limits::outline_width * largest},
+                              {"the gamma", look.gamma, limits::smallest_gamma, limits::largest_gamma},
+                              {"the phase", look.phase, 0, 1}}));
+        const auto steps = [](float value) { return static_cast<std::uint32_t>(round_to_int(value)); };
+        Request request{{}, colour, bakes(look.mode)};
+        Key& key = request.key;
+        key.set(Key::size, greater(steps(size * scale * size_steps), 1U));
+        key.set(Key::sigma, steps(look.sigma * scale * sigma_steps));
+        key.set(Key::spread, steps(look.spread * scale * spread_steps));
+        key.set(Key::phase, lesser(steps(look.phase * phase_steps), 63U));
+        key.set(Key::gamma, look.gamma == 1 ? 128 : steps(128 + std::log2(look.gamma) * gamma_steps));
+        key.set(Key::hollow, look.hollow && key.get(Key::spread) != 0);
+        key.set(Key::unsmoothed, look.unsmoothed);
+        key.set(Key::silhouette, look.silhouette || !has_colour_page);
+        key.set(Key::mask, !request.baked && has_mask_page);
+        key.set(Key::colour, rgb_of(request.baked ? colour : Colour()));
+        return request;
+    }
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,38 @@
+// A textured rectangle: what every kind of drawing comes down to.
+#pragma once
+
+#include "../atlas/page.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Draw it as texel times `colour`.
+struct Quad {
+    PageId page = 0;
+    PixelFormat format = PixelFormat::rgba8;
+    Size texture_size;
+    Box box;       ///< in logical pixels
+    Box uv;        ///< from 0 to 1 over the whole texture; in a flipped tile, left exceeds right or top bottom
+    Colour colour; ///< premultiplied if the format is
+
+    /// The texels that it shows, to the nearest whole one and never flipped, for blitters that take no UVs.
+    [[nodiscard]] Rect source() const {
+        const auto width = static_cast<float>(texture_size.width);
+        const auto height = static_cast<float>(texture_size.height);
+        const int x = detail::round_to_int(detail::lesser(uv.left, uv.right) * width);
+        const int y = detail::round_to_int(detail::lesser(uv.top, uv.bottom) * height);
+        return {x, y, detail::round_to_int(detail::greater(uv.left, uv.right) * width) - x,
+                detail::round_to_int(detail::greater(uv.top, uv.bottom) * height) - y};
+    }
+};
+
+namespace detail {
+inline Box to_uv(Box texels, Size texture) {
+    const auto width = static_cast<float>(texture.width);
+    const auto height = static_cast<float>(texture.height);
+    return {texels.left / width, texels.top / height, texels.right / width, texels.bottom / height};
+}
+} // namespace detail
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,145 @@
+// Keeps the entries and the atlas in step: finds room, evicts, and frees what the GPU has finished with.
+#pragma once
+
+#include "clearing.hpp"
+#include "quick_tables.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class Room {
+public:
+    explicit Room(const Allocator& allocator)
+        : atlas(allocator), entries(allocator),
+          quick(allocator), queues_{{false, allocator}, {true, allocator}}, clearings_{{false, allocator},
+                                                                                       {true, allocator}},
+          held_(allocator) {}
+
+    [[nodiscard]] FrameClock clock() const { return clock_; }
+    void touch(EntryId id) { entries.last_used()[id] = clock_.frame; }
+
+    /// Counts every entry that has gone, so whoever holds ids can tell at a glance that none has.
+    [[nodiscard]] std::uint64_t removed() const { return removed_; }
+    [[nodiscard]] std::int64_t used_texels() const { return used_texels_; }
+
+    [[nodiscard]] bool was_dropped(const Key& key) {
+        return clearings_[0].was_dropped(key) || clearings_[1].was_dropped(key);
+    }
+
+    /// Tries free room, then a further page, then eviction.
+    Place find_place(const Key& key, Size size, bool masks) {
+        Place place;
+        if (entries.count() < limits::cached_glyphs) {
+            place = atlas.allocate(size, masks);
+            if (!place && atlas.add_further_page(size, masks)) place = atlas.allocate(size, masks);
+        }
+        while (!place) {
+            const EntryId victim = queues_[masks].next(entries, atlas, clock_);
+            if (victim == 0) break;
+            const Place freed = remove(victim);
+            atlas.release(freed);
+            place = atlas.allocate_on(freed.page, size);
+        }
+        if (place) return place;
+        PageId page = 0;
+        while (atlas.holds_masks(page) != masks) ++page;
+        clearings_[masks].note_dropped(key, atlas[page].with_gutter(size));
+        return {};
+    }
+
+    EntryId add(const Entry& entry) {
+        used_texels_ += area(atlas[entry.page].with_gutter(entry.size()));
+        return entries.add(entry, clock_.frame);
+    }
+
+    /// No request finds it any more, but its texels stay until the GPU has finished with them.
+    void retire(EntryId id) {
+        const std::uint32_t last_used = entries.last_used()[id];
+        const Place place = remove(id);
+        if (clock_.gpu_may_need(last_used))
+            held_.push_back({place, last_used});
+        else
+            atlas.release(place);
+    }
+
+    void end_frame() {
+        for (Clearing& clearing : clearings_) {
+            for (const Clearing::Cell& cell : clearing.decide(entries, atlas, clock_)) clear(cell);
+        }
+        advance(1);
+    }
+
+    /// Ages everything past the frames in flight.
+    void gpu_finished() { advance(clock_.in_flight + 1); }
+
+    void set_frames_in_flight(std::uint32_t frames) {
+        clock_.in_flight = frames;
+        for (EvictionQueue& queue : queues_) queue.reset();
+    }
+
+    /// Room has appeared, so what was dropped is worth trying again.
+    void forget_dropped() {
+        for (Clearing& clearing : clearings_) clearing.forget_dropped();
+    }
+
+    Atlas atlas;
+    Entries entries;
+    QuickTables quick;
+
+private:
+    struct Held {
+        Place place;
+        std::uint32_t last_used;
+    };
+
+    GLYPHCACHE_NOINLINE Place remove(EntryId id) {
+        const Entry entry = entries[id];
+        quick.forget(entry);
+        entries.remove(id);
+        used_texels_ -= area(atlas[entry.page].with_gutter(entry.size()));
+        ++removed_;
+        return entry.place();
+    }
+
+    /// Holds every slot and hole of the cell as if this frame used it, so that all are freed together.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void clear(const Clearing::Cell& cell) {
+        Packer& packer = atlas[cell.page].packer;
+        const auto inside = [&](Place place) {
+            return place.page == cell.page && !intersection(packer.rect(place.slot), cell.rect).empty();
+        };
+        for (Held& held : held_) {
+            if (inside(held.place)) held.last_used = clock_.frame;
+        }
+        for (EntryId id = 1; id < entries.end_id(); ++id) {
+            if (entries[id].used() && inside(entries[id].place())) held_.push_back({remove(id), clock_.frame});
+        }
+        Vector<Packer::Slot> holes(held_.allocator());
+        packer.claim_holes(cell.rect, holes);
+        for (const Packer::Slot hole : holes) held_.push_back({{cell.page, hole}, clock_.frame});
+    }
+
+    void advance(std::uint32_t frames) {
+        clock_.frame += frames;
+        forget_dropped();
+        std::size_t kept = 0;
+        for (const Held held : held_) {
+            if (clock_.gpu_may_need(held.last_used))
+                held_[kept++] = held;
+            else
+                atlas.release(held.place);
+        }
+        held_.truncate(kept);
+    }
+
+    FrameClock clock_;
+    EvictionQueue queues_[2]; // for colour pages, and for mask pages
+    Clearing clearings_[2];
+    Vector<Held> held_;
+    std::uint64_t removed_ = 0;
+    std::int64_t used_texels_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

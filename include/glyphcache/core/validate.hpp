@@ -1,0 +1,55 @@
+// Refuses a number that is out of range, by name.
+#pragma once
+
+#include "limits.hpp"
+#include "maths.hpp"
+#include "result.hpp"
+
+#include <initializer_list>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Error out_of_range(const char* what, double value, double low, double high,
+                                                              bool finite) {
+    const bool past_limit = finite && (value > high || low < 0);
+    return {past_limit ? Errc::limit_exceeded : Errc::invalid_value,
+            "%s is %g, and must be from %g to %g",
+            what,
+            value,
+            low,
+            high};
+}
+
+struct Bounded {
+    const char* what;
+    float value;
+    float low;
+    float high;
+};
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_numbers(std::initializer_list<Bounded> numbers) {
+    for (const Bounded& n : numbers) {
+        if (!within(n.value, n.low, n.high))
+            return out_of_range(n.what, static_cast<double>(n.value), static_cast<double>(n.low),
+                                static_cast<double>(n.high), is_finite(n.value));
+    }
+    return {};
+}
+
+constexpr Bounded as_size(float size) { return {"the size", size, limits::smallest_text_size, limits::text_size}; }
+constexpr Bounded as_coordinate(const char* what, float value) {
+    return {what, value, -limits::coordinate, limits::coordinate};
+}
+
+inline Result<void> validate_size(float size) { return validate_numbers({as_size(size)}); }
+
+inline Result<void> validate_count(const char* what, int value, int low, int high) {
+    if (value < low || value > high) return out_of_range(what, value, low, high, true);
+    return {};
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,244 @@
+// Owns the faces and shapers behind the handles, and keeps track of what a change makes stale.
+#pragma once
+
+#include "../core/attachment.hpp"
+#include "../core/validate.hpp"
+#include "characters.hpp"
+#include "font.hpp"
+#include "shaper.hpp"
+
+#include <chrono>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class Registry {
+public:
+    /// Held by every call that can reach the user's code, so that a call back into the cache is refused, and an
+    /// exception leaves it usable.
+    class Visit {
+    public:
+        explicit Visit(Registry& registry) : busy_(registry.busy_), nested_(std::exchange(busy_, true)) {}
+        Visit(const Visit&) = delete;
+        Visit& operator=(const Visit&) = delete;
+        ~Visit() { busy_ = nested_; }
+
+        explicit operator bool() const { return !nested_; }
+        [[nodiscard]] GLYPHCACHE_COLD static Error error() {
+            return {Errc::reentered,
+                    "a callback, sink, source or shaper called back into the cache that is running it"};
+        }
+
+    private:
+        bool& busy_;
+        bool nested_;
+    };
+
+    /// Counting starts from the time and our address, so that what another registry gave out is never taken for ours.
+    GLYPHCACHE_COLD explicit Registry(const Allocator& allocator) : slots_(allocator), shapers_(allocator) {
+        const auto now = static_cast<std::uint64_t>(std::chrono::steady_clock::now().time_since_epoch().count());
+        identity_ = (now ^ reinterpret_cast<std::uintptr_t>(this) << 20) * 0x9E3779B97F4A7C15ULL >> 1;
+        revision_ = serial_ = identity_;
+    }
+
+    [[nodiscard]] const Allocator& allocator() const { return slots_.allocator(); }
+    [[nodiscard]] std::uint64_t identity() const { return identity_; }
+    /// Changes whenever a face or a character table is destroyed.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+    /// A number that has not been given before.
+    std::uint64_t next_serial() { return ++serial_; }
+
+    [[nodiscard]] bool holds(Font font) const {
+        return font.index_ < slots_.size() && slots_[font.index_].generation == font.generation_ &&
+               slots_[font.index_].face;
+    }
+    [[nodiscard]] GLYPHCACHE_COLD static Error stale(Font font) {
+        return {Errc::stale_font, "%s",
+                font == Font() ? "the font handle is empty"
+                               : "the font has been unloaded, or belongs to another cache"};
+    }
+    Result<void> validate(Font font) const {
+        if (!holds(font)) return stale(font);
+        return {};
+    }
+    /// Whether its characters resolve as they did at an earlier revision.
+    [[nodiscard]] bool unchanged_since(Font font, std::uint64_t revision) const {
+        return holds(font) && slots_[font.index_].changed_at <= revision;
+    }
+
+    [[nodiscard]] bool face_dropped_since(std::uint32_t index, std::uint64_t revision) const {
+        return slots_[index].dropped_at > revision;
+    }
+
+    static std::uint32_t index_of(Font font) { return font.index_; }
+
+    [[nodiscard]] Font font_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
+    /// Null for an empty slot.
+    [[nodiscard]] Face* face_at(std::size_t index) const { return slots_[index].face.get(); }
+    [[nodiscard]] Face& face(Font font) const { return *face_at(font.index_); }
+
+    /// Valid until the revision changes.
+    CharacterTable& characters(Font font) {
+        Slot& slot = slots_[font.index_];
+        if (GLYPHCACHE_UNLIKELY(!slot.characters)) make_characters(font.index_);
+        return *slot.characters;
+    }
+    /// Call it before characters(), while no table is in use.
+    void renew_if_full(Font font) {
+        Slot& slot = slots_[font.index_];
+        if (GLYPHCACHE_LIKELY(!slot.characters || !slot.characters->full())) return;
+        make_characters(font.index_);
+        ++revision_;
+    }
+
+    /// Any number that is no codepoint counts as U+FFFD.
+    Character character(Font font, char32_t codepoint) {
+        renew_if_full(font);
+        const bool valid = codepoint <= last_codepoint && !is_surrogate(codepoint);
+        return characters(font).find(valid ? codepoint : replacement_character);
+    }
+
+    /// An empty handle if there is none.
+    [[nodiscard]] Font find(std::string_view name) const {
+        for (std::uint32_t index = 0; index < slots_.size() && !name.empty(); ++index) {
+            const Slot& slot = slots_[index];
+            if (slot.face && std::string_view(slot.name.data(), slot.name.size()) == name) return font_at(index);
+        }
+        return {};
+    }
+
+    GLYPHCACHE_COLD Result<Font> add(std::string_view name, Owned<Source> source) {
+        if (!source) return Error(Errc::invalid_value, "the source is null");
+        if (name.size() > limits::font_name_bytes)
+            return Error(Errc::limit_exceeded, "a font's name is longer than %zu bytes", limits::font_name_bytes);
+        const FontInfo info = source->info();
+        GLYPHCACHE_TRY(Face::validate(info));
+        auto face = make_owned<Face>(allocator(), std::move(source), info, next_serial(), allocator());
+        const Font replaced = find(name);
+        std::uint32_t index = replaced.index_;
+        if (holds(replaced)) {
+            drop_face(index);
+        } else {
+            while (index < slots_.size() && slots_[index].face) ++index;
+            if (index == limits::fonts)
+                return Error(Errc::limit_exceeded, "%zu fonts are loaded already", limits::fonts);
+            if (index == slots_.size())
+                slots_.push_back(Slot(allocator(), static_cast<std::uint32_t>(identity_ >> 24) | 1U));
+            slots_[index].name.assign(name);
+        }
+        slots_[index].face = std::move(face);
+        return font_at(index);
+    }
+
+    GLYPHCACHE_COLD void remove(Font font) {
+        drop_face(font.index_);
+        slots_[font.index_].generation += 2; // stays odd, so never that of an empty handle
+        slots_[font.index_].fallbacks.clear();
+    }
+
+    GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback) {
+        Vector<Font>& fallbacks = slots_[font.index_].fallbacks;
+        std::size_t kept = 0;
+        for (const Font known : fallbacks) {
+            if (known == fallback) return {};
+        }
+        for (const Font known : fallbacks) {
+            if (holds(known)) fallbacks[kept++] = known;
+        }
+        fallbacks.truncate(kept);
+        fallbacks.push_back(fallback);
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].fallbacks.empty() || chain_of(index).size() <= limits::fallback_fonts) continue;
+            fallbacks.pop_back();
+            return Error(Errc::limit_exceeded, "a chain of fallbacks would hold more than %zu fonts",
+                         limits::fallback_fonts);
+        }
+        drop_tables_using(font.index_);
+        return {};
+    }
+
+    GLYPHCACHE_COLD void clear_fallbacks(Font font) {
+        slots_[font.index_].fallbacks.clear();
+        drop_tables_using(font.index_);
+    }
+
+    GLYPHCACHE_COLD Result<ShaperId> add_shaper(Owned<Shaper> shaper) {
+        if (!shaper) return Error(Errc::invalid_value, "the shaper is null");
+        if (shapers_.size() == limits::shapers)
+            return Error(Errc::limit_exceeded, "%zu shapers are added already", limits::shapers);
+        shapers_.push_back(std::move(shaper));
+        return static_cast<ShaperId>(shapers_.size());
+    }
+    /// Null for ShaperId::none, and for one that was never given out.
+    [[nodiscard]] Shaper* shaper(ShaperId id) const {
+        const std::size_t index = static_cast<std::size_t>(id) - 1;
+        return index < shapers_.size() ? shapers_[index].get() : nullptr;
+    }
+
+    Result<void> last_damage;
+    Attachment layout_memory;
+
+private:
+    struct Slot {
+        Slot(const Allocator& allocator, std::uint32_t first_generation)
+            : name(allocator), fallbacks(allocator), generation(first_generation) {}
+        Owned<Face> face;
+        Owned<CharacterTable> characters;
+        Vector<char> name;
+        Vector<Font> fallbacks;
+        std::uint64_t changed_at = 0; // revisions
+        std::uint64_t dropped_at = 0;
+        std::uint64_t last_walk = 0;
+        std::uint32_t generation;
+    };
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
+        slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), allocator());
+    }
+
+    GLYPHCACHE_COLD Vector<CharacterTable::Link> chain_of(std::uint32_t index) {
+        Vector<CharacterTable::Link> chain(allocator());
+        walk(index, next_serial(), chain);
+        return chain;
+    }
+
+    /// Depth first, each font once, so cycles are harmless.
+    GLYPHCACHE_COLD void walk(std::uint32_t index, std::uint64_t this_walk, Vector<CharacterTable::Link>& chain) {
+        if (std::exchange(slots_[index].last_walk, this_walk) == this_walk) return;
+        chain.push_back({face_at(index), index});
+        for (const Font fallback : slots_[index].fallbacks) {
+            if (holds(fallback)) walk(fallback.index_, this_walk, chain);
+        }
+    }
+
+    GLYPHCACHE_COLD void drop_face(std::uint32_t index) {
+        drop_tables_using(index);
+        for (const Owned<Shaper>& shaper : shapers_) shaper->forget(slots_[index].face->id());
+        slots_[index].face = {};
+        slots_[index].dropped_at = revision_;
+    }
+
+    GLYPHCACHE_COLD void drop_tables_using(std::uint32_t index) {
+        slots_[index].changed_at = ++revision_;
+        for (Slot& slot : slots_) {
+            if (!slot.characters) continue;
+            bool uses = false;
+            for (const CharacterTable::Link& link : slot.characters->chain()) uses |= link.index == index;
+            if (!uses) continue;
+            slot.characters = {};
+            slot.changed_at = revision_;
+        }
+    }
+
+    Vector<Slot> slots_;
+    Vector<Owned<Shaper>> shapers_; // after slots_, so that they are destroyed before the sources they point into
+    std::uint64_t identity_;
+    std::uint64_t revision_;
+    std::uint64_t serial_;
+    bool busy_ = false;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
