@@ -1,10 +1,7 @@
 // The built-in font, grid fonts and icons.
 #include "support/pictures.hpp"
 
-#include <glyphcache/cache/cache.hpp>
-#include <glyphcache/font/pictures/builtin.hpp>
-#include <glyphcache/font/pictures/grid.hpp>
-#include <glyphcache/font/pictures/icons.hpp>
+#include <glyphcache/backends/software.hpp>
 
 #include <climits>
 #include <limits>
@@ -50,6 +47,15 @@ double ink_of(gc::ImageView mask) {
     return sum / 255;
 }
 
+std::string shown(gc::Cache& cache, const gc::Batch& batch, gc::Size size) {
+    gc::SoftwareBackend backend;
+    gc::Image target;
+    REQUIRE(backend.flush(cache).complete());
+    REQUIRE(target.reset(size, gc::PixelFormat::rgba8));
+    backend.draw(target.view(), batch);
+    return test::drawing_of(target.view());
+}
+
 } // namespace
 
 TEST_CASE("the built-in font has a different drawing for every printable ASCII character, and no other") {
@@ -86,6 +92,7 @@ TEST_CASE("a grid's tiles are glyphs 1 and up, and its em is the tile's height")
     const gc::Result<gc::Font> font = gc::load_grid(fonts, "grid", grid_of(six_tiles()));
     const LoadedSource source(fonts, font);
     CHECK(source->info().glyph_count == 7);
+    CHECK(source->info().is_tile_sheet);
     CHECK(source->glyph_id('A') == 1);
     CHECK(source->glyph_id('F') == 6);
     CHECK(source->glyph_id('@') == 0);
@@ -395,4 +402,58 @@ TEST_CASE("an icon that fails to load draws as a box, and one whose loader throw
     }
     CHECK(calls == 3);
     CHECK(fails_with(cache.fonts().last_damage(), Errc::image_failed, "U+E001: it is lost"));
+}
+
+TEST_CASE("a grid font's text is its tiles side by side, wherever between pixels it starts") {
+    gc::Cache cache;
+    gc::Batch batch;
+    REQUIRE(cache.add_page(gc::Page(64, 64)));
+    const gc::Font font = *gc::load_grid(cache.fonts(), "", grid_of(six_tiles()).measure_widths());
+    REQUIRE(gc::draw(cache, batch, "BCD\nF", {0.3F, 0.2F}, gc::Style(font, 2)));
+    CHECK(shown(cache, batch, {9, 4}) == "#..#.###./#.##.#.#./#......../##.......");
+}
+
+TEST_CASE("a BMFont's text is placed by its offsets and kerning, and loads its page when first drawn") {
+    gc::Cache cache;
+    gc::Batch batch;
+    REQUIRE(cache.add_page(gc::Page(64, 64)));
+    const std::uint8_t file[] = "common lineHeight=4 base=3\npage id=0 file=p\n"
+                                "char id=65 x=0 y=2 width=3 height=2 xoffset=1 yoffset=1 xadvance=6\n"
+                                "char id=66 x=7 y=0 width=2 height=2 xoffset=0 yoffset=2 xadvance=3\n"
+                                "kerning first=65 second=66 amount=-1\n";
+    int calls = 0;
+    const gc::Style style(*gc::load_bmfont(cache.fonts(), "", file,
+                                           [&](const char*, gc::Image& out) {
+                                               ++calls;
+                                               return out.assign(six_tiles().view());
+                                           }),
+                          4);
+    CHECK(gc::measure(cache.fonts(), "AB", style)->width == 8);
+    CHECK(calls == 0);
+    REQUIRE(gc::draw(cache, batch, "AB", {0, 0}, style));
+    CHECK(shown(cache, batch, {8, 4}) == "......../.###..../.#.#..#./.....##.");
+    CHECK(calls == 1);
+}
+
+TEST_CASE("icons measure and wrap unloaded, and only those that show are loaded") {
+    gc::Cache cache;
+    gc::Batch batch;
+    REQUIRE(cache.add_page(gc::Page(128, 128)));
+    std::u32string asked;
+    const gc::Icon icons[] = {{0xE000, {4, 2}}, {0xE001, {4, 2}}};
+    const gc::Font font = *gc::load_builtin(cache.fonts());
+    REQUIRE(cache.fonts().add_fallback(
+        font, *gc::load_icons(cache.fonts(), "", icons, [&](char32_t codepoint, gc::Image& out) {
+            asked += codepoint;
+            return load_red(codepoint, out);
+        })));
+    const gc::Style style = gc::Style(font, 16).wrap(40);
+    const gc::TextMetrics metrics = *gc::measure(cache.fonts(), U"\uE000 \uE001", style);
+    CHECK(metrics.lines == 2);
+    CHECK(metrics.width == 32);
+    CHECK(asked.empty());
+    REQUIRE(gc::draw(cache, batch, U"\uE000 \uE001", {0, 0}, style, gc::DrawOptions().clip({0, 0, 100, 15})));
+    CHECK(asked == U"\uE000");
+    REQUIRE(gc::draw(cache, batch, U"\uE000 \uE001", {0, 0}, style));
+    CHECK(asked == U"\uE000\uE001");
 }

@@ -13,7 +13,7 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-struct GridValues {
+struct GridFontValues {
     Size tile;
     ImageView pixels;
     Size sheet_size;
@@ -35,7 +35,7 @@ struct GridValues {
 
 /// A sheet of tiles, counted from 0 along each row in turn. Tile n is glyph n + 1, whether or not it is a character.
 /// The em is the tile's height, and lengths are the sheet's pixels. What it borrows need only last through load_grid.
-class GridFont : public detail::Options<GridFont, detail::GridValues> {
+class GridFont : public detail::Options<GridFont, detail::GridFontValues> {
 public:
     explicit GridFont(Size tile) { values_.tile = tile; }
 
@@ -79,13 +79,14 @@ public:
         : is_lazy_(loader), lazy_(allocator, std::move(loader)), sheet_(allocator), tiles_(allocator),
           extents_(allocator) {}
 
-    GLYPHCACHE_COLD Result<void> open(const GridValues& grid) {
+    GLYPHCACHE_COLD Result<void> open(const GridFontValues& grid) {
         GLYPHCACHE_TRY(lay_out(grid));
         GLYPHCACHE_TRY(map_characters(grid));
         if (!is_lazy_) GLYPHCACHE_TRY(apply_transparency(grid.pixels, grid.transparency, grid.key, sheet_));
         GLYPHCACHE_TRY(set_widths(grid));
         const Box box = to_box({0, -baseline_, tile_.width, tile_.height});
         info_.bounds = enclosing(box, moved(box, {grid.measure_widths ? -box.right : 0, 0}));
+        info_.is_tile_sheet = true;
         set_metrics(box.height(), -box.top, box.bottom, box.right);
         return {};
     }
@@ -131,7 +132,7 @@ private:
                 tile_.width, tile_.height};
     }
 
-    GLYPHCACHE_COLD Result<void> lay_out(const GridValues& grid) {
+    GLYPHCACHE_COLD Result<void> lay_out(const GridFontValues& grid) {
         const Size sheet = is_lazy_ ? grid.sheet_size : grid.pixels.size();
         GLYPHCACHE_TRY(validate_image_size(sheet));
         if (area(sheet) == 0 || !(is_lazy_ || (grid.pixels.pixels && grid.pixels.pitch >= grid.pixels.row_bytes()))) {
@@ -166,7 +167,7 @@ private:
         return {};
     }
 
-    GLYPHCACHE_COLD Result<void> map_characters(const GridValues& grid) {
+    GLYPHCACHE_COLD Result<void> map_characters(const GridFontValues& grid) {
         first_codepoint_ = grid.first_codepoint;
         is_listed_ = !grid.characters.empty();
         GlyphId glyph = 0;
@@ -180,7 +181,7 @@ private:
         return {};
     }
 
-    GLYPHCACHE_COLD Result<void> set_widths(const GridValues& grid) {
+    GLYPHCACHE_COLD Result<void> set_widths(const GridFontValues& grid) {
         if (grid.widths.size() > tile_count()) return too_many("widths");
         for (const int width : grid.widths) {
             GLYPHCACHE_TRY(validate_count("the grid's advance", width, 0, limits::picture_font_length));
