@@ -100,8 +100,7 @@ public:
     Result<void> set_scale(float scale) {
         const Visit visit(registry());
         GLYPHCACHE_TRY(visit);
-        GLYPHCACHE_TRY(
-            detail::validate_numbers({{"the display scale", scale, limits::smallest_scale, limits::largest_scale}}));
+        GLYPHCACHE_TRY(detail::validate_scale(scale));
         store_.next_scale = scale;
         if (!store_.handed_out) store_.apply_scale();
         return {};

@@ -15,9 +15,12 @@ struct Plan {
     bool damaged = false;
 };
 
-class Pictures {
+/// It lives in the registry, so that painting a text without a cache can reuse its working memory too.
+class Pictures : public Attachment::Base {
 public:
     explicit Pictures(const Allocator& allocator) : artwork_(allocator), painter_(allocator) {}
+
+    static Pictures& of(Registry& fonts) { return fonts.painting_memory.get<Pictures>(fonts.allocator()); }
 
     /// Asks the source only if the face remembers nothing. An ordinary glyph that is about to be cached needs no
     /// remembering, since its entry will answer for it; any other does, or its source would be asked every frame.
@@ -27,7 +30,7 @@ public:
         if (traits.kind == GlyphTraits::damaged) {
             plan.damaged = true;
             plan.key.set(Key::glyph, 0);
-            plan.key.set(Key::tile, 0);
+            if (plan.key.get(Key::tile) != 0) return plan; // the grid draws the missing glyph itself
             traits = traits_of(fonts, plan.key, true);
         }
         if (traits.kind != GlyphTraits::one_colour && plan.key.get(Key::silhouette) == 0) {
@@ -41,6 +44,10 @@ public:
         else if (describe(fonts, plan.key) && artwork_.is_image())
             plan.rect = {0, 0, artwork_.image().size.width, artwork_.image().size.height};
         return plan;
+    }
+
+    bool takes_text_colour(Registry& fonts, const Key& key) {
+        return traits_of(fonts, key, true).kind == GlyphTraits::own_and_text_colours;
     }
 
     /// Readies a planned glyph for paint(), loading its pixels if it is a picture. If that fails, the glyph counts as

@@ -43,6 +43,7 @@ struct Strike {
     double pixels_per_unit;
     double ascent;
     double line_height;
+    std::uint32_t run = 0;         // of the slot drawn last, which the next is likely to share
     std::uint32_t first_index = 0; // its part of QuickTables::indices
     std::uint32_t index_count = 0;
 };

@@ -30,20 +30,23 @@ GLYPHCACHE_COLD inline Error left_out(Fetched::Outcome why, std::size_t glyphs) 
 
 class Store {
 public:
-    explicit Store(const Allocator& allocator) : room(allocator), pictures(allocator), coverage_(allocator) {}
+    explicit Store(const Allocator& allocator) : room(allocator), coverage_(allocator) {}
 
     /// Call it before any use, with a Visit held: it catches up with fonts that were replaced or unloaded.
     void follow(const Registry& fonts) {
         if (GLYPHCACHE_UNLIKELY(fonts.revision() != fonts_revision_)) retire_stale_faces(fonts);
     }
 
+    [[nodiscard]] Result<void> require_page() const {
+        if (room.atlas.size() != 0) return {};
+        return Error(Errc::no_page, "the cache has no page to draw into: call add_page first");
+    }
+
     /// follow(), for a call that hands out glyphs.
     Result<void> begin_drawing(const Registry& fonts) {
         follow(fonts);
-        if (room.atlas.size() == 0)
-            return Error(Errc::no_page, "the cache has no page to draw into: call add_page first");
-        handed_out = true;
-        return {};
+        handed_out |= room.atlas.size() != 0;
+        return require_page();
     }
 
     /// Counts nothing but what it rasterises; see count().
@@ -63,7 +66,7 @@ public:
     /// Where the picture would lie, in device pixels from the pen, without caching or touching it.
     Rect rect_of(Registry& fonts, const Request& request) {
         const EntryId entry = room.entries.find(request.key);
-        return entry != 0 ? room.entries[entry].rect() : pictures.plan(fonts, request, true).rect;
+        return entry != 0 ? room.entries[entry].rect() : Pictures::of(fonts).plan(fonts, request, true).rect;
     }
 
     [[nodiscard]] Rect texture_rect(EntryId id) const {
@@ -124,7 +127,7 @@ public:
     }
 
     Room room;
-    Pictures pictures;
+
     Target target;
     std::uint64_t target_revision = 0;
     float next_scale = 1;
@@ -139,6 +142,7 @@ private:
         if (const EntryId other = room.entries.find_any_colour(request.key);
             other != 0 && room.entries[other].is_coverage != 0)
             return recolour(other, request.key);
+        Pictures& pictures = Pictures::of(fonts);
         // A glyph that fails to load becomes the missing glyph, which may fail too, and is then blank.
         for (int attempt = 0; attempt < 3; ++attempt) {
             const Plan plan = pictures.plan(fonts, request, false);
@@ -157,6 +161,7 @@ private:
 
     /// `blank` means that the glyph turned out damaged.
     Fetched make(Registry& fonts, const Plan& plan) {
+        Pictures& pictures = Pictures::of(fonts);
         const Key& key = plan.key;
         const Size size = plan.rect.size();
 

@@ -31,12 +31,16 @@ inline constexpr float smallest_scale = 0.0625F;
 inline constexpr float largest_scale = 16;
 inline constexpr int subpixel_phases = 64;
 inline constexpr float line_spacing = 100;
+inline constexpr float tab_width = 65536;
 inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, offset or width
 
 // Text.
 inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units in one text
 inline constexpr std::size_t spans = std::size_t{1} << 20;
 inline constexpr std::size_t occluders = 1024;
+inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< draw_cached forgets texts past it
+inline constexpr int grid_side = 1 << 24;                              ///< columns or rows of cells
+inline constexpr std::size_t visible_cells = std::size_t{1} << 24;
 
 // The atlas.
 inline constexpr int page_side = 16384;

@@ -75,7 +75,8 @@ class TextView {
 public:
     constexpr TextView() = default;
     template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
-    constexpr TextView(const Char* text, std::size_t size) : data_(text), size_(size), unit_bytes_(sizeof(Char)) {}
+    constexpr TextView(const Char* text, std::size_t size)
+        : data_(text), size_(text ? size : 0), unit_bytes_(sizeof(Char)) {}
     /// Up to its terminating zero; null is the empty text.
     template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
     constexpr TextView(const Char* text) : TextView(text, text ? std::char_traits<Char>::length(text) : 0) {}

@@ -45,6 +45,10 @@ constexpr Bounded as_coordinate(const char* what, float value) {
 
 inline Result<void> validate_size(float size) { return validate_numbers({as_size(size)}); }
 
+inline Result<void> validate_scale(float scale) {
+    return validate_numbers({{"the display scale", scale, limits::smallest_scale, limits::largest_scale}});
+}
+
 inline Result<void> validate_count(const char* what, int value, int low, int high) {
     if (value < low || value > high) return out_of_range(what, value, low, high, true);
     return {};

@@ -30,6 +30,8 @@ public:
         std::uint32_t index; ///< in the registry
     };
     static constexpr std::uint32_t ascii = 128;
+    /// Stands before the first character of a line: it has no advance, and starts no pair.
+    static constexpr std::uint32_t line_start = '\n';
 
     GLYPHCACHE_COLD CharacterTable(Vector<Link> chain, const Allocator& allocator)
         : chain_(std::move(chain)), characters_(allocator), indices_(allocator), ascii_steps_(allocator),
@@ -51,7 +53,7 @@ public:
         return GLYPHCACHE_LIKELY(index != 0) ? index : add(codepoint);
     }
     /// Valid until the next look-up.
-    const Character& operator[](std::uint32_t index) const { return characters_.data()[index]; }
+    const Character& operator[](std::size_t index) const { return characters_.data()[index]; }
     GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[index_of(codepoint)]; }
 
     /// A character followed by a variation selector.
@@ -72,15 +74,13 @@ public:
         return left.properties.script != 0 ? left.properties.script : right.properties.script;
     }
 
-    /// Whether one face of the chain has the character.
-    bool has(std::size_t link, char32_t codepoint) {
-        const Character character = find(codepoint);
-        if (character.glyph == 0 || link <= character.link) return character.glyph != 0 && link == character.link;
+    /// The character as one face of the chain has it; glyph 0 if it hasn't.
+    GLYPHCACHE_NOINLINE Character find_in(std::size_t link, char32_t codepoint) {
+        const Character first = find(codepoint);
+        if (first.glyph == 0 || link <= first.link) return link == first.link ? first : Character();
         const std::uint64_t key = codepoint | std::uint64_t{link} << 56;
-        if (const Character* known = variants_.find(key)) return known->glyph != 0;
-        return variants_
-                   .insert(key, in_face(link, chain_[link].face->source().glyph_id(codepoint), character.properties))
-                   .glyph != 0;
+        if (const Character* known = variants_.find(key)) return *known;
+        return variants_.insert(key, in_face(link, chain_[link].face->source().glyph_id(codepoint), first.properties));
     }
 
 private:
@@ -137,6 +137,7 @@ private:
     /// Spaces and hyphens that no font has are stood in for by the ordinary ones.
     [[nodiscard]] Character resolve(char32_t codepoint) const {
         const CharProperties properties = properties_of(codepoint);
+        if (properties.control()) return {0, 0, properties, 0, true};
         Character character = search(codepoint, properties);
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
         if (character.glyph != 0 || !properties.space()) return character;

@@ -51,7 +51,8 @@ public:
             metrics.strike_offset =
                 -((metrics.x_height > 0 ? metrics.x_height : em / 2) + metrics.strike_thickness) / 2;
         }
-        for (const float edge : {info.bounds.left, info.bounds.top, info.bounds.right, info.bounds.bottom}) {
+        for (const float edge : {info.bounds.left, info.bounds.top, info.bounds.right, info.bounds.bottom,
+                                 metrics.strike_offset, metrics.underline_offset + metrics.underline_thickness}) {
             if (is_finite(edge)) reach_ = greater(reach_, greater(edge, -edge) / em);
         }
     }

@@ -163,6 +163,7 @@ public:
 private:
     using Visit = detail::Registry::Visit;
     friend detail::Registry& registry_of(Fonts& fonts) { return fonts.registry_; }
+    friend const detail::Registry& registry_of(const Fonts& fonts) { return fonts.registry_; }
 
     Result<void> validate(const Visit& visit, Font font) const {
         GLYPHCACHE_TRY(visit);

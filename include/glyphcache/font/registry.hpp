@@ -178,6 +178,7 @@ public:
 
     Result<void> last_damage;
     Attachment layout_memory;
+    Attachment painting_memory;
 
 private:
     struct Slot {

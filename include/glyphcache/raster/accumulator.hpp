@@ -129,10 +129,10 @@ private:
         add_in_cell(cells, column, left + right, height - added);
     }
 
-    GLYPHCACHE_INLINE void add_edge(Vertex top, Vertex bottom, int sign) {
+    GLYPHCACHE_INLINE void add_edge(Corner top, Corner bottom, int sign) {
         std::uint16_t* cells = row(top.y >> subpixel_bits);
         int border = (top.y | (subpixels - 1)) + 1;
-        Vertex at = top;
+        Corner at = top;
         if (border < bottom.y) {
             // The slope is rounded towards upright, so x never leaves the edge's own span.
             const auto slope = static_cast<std::int64_t>((bottom.x - top.x) * 0x1p24 / (bottom.y - top.y));

@@ -23,7 +23,7 @@ public:
         out_.reset(polygon.size());
         Side first;
         Side last;
-        Vertex start;
+        Corner start;
         bool open = false;
         for (const Edge& edge : polygon.edges()) {
             if (out_.overflowed()) break;
@@ -53,13 +53,13 @@ private:
 
     static float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 
-    [[nodiscard]] Point beside(Vertex at, Point normal) const {
+    [[nodiscard]] Point beside(Corner at, Point normal) const {
         return {static_cast<float>(at.x) + normal.x * radius_, static_cast<float>(at.y) + normal.y * radius_};
     }
-    GLYPHCACHE_NOINLINE void line_beside(Vertex at, Point normal) { out_.line_to(beside(at, normal)); }
+    GLYPHCACHE_NOINLINE void line_beside(Corner at, Point normal) { out_.line_to(beside(at, normal)); }
 
     /// Ends the edge before the corner, and goes on to the start of the one after it.
-    GLYPHCACHE_NOINLINE void join(Vertex corner, Side before, Side after) {
+    GLYPHCACHE_NOINLINE void join(Corner corner, Side before, Side after) {
         Point normal = before.normal;
         line_beside(corner, normal);
         const float opening = (normal.x * after.normal.y - normal.y * after.normal.x) * radius_;

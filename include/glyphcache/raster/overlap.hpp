@@ -32,8 +32,8 @@ GLYPHCACHE_NOINLINE inline bool samples_overlap(const Polygon& polygon) {
     int windings = 0;
     for (const Edge& edge : polygon.edges()) {
         const bool down = edge.from.y < edge.to.y;
-        const Vertex top = down ? edge.from : edge.to;
-        const Vertex bottom = down ? edge.to : edge.from;
+        const Corner top = down ? edge.from : edge.to;
+        const Corner bottom = down ? edge.to : edge.from;
         const float top_row = static_cast<float>(top.y) * to_row + 0.5F;
         const float bottom_row = static_cast<float>(bottom.y) * to_row + 0.5F;
         const int first = static_cast<int>(top_row);

@@ -14,14 +14,14 @@ namespace detail {
 inline constexpr int subpixel_bits = 12;
 inline constexpr int subpixels = 1 << subpixel_bits;
 
-struct Vertex {
+struct Corner {
     int x = 0;
     int y = 0;
 };
 
 struct Edge {
-    Vertex from;
-    Vertex to;
+    Corner from;
+    Corner to;
 };
 
 class Polygon {
@@ -81,11 +81,11 @@ public:
     [[nodiscard]] const Measures& measures() const { return measures_; }
 
 private:
-    [[nodiscard]] Vertex confined(Point point) const {
+    [[nodiscard]] Corner confined(Point point) const {
         return {static_cast<int>(clamped(point.x, 0.0F, corner_.x)),
                 static_cast<int>(clamped(point.y, 0.0F, corner_.y))};
     }
-    GLYPHCACHE_INLINE void add(Vertex to) {
+    GLYPHCACHE_INLINE void add(Corner to) {
         edges_.push_back({pen_, to});
         pen_ = to;
     }
@@ -96,8 +96,8 @@ private:
     Vector<Edge> edges_;
     Size size_;
     Point corner_;
-    Vertex start_;
-    Vertex pen_;
+    Corner start_;
+    Corner pen_;
     Measures measures_;
 };
 

@@ -70,8 +70,8 @@ private:
         std::uint32_t* const crossings = crossings_.data();
         for (const Edge& edge : polygon.edges()) {
             const bool down = edge.from.y < edge.to.y;
-            const Vertex top = down ? edge.from : edge.to;
-            const Vertex bottom = down ? edge.to : edge.from;
+            const Corner top = down ? edge.from : edge.to;
+            const Corner bottom = down ? edge.to : edge.from;
             std::size_t line = line_from(top.y);
             const std::size_t end = line_from(bottom.y);
             if (line == end) continue;

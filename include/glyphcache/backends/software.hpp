@@ -1,0 +1,71 @@
+// Draws into a pixel buffer of yours, with no graphics API.
+#pragma once
+
+#include "../glyphcache.hpp"
+
+#include <cstring>
+#include <vector>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Keeps a texture for each page, filled by uploads as a GPU's would be.
+class SoftwareBackend {
+public:
+    explicit SoftwareBackend(const Allocator& allocator = {}) : allocator_(allocator) {}
+
+    /// Takes all that the cache has queued.
+    FlushReport flush(Cache& cache) {
+        return cache.flush([this](const Upload& region) { return upload(region); });
+    }
+
+    bool upload(const Upload& region) {
+        while (textures_.size() <= region.page) textures_.emplace_back(allocator_);
+        Image& texture = textures_[region.page];
+        const bool fits = texture.size() == region.texture_size && texture.format() == region.format;
+        if (!fits && !texture.reset(region.texture_size, region.format)) return false;
+        const MutableImageView to = texture.view().part(region.rect);
+        for (int y = 0; y < to.height; ++y) std::memcpy(to.row(y), region.image().row(y), to.row_bytes());
+        return true;
+    }
+
+    /// A page's whole texture, in which you may put sprites around the region. Empty before its first upload.
+    [[nodiscard]] MutableImageView texture(PageId page) {
+        return page < textures_.size() ? textures_[page].view() : MutableImageView();
+    }
+
+    /// The target's pixels to a logical pixel: the cache's display scale.
+    void set_scale(float scale) { scale_ = scale; }
+    /// How quads that are stretched, or lie between pixels, are sampled.
+    void set_filter(Filter filter) { filter_ = filter; }
+
+    /// Blends over `target`, which may be of any format, within `clip` (in its pixels).
+    void draw(MutableImageView target, const Quad& quad, Rect clip) const {
+        if (quad.page >= textures_.size()) return;
+        const ImageView texture = textures_[quad.page].view();
+        const Box box = quad.box;
+        const auto width = static_cast<float>(texture.width);
+        const auto height = static_cast<float>(texture.height);
+        composite(target, {box.left * scale_, box.top * scale_, box.right * scale_, box.bottom * scale_}, texture,
+                  {quad.uv.left * width, quad.uv.top * height, quad.uv.right * width, quad.uv.bottom * height},
+                  quad.colour, clip, filter_);
+    }
+    void draw(MutableImageView target, const AnyBatch& batch, Rect clip) const {
+        batch.for_each_quad([&](const Quad& quad) { draw(target, quad, clip); });
+    }
+    void draw(MutableImageView target, const Quad& quad) const {
+        draw(target, quad, {0, 0, target.width, target.height});
+    }
+    void draw(MutableImageView target, const AnyBatch& batch) const {
+        draw(target, batch, {0, 0, target.width, target.height});
+    }
+
+private:
+    Allocator allocator_;
+    std::vector<Image> textures_;
+    float scale_ = 1;
+    Filter filter_ = Filter::linear;
+};
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,112 @@
+// What a drawing call can be told beyond the style, and what it reports.
+#pragma once
+
+#include "../cache/store.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+struct Position {
+    std::uint32_t item = 0;
+    std::uint8_t layer = 0;
+    std::uint8_t part = 0; // the glyph, its underline, its strike-through
+    bool done = false;
+};
+} // namespace detail
+
+/// How far a text has been drawn. A new one stands at the start.
+class Cursor {
+public:
+    Cursor() = default;
+    explicit Cursor(detail::Position position) : position_(position) {}
+    [[nodiscard]] bool done() const { return position_.done; }
+
+private:
+    friend detail::Position position_of(Cursor cursor) { return cursor.position_; }
+    detail::Position position_;
+};
+
+namespace detail {
+struct DrawValues {
+    static constexpr std::size_t everything = ~std::size_t{0};
+
+    Box clip;
+    View<const Box> occluders;
+    std::size_t reveal = everything;
+    Position start;
+    bool clipped = false;
+    bool stops_when_full = false;
+
+    [[nodiscard]] bool culls() const { return clipped || !occluders.empty(); }
+    [[nodiscard]] bool is_default() const { return !culls() && !stops_when_full && reveal == everything; }
+};
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_box(const char* what, Box box) {
+    if (is_finite(box.left) && is_finite(box.top) && is_finite(box.right) && is_finite(box.bottom)) return {};
+    return Error(Errc::invalid_value, "an edge of %s is NaN or infinite", what);
+}
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_drawing(Point origin, const DrawValues& options) {
+    GLYPHCACHE_TRY(
+        validate_numbers({as_coordinate("the origin's x", origin.x), as_coordinate("the origin's y", origin.y)}));
+    GLYPHCACHE_TRY(validate_box("the clip", options.clip));
+    if (options.occluders.size() > limits::occluders)
+        return Error(Errc::limit_exceeded, "there are more than %zu occluders", limits::occluders);
+    for (const Box& box : options.occluders) GLYPHCACHE_TRY(validate_box("an occluder", box));
+    return {};
+}
+} // namespace detail
+
+/// Rectangles are in logical pixels, in the space of the origin and not from it.
+class DrawOptions : public detail::Options<DrawOptions, detail::DrawValues> {
+public:
+    /// Trims quads and UVs to a box. Glyphs outside it are neither rasterised nor emitted.
+    DrawOptions& clip(Box box) {
+        values_.clipped = true;
+        return set(values_.clip, box);
+    }
+    /// Opaque rectangles that you will draw over the text. Glyphs that they wholly cover, alone or together, are
+    /// neither rasterised nor emitted. The array must last until the drawing call.
+    DrawOptions& occluders(View<const Box> boxes) { return set(values_.occluders, boxes); }
+    /// Shows only the first so many grapheme clusters, each where it stands in the whole text.
+    DrawOptions& reveal(std::size_t clusters) { return set(values_.reveal, clusters); }
+    /// Starts at the cursor, and stops at the first quad that finds no room instead of leaving it out. Then flush,
+    /// submit, call Cache::gpu_finished, and draw the same text from the report's cursor, until that is done().
+    DrawOptions& from(Cursor cursor) {
+        values_.stops_when_full = true;
+        return set(values_.start, position_of(cursor));
+    }
+};
+
+/// Glyphs that are left out keep their places. One with effects counts once for each layer.
+struct DrawReport {
+    std::size_t quads = 0;
+    std::size_t dropped = 0;   ///< found no room
+    std::size_t too_large = 0; ///< those of the dropped that no page could ever hold
+    std::size_t deferred = 0;  ///< past this frame's budget
+    std::size_t damaged = 0;   ///< drawn as the missing glyph, for the reason in Fonts::last_damage
+    Cursor cursor{{0, 0, 0, true}};
+
+    [[nodiscard]] bool complete() const { return dropped == 0 && deferred == 0 && cursor.done(); }
+
+    /// Success if complete(), and otherwise how many glyphs are missing and why.
+    [[nodiscard]] Result<void> status() const {
+        if (dropped > too_large || !cursor.done())
+            return detail::left_out(detail::Fetched::atlas_full, detail::greater<std::size_t>(dropped - too_large, 1));
+        if (too_large != 0) return detail::left_out(detail::Fetched::too_large, too_large);
+        if (deferred != 0) return detail::left_out(detail::Fetched::over_budget, deferred);
+        return {};
+    }
+};
+
+namespace detail {
+inline void tally(Fetched fetched, DrawReport& report) {
+    report.dropped += fetched.outcome == Fetched::atlas_full || fetched.outcome == Fetched::too_large;
+    report.too_large += fetched.outcome == Fetched::too_large;
+    report.deferred += fetched.outcome == Fetched::over_budget;
+    report.damaged += fetched.damaged;
+}
+} // namespace detail
+
+} // namespace v0
+} // namespace glyphcache

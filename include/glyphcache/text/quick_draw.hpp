@@ -1,0 +1,209 @@
+// The fast path through drawing: plain text goes straight from its bytes to vertices, by way of the quick tables.
+#pragma once
+
+#include "plain_text.hpp"
+#include "quad_writer.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The part of a quick drawing that only a miss or a change of page needs.
+class QuickDrawing {
+public:
+    /// Null if the style is not valid; the general path then says why.
+    GLYPHCACHE_INLINE static Strike* strike_for(Registry& fonts, Store& store, const StyleValues& style) {
+        const StrikeKey key{style.font, style.size, style.blur,
+                            store.target.bakes(style.mode) ? rgb_of(style.colour) : 0,
+                            static_cast<std::uint32_t>(style.mode)};
+        Strike* strike = store.room.quick.find(key);
+        return GLYPHCACHE_LIKELY(strike) ? strike : add_strike(fonts, store, style, key);
+    }
+
+    QuickDrawing(Registry& fonts, Store& store, Strike& strike, QuadBuffer& out, Colour colour)
+        : fonts_(fonts), store_(store), strike_(strike), out_(out), first_(out.size()) {
+        strike.request.colour = colour;
+    }
+
+    /// The quads up to here belong to the strike's run.
+    void commit(std::size_t quads) {
+        const PageValues& page = store_.room.atlas[strike_.run / 2].values;
+        out_.commit(quads, {strike_.run / 2, page.format, page.size});
+    }
+
+    [[nodiscard]] Colour quad_colour() const {
+        return strike_.request.quad_colour((strike_.run & 1U) != 0, store_.room.atlas[strike_.run / 2].values.format);
+    }
+
+    /// Fills the character's slot if need be, and makes its run the strike's. False if it can't be drawn as it is.
+    GLYPHCACHE_NOINLINE bool prepare(std::uint32_t character, std::size_t uncommitted) {
+        commit(uncommitted);
+        QuickTables& quick = store_.room.quick;
+        const std::uint32_t slot = quick.slot_for(strike_, character);
+        if (slot == 0 ||
+            (quick.slots()[slot].run == QuickSlot::unfilled && !fill(slot, (*strike_.characters)[character])))
+            return false;
+        QuickSlot& filled = quick.slots()[slot];
+        if (filled.quads == 0) filled.run = strike_.run; // a blank fits into any run
+        strike_.run = filled.run;
+        return true;
+    }
+
+    std::size_t finish() {
+        out_.regroup(first_);
+        const std::size_t quads = out_.size() - first_;
+        store_.counts.hits += quads - made_;
+        store_.counts.misses += made_;
+        return quads;
+    }
+
+    /// The general path will count what was made here as hits.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void abandon() {
+        out_.truncate(first_);
+        store_.counts.hits -= made_;
+        store_.counts.misses += made_;
+        if (store_.room.quick.full()) store_.room.quick.clear(store_.room.entries);
+    }
+
+private:
+    GLYPHCACHE_NOINLINE static Strike* add_strike(Registry& fonts, Store& store, const StyleValues& style,
+                                                  const StrikeKey& key) {
+        if (!fonts.holds(style.font)) return nullptr;
+        const Result<Request> request =
+            store.target.request(style.size, style.colour, {style.blur, 0, 1, 0, style.mode});
+        if (!request) return nullptr;
+        const LineBox box = LineBox::of(fonts.face(style.font), style.size);
+        return &store.room.quick.add(
+            {key, *request, &fonts.characters(style.font), pixels_per_em_unit(style.size), box.above, box.height()},
+            store.room.entries);
+    }
+
+    bool fill(std::uint32_t slot, Character character) {
+        const Request request = strike_.request.of(strike_.characters->link_of(character).index, character.glyph);
+        const Fetched fetched = store_.fetch(fonts_, request);
+        made_ += fetched.outcome == Fetched::made;
+        if (fetched.damaged || (fetched.entry == 0 && fetched.outcome != Fetched::blank)) return false;
+        QuickSlot contents;
+        if (fetched.entry != 0) {
+            const Key& key = store_.room.entries[fetched.entry].key;
+            const bool own_colours = key.get(Key::own_colours) != 0;
+            // Its layers may hold the text's colour, which a tinted strike does not fix.
+            if (own_colours && !request.baked && Pictures::of(fonts_).takes_text_colour(fonts_, key)) return false;
+            const Quad quad = store_.quad_of(fetched.entry, request);
+            contents = {quad.box, quad.uv, 2 * quad.page + own_colours, fetched.entry, 1, 0};
+        }
+        store_.room.quick.fill(slot, contents, store_.room.entries);
+        return true;
+    }
+
+    Registry& fonts_;
+    Store& store_;
+    Strike& strike_;
+    QuadBuffer& out_;
+    std::size_t first_;
+    std::size_t made_ = 0;
+};
+
+/// The visitor of walk_plain_text. Nothing takes its address, so that all of it can live in registers.
+template <Form F> class QuickPen {
+public:
+    GLYPHCACHE_INLINE QuickPen(QuickDrawing& drawing, Store& store, const Strike& strike, std::uint8_t* out,
+                               Point origin)
+        : drawing_(drawing), store_(store), strike_(strike), out_(out), committed_(out),
+          frame_(store.room.clock().frame), scale_(static_cast<double>(store.target.scale)),
+          y_(static_cast<double>(origin.y) * scale_),
+          writer_(static_cast<double>(origin.x) * scale_, strike.pixels_per_unit * scale_, 1 / store.target.scale) {
+        reload();
+        writer_.begin_line(strike.ascent * scale_ + y_);
+    }
+
+    GLYPHCACHE_INLINE bool glyph(std::size_t character, std::int64_t pen) {
+        return (GLYPHCACHE_LIKELY(character < strike_.index_count) || prepare(character)) &&
+               ascii_glyph(character, pen);
+    }
+
+    /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
+    GLYPHCACHE_INLINE bool ascii_glyph(std::size_t character, std::int64_t pen) {
+        const QuickSlot* slot = slots_ + indices_[character];
+        if (GLYPHCACHE_UNLIKELY(slot->run != run_)) {
+            if (!prepare(character)) return false;
+            slot = slots_ + indices_[character];
+        }
+        last_used_[slot->entry] = frame_;
+        const std::size_t bytes = slot->quads * stride;
+        writer_.template write<F>(out_, *slot, pen, colour_);
+        out_ += bytes;
+        return true;
+    }
+
+    GLYPHCACHE_INLINE void end_line(std::int64_t /*width*/) {
+        top_ += strike_.line_height;
+        writer_.begin_line((top_ + strike_.ascent) * scale_ + y_);
+    }
+
+    [[nodiscard]] GLYPHCACHE_INLINE std::size_t uncommitted() const {
+        return static_cast<std::size_t>(out_ - committed_) / stride;
+    }
+
+private:
+    static constexpr auto stride = static_cast<std::size_t>(F);
+
+    GLYPHCACHE_INLINE bool prepare(std::size_t character) {
+        if (!drawing_.prepare(static_cast<std::uint32_t>(character), uncommitted())) return false;
+        committed_ = out_;
+        reload();
+        return true;
+    }
+
+    GLYPHCACHE_INLINE void reload() {
+        indices_ = store_.room.quick.indices(strike_);
+        slots_ = store_.room.quick.slots();
+        last_used_ = store_.room.entries.last_used();
+        run_ = strike_.run;
+        colour_ = drawing_.quad_colour();
+    }
+
+    QuickDrawing& drawing_;
+    Store& store_;
+    const Strike& strike_;
+    std::uint8_t* out_;
+    std::uint8_t* committed_;
+    const std::uint16_t* indices_ = nullptr;
+    const QuickSlot* slots_ = nullptr;
+    std::uint32_t* last_used_ = nullptr;
+    std::uint32_t run_ = 0;
+    std::uint32_t frame_;
+    Colour colour_;
+    double scale_;
+    double y_;
+    double top_ = 0;
+    QuadWriter writer_;
+};
+
+inline constexpr std::size_t not_quick = ~std::size_t{0};
+
+/// Returns the number of quads, or not_quick with nothing added. It needs a Visit.
+template <Form F>
+GLYPHCACHE_NOINLINE std::size_t quick_draw(Registry& fonts, Store& store, QuadBuffer& out, TextView text, Point origin,
+                                           const StyleValues& style) {
+    // Further out, a position would not fit the kernel's 32-bit integers for long.
+    constexpr float nearby = 1e6F;
+    const Colour colour = faded(style.colour, style.opacity);
+    if (!within(origin.x, -nearby, nearby) || !within(origin.y, -nearby, nearby) || colour.a == 0 || text.empty() ||
+        !store.begin_drawing(fonts))
+        return not_quick;
+    Strike* strike = QuickDrawing::strike_for(fonts, store, style);
+    if (!strike) return not_quick;
+    QuickDrawing drawing(fonts, store, *strike, out, colour);
+    QuickPen<F> pen(drawing, store, *strike, out.reserve(text.size()), origin);
+    if (!walk_plain_text(*strike->characters, text, pen)) {
+        drawing.abandon();
+        return not_quick;
+    }
+    drawing.commit(pen.uncommitted());
+    return drawing.finish();
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

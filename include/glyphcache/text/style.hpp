@@ -1,0 +1,234 @@
+// How a text is to look and to be laid out.
+#pragma once
+
+#include "../cache/glyph.hpp"
+#include "../core/utf.hpp"
+#include "../core/validate.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Within the wrap width. With none, lines begin at, centre on, or end at the origin.
+enum class Align : std::uint8_t { left, centre, right };
+
+/// The part of the text that lies at the origin's height; `baseline` is the first line's.
+enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
+
+namespace detail {
+
+struct EffectValues {
+    Point offset;
+    float sigma = 0;
+    float spread = 0;
+    Colour colour = {0, 0, 0, 0}; // transparent is off
+    std::uint32_t hollow = 0;
+};
+
+/// It has no padding, so that styles can be compared and hashed as bytes.
+struct StyleValues {
+    Font font;
+    float size = 0;
+    float blur = 0;
+    Colour colour;
+    float opacity = 1;
+    std::uint32_t unusual = 0; // a bit for each option that is set and that the fast paths don't know
+    ColourMode mode = ColourMode::automatic;
+    Align align = Align::left;
+    Anchor anchor = Anchor::top;
+    ShaperId shaper = ShaperId::none;
+    bool kerning = true;
+    bool equal_digits = false;
+    bool underline = false;
+    bool strike_through = false;
+    bool unsmoothed = false;
+    bool snap = true;
+    bool ellipsis = true;
+    bool unused = false;
+    int phases = 1;
+    int max_lines = 0;
+    float wrap = 0;
+    float line_spacing = 1;
+    float letter_spacing = 0;
+    float tab_width = 0;
+    float advance_grid = 0;
+    float gamma = 1;
+    EffectValues shadow;
+    EffectValues glow;
+    EffectValues outline;
+};
+static_assert(sizeof(StyleValues) == 72 + 3 * 24);
+
+} // namespace detail
+
+/// A round outline, black unless coloured.
+class Outline : public detail::Options<Outline, detail::EffectValues> {
+public:
+    explicit Outline(float width) { values_ = {{}, 0, width, Colour::rgb(0)}; }
+    Outline& colour(Colour value) { return set(values_.colour, value); }
+    /// Leaves out what lies under the glyph, so that it doesn't show through a half-transparent fill.
+    Outline& hollow(bool on = true) { return set(values_.hollow, std::uint32_t{on}); }
+};
+
+/// A drop shadow of the text and its outline, black unless coloured.
+class Shadow : public detail::Options<Shadow, detail::EffectValues> {
+public:
+    explicit Shadow(Point offset) { values_ = {offset, 0, 0, Colour::rgb(0)}; }
+    Shadow& colour(Colour value) { return set(values_.colour, value); }
+    Shadow& blur(float sigma) { return set(values_.sigma, sigma); }
+    /// Thickens the shape before the blur. Thin strokes need it, or a wide blur leaves little of them.
+    Shadow& spread(float width) { return set(values_.spread, width); }
+};
+
+/// A soft light around the text and its outline, white unless coloured. Its spread is half its sigma unless set.
+class Glow : public detail::Options<Glow, detail::EffectValues> {
+public:
+    explicit Glow(float sigma) { values_ = {{}, sigma, sigma / 2, Colour()}; }
+    Glow& colour(Colour value) { return set(values_.colour, value); }
+    Glow& spread(float width) { return set(values_.spread, width); }
+};
+
+/// Lengths are logical pixels. A bad value is refused by the call that is given the style.
+class Style : public detail::Options<Style, detail::StyleValues> {
+public:
+    /// With no font, until one is set.
+    Style() : Style(Font(), 16) {}
+    /// `size` is the height of the em, as in CSS.
+    Style(Font font, float size) {
+        values_.font = font;
+        values_.size = size;
+    }
+
+    Style& font(Font value) { return set(values_.font, value); }
+    Style& size(float em) { return set(values_.size, em); }
+    /// Of the fill; white by default. Its alpha makes no new pictures, so a fade is free.
+    Style& colour(Colour value) { return set(values_.colour, value); }
+    /// From 0 to 1. It multiplies the fill and every effect.
+    Style& opacity(float value) { return set(values_.opacity, value); }
+    Style& colour_mode(ColourMode mode) { return set(values_.mode, mode); }
+
+    /// Blurs the fill and every effect.
+    Style& blur(float sigma) { return set(values_.blur, sigma); }
+    /// A transparent colour turns an effect off again.
+    Style& outline(const Outline& value) {
+        return note(0, values_.outline, values_of(value), values_of(value).colour.a != 0);
+    }
+    Style& shadow(const Shadow& value) {
+        return note(1, values_.shadow, values_of(value), values_of(value).colour.a != 0);
+    }
+    Style& glow(const Glow& value) { return note(2, values_.glow, values_of(value), values_of(value).colour.a != 0); }
+    Style& underline(bool on = true) { return note(3, values_.underline, on, on); }
+    Style& strike_through(bool on = true) { return note(4, values_.strike_through, on, on); }
+
+    /// Pair kerning is on by default.
+    Style& kerning(bool on) { return note(5, values_.kerning, on, !on); }
+    /// Extra room between clusters; it may be negative.
+    Style& letter_spacing(float pixels) { return note(6, values_.letter_spacing, pixels, differs(pixels, 0)); }
+    /// Gives 0 to 9 the width of the widest and no kerning, so that a changing number stands still.
+    Style& equal_digits(bool on = true) { return note(7, values_.equal_digits, on, on); }
+    /// Shapes the text, for ligatures, marks, complex scripts and right-to-left order.
+    Style& shaper(ShaperId id) { return note(8, values_.shaper, id, id != ShaperId::none); }
+
+    /// Rounds advances and kerning to multiples of this; 0 leaves them exact.
+    Style& advance_grid(float pixels) { return note(9, values_.advance_grid, pixels, differs(pixels, 0)); }
+    /// Places glyphs at this many positions within a device pixel, each with a picture of its own; 1 by default.
+    Style& subpixel_phases(int count) { return note(10, values_.phases, count, count != 1); }
+    /// Quads snap to device pixels unless this is turned off, for text that glides.
+    Style& snap(bool on) { return note(11, values_.snap, on, !on); }
+    /// Makes every pixel wholly covered or not at all, for pixel fonts.
+    Style& unsmoothed(bool on = true) { return note(12, values_.unsmoothed, on, on); }
+    /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
+    Style& gamma(float value) { return note(13, values_.gamma, value, differs(value, 1)); }
+
+    // The rest shape the whole text, and are ignored in a span.
+
+    /// The width of the lines; 0 breaks at line ends only.
+    Style& wrap(float width) { return note(14, values_.wrap, width, differs(width, 0)); }
+    Style& align(Align value) { return note(15, values_.align, value, value != Align::left); }
+    Style& anchor(Anchor value) { return note(16, values_.anchor, value, value != Anchor::top); }
+    /// Multiplies the distance from one line to the next.
+    Style& line_spacing(float factor) { return note(17, values_.line_spacing, factor, differs(factor, 1)); }
+    /// Leaves out the lines past `count`, and ends the last with an ellipsis; 0 is no limit.
+    Style& max_lines(int count) { return note(18, values_.max_lines, count, count != 0); }
+    Style& ellipsis(bool on) { return set(values_.ellipsis, on); }
+    /// The distance between tab stops; 0 is four spaces.
+    Style& tab_width(float pixels) { return note(19, values_.tab_width, pixels, differs(pixels, 0)); }
+
+    friend bool operator==(const Style& a, const Style& b) {
+        return std::memcmp(&a.values_, &b.values_, sizeof a.values_) ==
+               0; // NOLINT(bugprone-suspicious-memory-comparison)
+    }
+    friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
+
+private:
+    static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
+
+    template <class T> Style& note(unsigned option, T& member, const T& value, bool is_unusual) {
+        values_.unusual = (values_.unusual & ~(1U << option)) | static_cast<std::uint32_t>(is_unusual) << option;
+        return set(member, value);
+    }
+};
+
+/// A style for the code units from `begin` up to `end`. It takes effect at whole grapheme clusters.
+struct Span {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    Style style;
+};
+
+/// A borrowed text, with or without spans. Any string converts to one. Spans must be in order and not overlap.
+class RichText {
+public:
+    template <class String, class = std::enable_if_t<std::is_convertible_v<const String&, TextView>>>
+    RichText(const String& string) : text(string) {}
+    RichText(TextView string, View<const Span> its_spans) : text(string), spans(its_spans) {}
+
+    TextView text;
+    View<const Span> spans;
+};
+
+namespace detail {
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_text(const RichText& rich) {
+    if (rich.text.size() > limits::text_units)
+        return Error(Errc::limit_exceeded, "the text is longer than the limit of %zu code units", limits::text_units);
+    if (rich.spans.size() > limits::spans)
+        return Error(Errc::limit_exceeded, "the text has more than %zu spans", limits::spans);
+    return {};
+}
+
+inline Result<void> validate_effect(const EffectValues& effect) {
+    if (effect.colour.a == 0) return {};
+    return validate_numbers({as_coordinate("the shadow's x offset", effect.offset.x),
+                             as_coordinate("the shadow's y offset", effect.offset.y),
+                             {"an effect's sigma", effect.sigma, 0, limits::sigma},
+                             {"the outline's width or the spread", effect.spread, 0, limits::outline_width}});
+}
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_style(const StyleValues& style) {
+    GLYPHCACHE_TRY(validate_numbers({as_size(style.size),
+                                     {"the blur's sigma", style.blur, 0, limits::sigma},
+                                     {"the opacity", style.opacity, 0, 1}}));
+    if (style.unusual == 0) return {};
+    GLYPHCACHE_TRY(
+        validate_numbers({{"the wrap width", style.wrap, 0, limits::coordinate},
+                          {"the line spacing", style.line_spacing, 0, limits::line_spacing},
+                          {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
+                          {"the tab width", style.tab_width, 0, limits::tab_width},
+                          {"the advance grid", style.advance_grid, 0, limits::text_size},
+                          {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
+    GLYPHCACHE_TRY(validate_count("subpixel_phases", style.phases, 1, limits::subpixel_phases));
+    GLYPHCACHE_TRY(validate_count("max_lines", style.max_lines, 0, 0x7FFFFFFF));
+    for (const EffectValues* effect : {&style.shadow, &style.glow, &style.outline})
+        GLYPHCACHE_TRY(validate_effect(*effect));
+    return {};
+}
+
+/// For an opacity from 0 to 1.
+inline Colour faded(Colour colour, float opacity) {
+    return colour.with_alpha(static_cast<std::uint8_t>(round_to_int(static_cast<float>(colour.a) * opacity)));
+}
+
+} // namespace detail
+
+} // namespace v0
+} // namespace glyphcache
