@@ -122,8 +122,8 @@ TEST_CASE("charstrings may hint, call, flex and calculate") {
             triangle + "endchar",
         "-107 callsubr 300 100 -300 rlineto dotsection -106 callsubr",
         "-0.75 10.25 rmoveto 100.5 300.125 -1000 2000 rlineto endchar",
-        "1 hmoveto 10 20 30 40 50 60 70 hflex 1 2 3 4 5 6 7 8 9 10 11 12 50 flex 1 2 3 4 5 6 7 8 9 hflex1 1 2 3 4 5 6 "
-        "7 8 9 10 11 flex1 endchar",
+        "1 hmoveto 10 20 30 40 50 60 70 hflex 1 2 3 4 5 6 7 8 9 10 11 12 50 flex endchar",
+        "1 hmoveto 1 2 3 4 5 6 7 8 9 hflex1 1 2 3 4 5 6 7 8 9 10 11 flex1 endchar",
         "100 50 50 100 rlineto endchar",
     };
     for (const char* pair :

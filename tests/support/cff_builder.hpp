@@ -92,7 +92,7 @@ private:
     [[nodiscard]] std::pair<long long, Data> write(long long header_bytes) const {
         Data body;
         const auto place = [&](const Data& part) {
-            const Data offset = Data().u8({29}).u32({header_bytes + body.length()});
+            Data offset = Data().u8({29}).u32({header_bytes + body.length()});
             body.add(part);
             return offset;
         };
