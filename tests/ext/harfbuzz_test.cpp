@@ -8,7 +8,6 @@
 #include <doctest/doctest.h>
 
 #include <limits>
-#include <numeric>
 #include <random>
 
 namespace {
@@ -118,6 +117,16 @@ TEST_CASE("a source without tables is shaped by its own advances and kerning") {
     CHECK(shape(source, U"ab", false, false)[0].advance == 0.125F);
     CHECK(shape(source, U"ab", true)[0].advance == 0.125F);
     CHECK(shape(source, U"ba", true)[1].advance == 0.0625F);
+}
+
+TEST_CASE("an invisible character leaves no glyph, and its neighbours keep their clusters") {
+    Alphabet source;
+    for (const bool right_to_left : {false, true}) {
+        const std::vector<gc::ShapedGlyph> glyphs = shape(source, U"\u200Bc\u200Bd", right_to_left);
+        REQUIRE(glyphs.size() == 2);
+        CHECK(glyphs[0].cluster == 1);
+        CHECK(glyphs[1].cluster == 3);
+    }
 }
 
 TEST_CASE("an endless pile of marks stays one cluster") {

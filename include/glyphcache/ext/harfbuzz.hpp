@@ -86,6 +86,9 @@ public:
 
 private:
     static constexpr unsigned to_the_end = ~0U;
+    /// Stands for joiners and the like until we drop them. HarfBuzz would show a space or, in a font with none, merge
+    /// their clusters into a neighbour's.
+    static constexpr hb_codepoint_t invisible = 0xFFFFFFF;
 
     /// HarfBuzz's time grows with the square of the marks on one base, so an endless pile goes in pieces.
     static std::size_t end_of_piece(const ShapingRun& run, std::size_t begin) {
@@ -110,6 +113,7 @@ private:
         hb_buffer_set_direction(buffer_, run.right_to_left ? HB_DIRECTION_RTL : HB_DIRECTION_LTR);
         hb_buffer_set_script(buffer_, hb_script_from_iso15924_tag(run.script));
         hb_buffer_set_language(buffer_, language_);
+        hb_buffer_set_invisible_glyph(buffer_, invisible);
         // The last feature turns kerning off.
         const auto feature_count = static_cast<unsigned>(features_.size() - (run.kerning ? 1 : 0));
         if (hb_shape_full(font.get(), buffer_, features_.data(), feature_count, nullptr) == 0 ||
@@ -120,6 +124,7 @@ private:
         const hb_glyph_info_t* shaped = hb_buffer_get_glyph_infos(buffer_, &count);
         const hb_glyph_position_t* placed = hb_buffer_get_glyph_positions(buffer_, nullptr);
         for (unsigned i = 0; i < count; ++i) {
+            if (shaped[i].codepoint == invisible) continue;
             const bool continues_pile = shaped[i].cluster == begin && begin != run.begin && !glyphs_.empty();
             glyphs_.push_back({font.existing(shaped[i].codepoint),
                                continues_pile ? glyphs_.back().cluster : shaped[i].cluster,
