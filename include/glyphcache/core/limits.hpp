@@ -72,8 +72,7 @@ inline constexpr std::size_t charstring_operands = 50000; ///< that draw, with i
 inline constexpr std::size_t cff_dict_bytes = 16384;      ///< past this, the whole font does
 
 // Painting one glyph.
-inline constexpr std::size_t outline_edges = std::size_t{1} << 19;  ///< straight pieces, once curves are flattened
-inline constexpr std::size_t outline_length = std::size_t{1} << 23; ///< of all those, in device pixels across and down
+inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
 
 // The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.

@@ -2,41 +2,41 @@
 // over the picture gives every pixel's (Raph Levien, "Inside the fastest font renderer in the world", 2016).
 #pragma once
 
-#include "lanes.hpp"
-#include "polygon.hpp"
+#include "edge_areas.hpp"
 #include "texel.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// The extremes of the signed coverage, in which one whole pixel is `subpixels`.
-struct CoverageRange {
+/// What summing shows of the signed coverage, in which one whole pixel is `subpixels`.
+struct CoverageSummary {
     int lowest = 0;
     int highest = 0;
+    std::uint64_t levels = 0; ///< of all pixels together
 };
 
-/// Writes the magnitude of the running sum of `cells`, as a level of 255. `count` is a multiple of 8.
-inline CoverageRange sum_cells_scalar(const std::uint16_t* cells, std::size_t count, std::uint8_t* levels) {
-    CoverageRange range;
+/// Writes the magnitude of the running sum of `cells`, as a level of 255. `count` is a multiple of 16.
+inline CoverageSummary sum_cells_scalar(const std::uint16_t* cells, std::size_t count, std::uint8_t* levels) {
+    CoverageSummary summary;
     std::int16_t sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
         sum = static_cast<std::int16_t>(sum + cells[i]);
-        range = {lesser<int>(range.lowest, sum), greater<int>(range.highest, sum)};
-        const int magnitude = greater<int>(sum, -sum);
-        levels[i] = static_cast<std::uint8_t>(lesser((magnitude - (magnitude >> 8) + 8) >> 4, 255));
+        levels[i] = static_cast<std::uint8_t>(lesser((greater<int>(sum, -sum) + 8) * 255 >> subpixel_bits, 255));
+        summary = {lesser<int>(summary.lowest, sum), greater<int>(summary.highest, sum), summary.levels + levels[i]};
     }
-    return range;
+    return summary;
 }
 
-inline CoverageRange sum_cells(const std::uint16_t* cells, std::size_t count, std::uint8_t* levels) {
+inline CoverageSummary sum_cells(const std::uint16_t* cells, std::size_t count, std::uint8_t* levels) {
 #ifdef GLYPHCACHE_LANES
     using namespace lanes;
     Lanes carried = zero();
     Lanes lowest = zero();
     Lanes highest = zero();
-    for (std::size_t i = 0; i < count; i += 8) {
-        Lanes own = load(cells + i);
+    Lanes total = zero();
+    const auto sum_eight = [&](const std::uint16_t* from) {
+        Lanes own = load(from);
         own = add16(own, move_bytes_up<2>(own));
         own = add16(own, move_bytes_up<4>(own));
         own = add16(own, move_bytes_up<8>(own));
@@ -45,114 +45,77 @@ inline CoverageRange sum_cells(const std::uint16_t* cells, std::size_t count, st
         lowest = lesser16(lowest, sum);
         highest = greater16(highest, sum);
         const Lanes magnitude = greater16(sum, subtract16(zero(), sum));
-        const Lanes level = shift_right16<4>(add16(subtract16(magnitude, shift_right16<8>(magnitude)), splat16(8)));
-        store_half(levels + i, narrow16(level, level));
+        return multiply16_high(add16(magnitude, splat16(8)), splat16(255 << (16 - subpixel_bits)));
+    };
+    for (std::size_t i = 0; i < count; i += 16) {
+        const Lanes first = sum_eight(cells + i);
+        const Lanes sixteen = narrow16(first, sum_eight(cells + i + 8));
+        total = add_bytes_to64(total, sixteen);
+        store(levels + i, sixteen);
     }
-    std::int16_t lows[8];
-    std::int16_t highs[8];
-    store(lows, lowest);
-    store(highs, highest);
-    CoverageRange range;
-    for (int i = 0; i < 8; ++i) range = {lesser<int>(range.lowest, lows[i]), greater<int>(range.highest, highs[i])};
-    return range;
+    std::uint64_t totals[2];
+    store(totals, total);
+    return {least16(lowest), greatest16(highest), totals[0] + totals[1]};
 #else
     return sum_cells_scalar(cells, count, levels);
 #endif
 }
 
-/// An edge going down adds to the coverage of all that lies to its right, and one going up takes from it.
+/// The changes along each row sum to nothing, so the running sum needs no restart, and what an edge on the right
+/// border adds to the next row's first cells cancels there.
 class Accumulator {
 public:
     explicit Accumulator(const Allocator& allocator) : cells_(allocator) {}
 
     GLYPHCACHE_NOINLINE void reset(Size size) {
         size_ = size;
-        pitch_ = static_cast<std::size_t>(size.width) + spare_cells;
-        cells_.clear();
-        cells_.resize_unwritten((pitch_ * static_cast<std::size_t>(size.height) + 7) / 8 * 8);
-        std::memset(cells_.data(), 0, cells_.size() * sizeof(std::uint16_t));
+        const auto width = static_cast<std::size_t>(size.width);
+        count_ = (width * static_cast<std::size_t>(size.height) + 15) / 16 * 16;
+        zero_fill(cells_, margin + count_ + width + margin);
     }
 
-    [[nodiscard]] std::uint16_t* row(int y) { return cells_.data() + static_cast<std::size_t>(y) * pitch_; }
+    [[nodiscard]] std::uint16_t* row(int y) { return cells_.data() + margin + y * size_.width; }
 
     /// Adds an upright piece of edge at `x`, of a signed `height`; both in subpixels.
     static void add_upright(std::uint16_t* cells, int x, int height) {
-        add_in_cell(cells, x >> subpixel_bits, 2 * x, height);
+        const int passed_on = height * (x & (subpixels - 1)) >> subpixel_bits;
+        add_to_cell(cells[x >> subpixel_bits], height - passed_on);
+        add_to_cell(cells[(x >> subpixel_bits) + 1], passed_on);
     }
 
-    GLYPHCACHE_NOINLINE void add(View<const Edge> edges) {
-        for (const Edge& edge : edges) {
-            if (edge.from.y == edge.to.y) continue;
-            const bool down = edge.from.y < edge.to.y;
-            add_edge(down ? edge.from : edge.to, down ? edge.to : edge.from, down ? 1 : -1);
-        }
+    /// Its edges must be EdgeLength::one_pixel.
+    GLYPHCACHE_NOINLINE void add(const Polygon& polygon, View<const std::uint32_t> tall_edges) {
+        for (const std::uint32_t edge : tall_edges)
+            add_tall(polygon.xs()[edge], polygon.ys()[edge], polygon.ys()[edge + 1]);
+        for (const Polygon::Contour contour : polygon.contours())
+            add_edge_areas({polygon.xs() + contour.first, polygon.ys() + contour.first, contour.end - contour.first},
+                           row(0), size_.width);
     }
 
-    GLYPHCACHE_NOINLINE MutableImageView resolve(Canvas& canvas) {
-        const MutableImageView mask = canvas.reset(size_, PixelFormat::a8, spare_cells);
-        range_ = sum_cells(cells_.data(), cells_.size(), mask.pixels);
-        return mask;
+    GLYPHCACHE_NOINLINE CoverageSummary resolve(Canvas& canvas) {
+        return sum_cells(row(0), count_, canvas.reset(size_, PixelFormat::a8).pixels);
     }
-
-    /// Of the last resolve().
-    [[nodiscard]] CoverageRange range() const { return range_; }
 
 private:
-    // An edge on the right border writes two cells past the row. With those each row sums to nothing, so the running
-    // sum needs no restart.
-    static constexpr std::size_t spare_cells = 2;
-
-    /// A piece within one pixel covers the part of it right of its middle; the rest begins with the next pixel.
-    static void add_in_cell(std::uint16_t* cells, int column, int doubled_middle, int height) {
-        const int passed_on = (height * (doubled_middle - column * 2 * subpixels)) >> (subpixel_bits + 1);
-        cells[column] = static_cast<std::uint16_t>(cells[column] + height - passed_on);
-        cells[column + 1] = static_cast<std::uint16_t>(cells[column + 1] + passed_on);
+    void add_tall(int x, int from_y, int to_y) {
+        if (!is_tall(to_y - from_y)) return;
+        const int sign = from_y < to_y ? 1 : -1;
+        const int top = lesser(from_y, to_y);
+        const int bottom = greater(from_y, to_y);
+        std::uint16_t* const first = row(top >> subpixel_bits);
+        std::uint16_t* const last = row(bottom >> subpixel_bits);
+        add_upright(first, x, sign * (subpixels - (top & (subpixels - 1))));
+        add_upright(last, x, sign * (bottom & (subpixels - 1)));
+        for (std::uint16_t* cells = first + size_.width; cells != last; cells += size_.width)
+            add_upright(cells, x, sign * subpixels);
     }
 
-    GLYPHCACHE_INLINE static void add_in_row(std::uint16_t* cells, int from_x, int to_x, int height) {
-        int left = lesser(from_x, to_x);
-        const int right = greater(from_x, to_x);
-        int column = left >> subpixel_bits;
-        const int last_column = right >> subpixel_bits;
-        int added = 0;
-        if (column != last_column) {
-            const int start = left;
-            const float slope = static_cast<float>(height) / static_cast<float>(right - left);
-            do {
-                const int border = (column + 1) << subpixel_bits;
-                const int reached = static_cast<int>(slope * static_cast<float>(border - start));
-                add_in_cell(cells, column, left + border, reached - added);
-                added = reached;
-                left = border;
-            } while (++column != last_column);
-        }
-        add_in_cell(cells, column, left + right, height - added);
-    }
-
-    GLYPHCACHE_INLINE void add_edge(Corner top, Corner bottom, int sign) {
-        std::uint16_t* cells = row(top.y >> subpixel_bits);
-        int border = (top.y | (subpixels - 1)) + 1;
-        Corner at = top;
-        if (border < bottom.y) {
-            // The slope is rounded towards upright, so x never leaves the edge's own span.
-            const auto slope = static_cast<std::int64_t>((bottom.x - top.x) * 0x1p24 / (bottom.y - top.y));
-            std::int64_t x = (std::int64_t{top.x} << 24) + slope * (border - top.y);
-            do {
-                const auto next_x = static_cast<int>(x >> 24);
-                add_in_row(cells, at.x, next_x, sign * (border - at.y));
-                at = {next_x, border};
-                x += slope * subpixels;
-                cells += pitch_;
-                border += subpixels;
-            } while (border < bottom.y);
-        }
-        add_in_row(cells, at.x, bottom.x, sign * (bottom.y - at.y));
-    }
+    // Edges on the picture's borders reach one cell before it, and one row and two cells past it.
+    static constexpr std::size_t margin = 8;
 
     Vector<std::uint16_t> cells_;
     Size size_;
-    std::size_t pitch_ = 0;
-    CoverageRange range_;
+    std::size_t count_ = 0;
 };
 
 } // namespace detail

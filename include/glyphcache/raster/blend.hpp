@@ -1,27 +1,22 @@
 // Source-over blending of texels onto pixels, one to one, between any two formats.
 #pragma once
 
-#include "lanes.hpp"
+#include "floats.hpp"
 #include "texel.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// Rounds to the nearest, and stops at 255: the sum of a premultiplied `source` and what its alpha leaves of `ground`.
-constexpr std::uint8_t add_over(unsigned source, unsigned alpha, unsigned ground) {
-    return static_cast<std::uint8_t>(lesser(source + multiply_bytes(ground, 255 - alpha), 255U));
+/// `share` of 255 parts of `over`, and the rest of `under`.
+constexpr std::uint8_t mix_bytes(unsigned over, unsigned share, unsigned under) {
+    return static_cast<std::uint8_t>((over * share + under * (255 - share) + 127) / 255);
 }
 
-/// Both are straight, and `source` is not transparent.
-inline Colour straight_over(Colour source, Colour ground) {
-    const unsigned own = source.a * 255U;
-    const unsigned left = ground.a * (255U - source.a);
-    const auto mix = [&](unsigned over, unsigned under) {
-        return divide_to_byte(over * own + under * left, own + left);
-    };
-    return {mix(source.r, ground.r), mix(source.g, ground.g), mix(source.b, ground.b),
-            add_over(source.a, source.a, ground.a)};
+/// Of 255, the share of a straight source in the colour of the result, on a straight ground.
+inline unsigned share_over(unsigned alpha, unsigned ground_alpha) {
+    const unsigned total = greater(alpha * 255 + ground_alpha * (255 - alpha), 1U);
+    return static_cast<unsigned>(static_cast<float>(alpha * 255 * 255) / static_cast<float>(total) + 0.5F);
 }
 
 /// Blends `texels` times `colour` onto a `target` of the same size. The colour is in the target's order of channels,
@@ -33,92 +28,126 @@ GLYPHCACHE_NOINLINE inline void blend_scalar(const MutableImageView& target, con
         for (int x = 0; x < target.width; ++x) {
             const Colour texel = swap_red_and_blue(load_texel(texels.at(x, y), texels.format), swap);
             Colour source = multiply_colours(texel, colour);
+            const unsigned alpha = source.a;
+            if (alpha == 0) continue;
             std::uint8_t* const pixel = target.at(x, y);
-            if (source.a == 0) continue;
-            if (is_mask(target.format)) {
-                *pixel = add_over(source.a, source.a, *pixel);
-            } else if (is_premultiplied(target.format) || pixel[3] == 255) {
-                if (!premultiplied) source = source.premultiplied();
-                const std::uint8_t channels[] = {source.r, source.g, source.b, source.a};
-                for (int i = 0; i < 4; ++i) pixel[i] = add_over(channels[i], source.a, pixel[i]);
-            } else {
+            std::uint8_t& ground_alpha = pixel[bytes_per_pixel(target.format) - 1];
+            if (!is_mask(target.format)) {
+                const bool weighs_ground = !is_premultiplied(target.format) && ground_alpha != 255;
                 // Each factor is made straight by itself, so that a faint texel of a white mask keeps the colour exact.
-                if (premultiplied) source = multiply_colours(unpremultiplied(texel), unpremultiplied(colour));
-                store_texel(pixel, straight_over(source, load_texel(pixel, target.format)));
+                if (premultiplied && weighs_ground)
+                    source = multiply_colours(unpremultiplied(texel), unpremultiplied(colour));
+                const unsigned share = weighs_ground ? share_over(alpha, ground_alpha) : alpha;
+                const std::uint8_t channels[] = {source.r, source.g, source.b};
+                for (int i = 0; i < 3; ++i) {
+                    pixel[i] = premultiplied && !weighs_ground
+                                   ? static_cast<std::uint8_t>(lesser(channels[i] + mix_bytes(0, alpha, pixel[i]), 255))
+                                   : mix_bytes(channels[i], share, pixel[i]);
+                }
             }
+            ground_alpha = mix_bytes(255, alpha, ground_alpha);
         }
     }
 }
 
 #ifdef GLYPHCACHE_LANES
+namespace lanes {
 
-/// Two pixels of add_over, widened to 16 bits. A straight source comes with 255 in place of its `alpha`.
-GLYPHCACHE_INLINE lanes::Lanes add_over(lanes::Lanes source, bool premultiplied, lanes::Lanes ground) {
-    using namespace lanes;
-    const Lanes alpha = spread_fourth16(source);
-    if (!premultiplied) source = divide16_by_255(multiply16(either(source, widen_low8(splat32(0xFF000000U))), alpha));
-    return add16(source, divide16_by_255(multiply16(ground, subtract16(splat16(255), alpha))));
+GLYPHCACHE_INLINE Lanes premultiplied_over(Lanes source, Lanes ground) {
+    const Lanes alpha = spread_second16(odd_bytes(source));
+    const Lanes rest = without(splat16(255), alpha);
+    return add8_saturating(without(source, equal32(alpha, zero())),
+                           divide_and_join(multiply16(even_bytes(ground), rest), multiply16(odd_bytes(ground), rest)));
 }
 
-/// blend_scalar for a colour target whose width is a multiple of 4, but for the first `skipped` pixels of every 4.
-GLYPHCACHE_NOINLINE inline void blend_fours(MutableImageView target, ImageView texels, Colour colour, int skipped) {
-    using namespace lanes;
-    static constexpr std::uint32_t ramp[] = {0, 0, 0, ~0U, ~0U, ~0U, ~0U};
-    const Lanes wanted = load(ramp + 3 - skipped);
-    const Lanes opaque = splat32(0xFF000000U);
-    const Lanes wide_colour = widen_low8(splat32(bit_cast<std::uint32_t>(colour)));
-    const bool from_mask = is_mask(texels.format);
-    const bool premultiplied = is_premultiplied(texels.format);
-    const bool swap = !from_mask && is_bgra(texels.format) != is_bgra(target.format);
-    const bool tinted = colour != Colour{};
-    const Lanes mask_colour = splat32(premultiplied ? 0 : 0xFFFFFFU);
-    const Lanes any_ground = splat32(is_premultiplied(target.format) ? ~0U : 0);
+GLYPHCACHE_INLINE Lanes straight_over(Lanes source, Lanes ground, bool weighs_ground) {
+    Lanes even_share = spread_second16(odd_bytes(source));
+    Lanes odd_share = even_share;
+    if (weighs_ground) {
+        const Lanes alpha = shift_right32<24>(source);
+        const Lanes scaled = multiply16(alpha, splat32(255));
+        const Lanes total = add32(scaled, multiply16(shift_right32<24>(ground), without(splat32(255), alpha)));
+        const Lanes share =
+            (Floats::of(scaled) * Floats::all(255) / Floats::of(total).at_least(Floats::all(1)) + Floats::all(0.5F))
+                .whole();
+        even_share = either(share, shift_left32<16>(share));
+        odd_share = either(share, shift_left32<16>(alpha));
+    }
+    const auto mix = [](Lanes over, Lanes share, Lanes under) {
+        return add16(multiply16(over, share), multiply16(under, without(splat16(255), share)));
+    };
+    return divide_and_join(mix(even_bytes(source), even_share, even_bytes(ground)),
+                           mix(either(odd_bytes(source), splat32(0xFF0000)), odd_share, odd_bytes(ground)));
+}
 
-    for (int y = 0; y < target.height; ++y) {
-        const std::uint8_t* const from = texels.row(y);
-        std::uint8_t* const to = target.row(y);
-        for (std::ptrdiff_t x = 0; x < target.width; x += 4) {
-            Lanes source = from_mask ? either(load_coverage(from + x), mask_colour) : load(from + 4 * x);
-            if (swap) {
-                const Lanes outer = both(source, splat16(255));
-                source = either(without(source, outer), either(shift_left32<16>(outer), shift_right32<16>(outer)));
-            }
-            if (tinted) source = multiply_texels(source, wide_colour);
-            source = both(source, without(wanted, equal32(both(source, opaque), zero())));
+/// For the rare pair that needs a division in each channel: premultiplied texels on a straight, see-through ground.
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Lanes
+blend_slowly(Lanes ground, PixelFormat format, const std::uint8_t* texels, PixelFormat texel_format, Colour colour) {
+    std::uint8_t pixels[16];
+    store(pixels, ground);
+    blend_scalar({pixels, 4, 1, 0, format}, {texels, 4, 1, 0, texel_format}, colour);
+    return load(pixels);
+}
 
-            const Lanes ground = load(to + 4 * x);
-            Lanes result = narrow16(add_over(widen_low8(source), premultiplied, widen_low8(ground)),
-                                    add_over(widen_high8(source), premultiplied, widen_high8(ground)));
-            const Lanes done = either(any_ground, equal32(both(ground, opaque), opaque));
-            if (GLYPHCACHE_UNLIKELY(!all_true(done))) {
-                // On a straight ground that is not opaque, only a transparent source or ground needs no division.
-                const Lanes untouched = equal32(source, zero());
-                const Lanes replaced =
-                    premultiplied ? zero() : without(equal32(both(ground, opaque), zero()), untouched);
-                if (!all_true(either(done, either(untouched, replaced)))) {
-                    const Rect rest{static_cast<int>(x) + skipped, y, 4 - skipped, 1};
-                    blend_scalar(target.part(rest), texels.part(rest), colour);
-                    continue;
-                }
-                result = choose(replaced, source, result);
-            }
-            store(to + 4 * x, result);
+/// blend_scalar, for a colour target at least four pixels wide. `Baked` promises straight texels of the target's
+/// order, in white: that common case is compiled without the tests for all the others.
+template <bool Baked>
+GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const ImageView& texels, Colour colour) {
+    const bool from_mask = !Baked && is_mask(texels.format);
+    const bool premultiplied = !Baked && is_premultiplied(texels.format);
+    const bool swaps = !Baked && is_bgra(texels.format) != is_bgra(target.format);
+    // An opaque colour for a straight mask needs no multiplying: it is set beside the coverage.
+    const bool sets_colour = from_mask && !premultiplied && colour.a == 255;
+    const bool tints = !Baked && !sets_colour && colour != Colour{};
+    const Lanes colours = splat32(bit_cast<std::uint32_t>(colour));
+    const Lanes mask_floor = splat32(premultiplied ? 0 : 0xFFFFFFU);
+    const Lanes mask_colour = sets_colour ? colours : splat32(~0U);
+    const Lanes ignored_of_ground = splat32(is_premultiplied(target.format) ? ~0U : 0xFFFFFFU);
+
+    const std::size_t last = static_cast<std::size_t>(target.width) - 4;
+    const std::size_t pitches[] = {texels.pitch, target.pitch};
+    const std::uint8_t* from = texels.pixels;
+    std::uint8_t* to = target.pixels;
+    for (int rows = target.height;; from += pitches[0], to += pitches[1]) {
+        Lanes ground = load(to);
+        for (std::size_t x = 0;;) {
+            Lanes source =
+                from_mask ? both(either(load_coverage(from + x), mask_floor), mask_colour) : load(from + 4 * x);
+            if (!from_mask && swaps) source = either(without(source, splat16(255)), swap_pairs16(even_bytes(source)));
+            if (tints) source = multiply_texels(source, colours);
+            const bool weighs_ground = !all_true(equal32(either(ground, ignored_of_ground), splat32(~0U)));
+            Lanes result;
+            if (!premultiplied)
+                result = GLYPHCACHE_LIKELY(!weighs_ground) ? straight_over(source, ground, false)
+                                                           : straight_over(source, ground, true);
+            else if (GLYPHCACHE_LIKELY(!weighs_ground))
+                result = premultiplied_over(source, ground);
+            else
+                result = blend_slowly(ground, target.format, from + (from_mask ? x : 4 * x), texels.format, colour);
+
+            // A row's last four may overlap the four before, so they are read before those are written.
+            std::uint8_t* const at = to + 4 * x;
+            const bool ends = x == last;
+            x = lesser(x + 4, last);
+            ground = load(to + 4 * x);
+            store(at, result);
+            if (ends) break;
         }
+        if (--rows == 0) return;
     }
 }
 
+} // namespace lanes
 #endif
 
-/// The same as blend_scalar.
-GLYPHCACHE_NOINLINE inline void blend(MutableImageView target, ImageView texels, Colour colour) {
+/// The same as blend_scalar, for a target that is not empty.
+inline void blend(const MutableImageView& target, const ImageView& texels, Colour colour) {
 #ifdef GLYPHCACHE_LANES
     if (!is_mask(target.format) && target.width >= 4) {
-        const int odd = target.width % 4;
-        const Rect fours{0, 0, target.width - odd, target.height};
-        const Rect last_four{target.width - 4, 0, 4, target.height};
-        blend_fours(target.part(fours), texels, colour, 0);
-        if (odd != 0) blend_fours(target.part(last_four), texels.part(last_four), colour, 4 - odd);
-        return;
+        const bool baked =
+            texels.format == (is_bgra(target.format) ? PixelFormat::bgra8 : PixelFormat::rgba8) && colour == Colour{};
+        return baked ? lanes::blend_fours<true>(target, texels, colour)
+                     : lanes::blend_fours<false>(target, texels, colour);
     }
 #endif
     blend_scalar(target, texels, colour);

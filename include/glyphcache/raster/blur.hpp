@@ -211,12 +211,6 @@ private:
         }
     }
 
-    static void zero_fill(Vector<std::uint32_t>& values, std::size_t count) {
-        values.clear();
-        values.resize_unwritten(count);
-        std::memset(values.data(), 0, count * sizeof(std::uint32_t));
-    }
-
     GaussianKernel kernel_;
     Vector<std::uint32_t> row_;
     Vector<std::uint32_t> row_pairs_;

@@ -26,8 +26,8 @@ inline void tint_coverage(const std::uint8_t* coverage, std::size_t count, Colou
         for (std::size_t next = 0; next < count; next += 4) {
             const std::size_t x = lesser(next, count - 4);
             const Lanes levels = load_coverage(coverage + x);
-            store(texels + 4 * x, premultiply ? multiply_texels(levels, widen_low8(colour))
-                                              : both(colour, either(levels, splat32(0xFFFFFFU))));
+            store(texels + 4 * x,
+                  premultiply ? multiply_texels(levels, colour) : both(colour, either(levels, splat32(0xFFFFFFU))));
         }
         return;
     }

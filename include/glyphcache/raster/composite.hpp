@@ -25,17 +25,15 @@ public:
     };
 
     GLYPHCACHE_NOINLINE QuadAxis(float from, float to, float source_from, float source_to, int clip_start,
-                                 int clip_length, int pixels) {
+                                 int clip_end) {
         if (!is_finite(from) || !is_finite(to) || !is_finite(source_from) || !is_finite(source_to)) return;
         // A centre on the quad's left or top edge is inside, and one on its right or bottom edge is its neighbour's.
         const auto pixel_from = [&](float edge) {
-            return ceil_to_int(clamped(edge, 0.0F, static_cast<float>(lesser(pixels, 1 << 30))) - 0.5F);
+            return ceil_to_int(clamped(edge - 0.5F, static_cast<float>(clip_start), static_cast<float>(clip_end)));
         };
-        start_ = greater(pixel_from(lesser(from, to)), clip_start);
-        const auto end =
-            lesser<std::int64_t>(lesser(pixel_from(greater(from, to)), pixels), std::int64_t{clip_start} + clip_length);
-        if (end <= start_) return;
-        count_ = static_cast<int>(end - start_);
+        start_ = pixel_from(lesser(from, to));
+        count_ = pixel_from(greater(from, to)) - start_;
+        if (count_ == 0) return;
         step_ = (double{source_to} - double{source_from}) / (double{to} - double{from});
         first_texel_ = double{source_from} + (start_ + 0.5 - double{from}) * step_ - 0.5;
     }
@@ -68,8 +66,8 @@ private:
 };
 
 /// Filters a piece of a row at a time, in the texture's own format, and blends that.
-GLYPHCACHE_NOINLINE inline void blend_filtered(MutableImageView target, ImageView texture, const QuadAxis& across,
-                                               const QuadAxis& down, Colour colour, Filter filter) {
+inline void blend_filtered(MutableImageView target, ImageView texture, const QuadAxis& across, const QuadAxis& down,
+                           Colour colour, Filter filter) {
     constexpr int piece = 64;
     QuadAxis::Sample columns[piece];
     std::uint8_t filtered[piece * 4];
@@ -97,6 +95,33 @@ GLYPHCACHE_NOINLINE inline void blend_filtered(MutableImageView target, ImageVie
     }
 }
 
+/// Any quad. `clip` is not empty, and lies inside the target.
+GLYPHCACHE_NOINLINE inline void composite_sampled(MutableImageView target, Box destination, ImageView texture,
+                                                  Box source, Colour colour, Rect clip, Filter filter) {
+    const QuadAxis across(destination.left, destination.right, source.left, source.right, clip.x, clip.right());
+    const QuadAxis down(destination.top, destination.bottom, source.top, source.bottom, clip.y, clip.bottom());
+    if (across.count() == 0 || down.count() == 0) return;
+    target = target.part({across.start(), down.start(), across.count(), down.count()});
+    const Rect texels{across.one_to_one(texture.width), down.one_to_one(texture.height), target.width, target.height};
+    if (texels.x >= 0 && texels.y >= 0)
+        blend(target, texture.part(texels), colour);
+    else
+        blend_filtered(target, texture, across, down, colour, filter);
+}
+
+/// The box in whole pixels, if it is that and lies inside `bounds`; otherwise empty.
+inline Rect whole_within(const Box& box, Rect bounds) {
+    const Box limits = to_box(bounds);
+    int sides[4];
+    Floats::of(box.left, box.top, box.right, box.bottom)
+        .finite_or_zero()
+        .at_least(Floats::of(limits.left, limits.top, limits.left, limits.top))
+        .at_most(Floats::of(limits.right, limits.bottom, limits.right, limits.bottom))
+        .store_whole(sides);
+    const Rect rect{sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
+    return to_box(rect) == box ? rect : Rect{};
+}
+
 } // namespace detail
 
 /// Blends the `source` texels of `texture`, times `colour`, over the `destination` pixels of `target`, inside `clip`.
@@ -105,20 +130,25 @@ GLYPHCACHE_NOINLINE inline void blend_filtered(MutableImageView target, ImageVie
 /// and one with a coordinate that is not finite draws nothing. The two pictures must not share memory.
 inline void composite(MutableImageView target, Box destination, ImageView texture, Box source, Colour colour, Rect clip,
                       Filter filter = Filter::linear) {
-    if (target.empty() || texture.empty()) return;
-    const detail::QuadAxis across(destination.left, destination.right, source.left, source.right, clip.x, clip.width,
-                                  target.width);
-    const detail::QuadAxis down(destination.top, destination.bottom, source.top, source.bottom, clip.y, clip.height,
-                                target.height);
-    if (across.count() == 0 || down.count() == 0) return;
+    using namespace detail;
+    constexpr int reach = 1 << 24; // as far as a float holds every whole number
+    const auto end_of = [&](int start, int length, int pixels) {
+        return static_cast<int>(clamped<std::int64_t>(std::int64_t{start} + length, 0, clamped(pixels, 0, reach)));
+    };
+    const int left = greater(clip.x, 0);
+    const int top = greater(clip.y, 0);
+    clip = {left, top, end_of(clip.x, clip.width, target.width) - left,
+            end_of(clip.y, clip.height, target.height) - top};
+    if (clip.empty() || texture.empty()) return;
+    colour = swap_red_and_blue(colour, is_bgra(target.format));
 
-    target = target.part({across.start(), down.start(), across.count(), down.count()});
-    colour = detail::swap_red_and_blue(colour, is_bgra(target.format));
-    const Rect texels{across.one_to_one(texture.width), down.one_to_one(texture.height), target.width, target.height};
-    if (texels.x >= 0 && texels.y >= 0)
-        detail::blend(target, texture.part(texels), colour);
+    // A glyph is small enough for the general way's setting up to matter.
+    const Rect pixels = whole_within(destination, clip);
+    const Rect texels = whole_within(source, {0, 0, lesser(texture.width, reach), lesser(texture.height, reach)});
+    if (!pixels.empty() && pixels.size() == texels.size())
+        blend(target.part(pixels), texture.part(texels), colour);
     else
-        detail::blend_filtered(target, texture, across, down, colour, filter);
+        composite_sampled(target, destination, texture, source, colour, clip, filter);
 }
 
 } // namespace v0

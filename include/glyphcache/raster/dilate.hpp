@@ -15,7 +15,7 @@ public:
     explicit Dilator(const Allocator& allocator) : nearest_(allocator) {}
 
     /// Covers all that lies within `distance_px` of the ink of `mask`, in a mask of the same size.
-    GLYPHCACHE_NOINLINE MutableImageView dilate(ImageView mask, float distance_px, bool unsmoothed, Canvas& canvas) {
+    GLYPHCACHE_NOINLINE void dilate(ImageView mask, float distance_px, bool unsmoothed, MutableImageView result) {
         // A border without ink spares the sweeps any test of bounds.
         pitch_ = mask.width + 2;
         nearest_.assign(static_cast<std::size_t>(area({mask.width + 2, mask.height + 2})), {});
@@ -28,7 +28,6 @@ public:
         for (int y = 0; y < mask.height; ++y) sweep(y, mask.width, -1);
         for (int y = mask.height - 1; y >= 0; --y) sweep(y, mask.width, 1);
 
-        const MutableImageView result = canvas.reset(mask.size(), PixelFormat::a8);
         for (int y = 0; y < mask.height; ++y) {
             for (int x = 0; x < mask.width; ++x) {
                 float coverage = clamped(distance_px + 0.5F - at(x, y)->distance, 0.0F, 1.0F);
@@ -36,7 +35,6 @@ public:
                 result.row(y)[x] = greater(static_cast<std::uint8_t>(round_to_int(coverage * 255)), mask.row(y)[x]);
             }
         }
-        return result;
     }
 
 private:

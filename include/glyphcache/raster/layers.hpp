@@ -42,7 +42,7 @@ GLYPHCACHE_COLD inline Result<void> paint_layers(const PlacedOutline& outline, V
         PlacedOutline part = outline;
         part.verbs = outline.verbs.slice(verb, layer.verb_end - verb);
         std::size_t points = 0;
-        for (const Path::Verb each : part.verbs) points += point_count(each);
+        for (const Path::Verb each : part.verbs) points += greater<std::size_t>(static_cast<std::size_t>(each), 1);
         part.points = outline.points.slice(point, points);
         verb = layer.verb_end;
         point += points;
@@ -50,16 +50,16 @@ GLYPHCACHE_COLD inline Result<void> paint_layers(const PlacedOutline& outline, V
         const Rect rect = pixels_spanned(part, target.size());
         if (rect.empty()) continue;
         part.offset = {part.offset.x - static_cast<float>(rect.x), part.offset.y - static_cast<float>(rect.y)};
-        GLYPHCACHE_TRY(rasteriser.set_outline(part, rect.size()));
+        GLYPHCACHE_TRY(rasteriser.fill(part, rect.size(), recipe.unsmoothed, scratch));
         pixels += area(rect.size());
-        length += rasteriser.outline_length_px();
+        length += static_cast<std::int64_t>(rasteriser.length_px());
         if (pixels > std::int64_t{limits::layer_pixels} || length > std::int64_t{limits::outline_length}) {
             return Error(Errc::limit_exceeded,
                          "a glyph's %zu layers are past the limit of %zu pixels of area or %zu of outline",
                          layers.size(), limits::layer_pixels, limits::outline_length);
         }
         const Colour colour = layer.takes_text_colour ? recipe.text_colour.with_alpha(layer.colour.a) : layer.colour;
-        blend(target.part(rect), rasteriser.fill(recipe.unsmoothed, scratch), colour);
+        blend(target.part(rect), scratch.view(), colour);
     }
     return {};
 }

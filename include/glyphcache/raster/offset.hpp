@@ -19,30 +19,23 @@ public:
         turn_ = {std::cos(step), std::copysign(std::sin(step), distance_px)};
     }
 
-    GLYPHCACHE_NOINLINE Result<void> offset(const Polygon& polygon) {
+    /// False past the limit.
+    [[nodiscard]] bool offset(const Polygon& polygon) {
         out_.reset(polygon.size());
-        Side first;
-        Side last;
-        Corner start;
-        bool open = false;
-        for (const Edge& edge : polygon.edges()) {
-            if (out_.overflowed()) break;
-            const Point along{static_cast<float>(edge.to.x - edge.from.x), static_cast<float>(edge.to.y - edge.from.y)};
-            const float length = std::sqrt(along.x * along.x + along.y * along.y);
-            if (length == 0) continue;
-            const Side side{{along.y / length, -along.x / length}, length};
-            if (open) {
-                join(edge.from, last, side);
-            } else {
-                first = side;
-                start = edge.from;
-                out_.move_to(beside(start, side.normal));
+        for (const Polygon::Contour contour : polygon.contours()) {
+            Side last;
+            for (std::size_t i = contour.end; i != contour.first && last.length == 0; --i)
+                last = side_of(polygon, i - 1);
+            for (std::size_t i = contour.first; i != contour.end; ++i) {
+                const Side side = side_of(polygon, i);
+                if (side.length == 0) continue;
+                join(polygon.vertex(i), last, side);
+                if (!within_limit_) return false;
+                last = side;
             }
-            last = side;
-            open = edge.to.x != start.x || edge.to.y != start.y;
-            if (!open) join(start, last, first);
+            out_.close_contour();
         }
-        return out_.finish();
+        return true;
     }
 
 private:
@@ -53,31 +46,43 @@ private:
 
     static float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 
-    [[nodiscard]] Point beside(Corner at, Point normal) const {
-        return {static_cast<float>(at.x) + normal.x * radius_, static_cast<float>(at.y) + normal.y * radius_};
+    GLYPHCACHE_NOINLINE static Side side_of(const Polygon& polygon, std::size_t edge) {
+        const FixedPoint from = polygon.vertex(edge);
+        const FixedPoint to = polygon.vertex(edge + 1);
+        const Point along{static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};
+        const float length = std::sqrt(dot(along, along));
+        return length == 0 ? Side{} : Side{{along.y / length, -along.x / length}, length};
     }
-    GLYPHCACHE_NOINLINE void line_beside(Corner at, Point normal) { out_.line_to(beside(at, normal)); }
+
+    GLYPHCACHE_NOINLINE void add_beside(FixedPoint at, Point normal) {
+        const std::size_t index = out_.vertex_count();
+        within_limit_ = out_.extend(1);
+        if (!within_limit_) return;
+        out_.xs()[index] = clamped(at.x + static_cast<int>(normal.x * radius_), 0, out_.size().width * subpixels);
+        out_.ys()[index] = clamped(at.y + static_cast<int>(normal.y * radius_), 0, out_.size().height * subpixels);
+    }
 
     /// Ends the edge before the corner, and goes on to the start of the one after it.
-    GLYPHCACHE_NOINLINE void join(Corner corner, Side before, Side after) {
+    GLYPHCACHE_NOINLINE void join(FixedPoint corner, Side before, Side after) {
         Point normal = before.normal;
-        line_beside(corner, normal);
+        add_beside(corner, normal);
         const float opening = (normal.x * after.normal.y - normal.y * after.normal.x) * radius_;
         if (opening >= 0) {
             while (dot(normal, after.normal) < turn_.x - 1e-5F) {
                 normal = {normal.x * turn_.x - normal.y * turn_.y, normal.x * turn_.y + normal.y * turn_.x};
-                line_beside(corner, normal);
+                add_beside(corner, normal);
             }
         } else if (dot(normal, after.normal) < 0 || -2 * opening > lesser(before.length, after.length)) {
             // Going straight across cuts a triangle out, which only long enough edges cover again.
-            line_beside(corner, {});
+            add_beside(corner, {});
         }
-        line_beside(corner, after.normal);
+        add_beside(corner, after.normal);
     }
 
     float radius_;
     Point turn_;
     Polygon& out_;
+    bool within_limit_ = true;
 };
 
 } // namespace detail

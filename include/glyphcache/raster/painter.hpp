@@ -30,29 +30,17 @@ public:
         const Point offset{recipe.shift_x - static_cast<float>(rect.x), -static_cast<float>(rect.y)};
         const PlacedOutline outline{artwork.path().verbs(), artwork.path().points(), recipe.scale, offset};
         const bool is_outline = !artwork.is_image() && artwork.layers().empty();
-        MutableImageView picture;
-        if (is_outline) {
-            GLYPHCACHE_TRY(rasteriser_.set_outline(outline, rect.size()));
-            picture = rasteriser_.fill(recipe.unsmoothed, shape_);
-        } else {
-            GLYPHCACHE_TRY(paint_picture(artwork, image, outline, rect.size(), recipe, picture));
-        }
-
-        if (recipe.spread >= pixel_tolerance) {
-            const MutableImageView glyph = picture;
-            if (is_outline)
-                GLYPHCACHE_TRY(rasteriser_.fill_spread(recipe.spread, recipe.unsmoothed, other_, picture));
-            else
-                picture = dilator_.dilate(glyph, recipe.spread, recipe.unsmoothed, other_);
+        GLYPHCACHE_TRY(is_outline ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, shape_)
+                                  : paint_picture(artwork, image, outline, rect.size(), recipe));
+        const bool spreads = recipe.spread >= pixel_tolerance;
+        if (spreads) GLYPHCACHE_TRY(spread(is_outline ? &outline : nullptr, recipe));
+        const MutableImageView& picture = spreads ? other_.view() : shape_.view();
+        if (recipe.gamma != 1 && is_mask(picture.format)) {
             gamma_.apply(picture, recipe.gamma);
-            if (recipe.hollow) {
-                gamma_.apply(glyph, recipe.gamma);
-                cut_out(glyph, picture);
-            }
-        } else if (is_mask(picture.format)) {
-            gamma_.apply(picture, recipe.gamma);
+            if (spreads && recipe.hollow) gamma_.apply(shape_.view(), recipe.gamma);
         }
-        return blur_.apply(picture, recipe.sigma);
+        if (spreads && recipe.hollow) cut_out(shape_.view(), picture);
+        return padded == rect ? ImageView(picture) : blur_.apply(picture, recipe.sigma);
     }
 
 private:
@@ -62,7 +50,7 @@ private:
                within(recipe.gamma, limits::smallest_gamma, limits::largest_gamma);
     }
 
-    GLYPHCACHE_COLD static Error invalid_recipe(const Recipe& recipe) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static Error invalid_recipe(const Recipe& recipe) {
         return {
             Errc::invalid_value,  "a glyph cannot be painted with scale %g, phase %g, sigma %g, spread %g and gamma %g",
             double{recipe.scale}, double{recipe.shift_x},
@@ -70,9 +58,18 @@ private:
             double{recipe.gamma}};
     }
 
+    /// Spreads shape_ into other_: from its outline if it has one, which is exact.
+    GLYPHCACHE_COLD Result<void> spread(const PlacedOutline* outline, const Recipe& recipe) {
+        if (outline)
+            return rasteriser_.fill_spread(*outline, shape_.view().size(), recipe.spread, recipe.unsmoothed, other_);
+        dilator_.dilate(shape_.view(), recipe.spread, recipe.unsmoothed,
+                        other_.reset(shape_.view().size(), PixelFormat::a8));
+        return {};
+    }
+
     /// Paints an image or layers into shape_.
-    GLYPHCACHE_COLD Result<void> paint_picture(const Artwork& artwork, ImageView image, PlacedOutline outline,
-                                               Size size, const Recipe& recipe, MutableImageView& picture) {
+    GLYPHCACHE_COLD Result<void> paint_picture(const Artwork& artwork, ImageView image, const PlacedOutline& outline,
+                                               Size size, const Recipe& recipe) {
         Box box = to_box({0, 0, size.width, size.height});
         Sampling sampling = recipe.unsmoothed ? Sampling::nearest : Sampling::smooth;
         if (artwork.is_image()) {
@@ -83,12 +80,10 @@ private:
             if (artwork.image().pixel_art && !recipe.unsmoothed) sampling = Sampling::squares;
         } else {
             const int times = recipe.unsmoothed ? 1 : layer_oversampling(size);
-            const auto factor = static_cast<float>(times);
-            outline.scale *= factor;
-            outline.offset = {outline.offset.x * factor, outline.offset.y * factor};
             const MutableImageView layered =
                 other_.reset({size.width * times, size.height * times}, PixelFormat::rgba8_premultiplied);
-            GLYPHCACHE_TRY(paint_layers(outline, artwork.layers(), recipe, rasteriser_, shape_, layered));
+            GLYPHCACHE_TRY(
+                paint_layers(outline.enlarged(times), artwork.layers(), recipe, rasteriser_, shape_, layered));
             image = layered;
         }
 
@@ -97,8 +92,7 @@ private:
         const bool premultiply = is_premultiplied(image.format) || blur_padding(recipe.sigma) != 0;
         const PixelFormat colour_format = premultiply ? PixelFormat::rgba8_premultiplied : PixelFormat::rgba8;
         const bool as_mask = is_mask(image.format) || recipe.silhouette || recipe.spread > 0;
-        picture = shape_.reset(size, as_mask ? PixelFormat::a8 : colour_format);
-        resampler_.stretch(image, box, sampling, picture);
+        resampler_.stretch(image, box, sampling, shape_.reset(size, as_mask ? PixelFormat::a8 : colour_format));
         return {};
     }
 

@@ -1,4 +1,4 @@
-// Closed contours of straight edges in fixed point, kept inside a picture and within the limits on work.
+// Closed contours of straight edges, in fixed point and inside a picture.
 #pragma once
 
 #include "../core/geometry.hpp"
@@ -14,91 +14,83 @@ namespace detail {
 inline constexpr int subpixel_bits = 12;
 inline constexpr int subpixels = 1 << subpixel_bits;
 
-struct Corner {
+/// Clamps to between 0 and `high` by the bits, which catches NaN even under -ffast-math.
+inline float confine(float value, float high) {
+    return bit_cast<float>(clamped(bit_cast<std::int32_t>(value), 0, bit_cast<std::int32_t>(high)));
+}
+
+struct FixedPoint {
     int x = 0;
     int y = 0;
 };
 
-struct Edge {
-    Corner from;
-    Corner to;
-};
-
+/// Edge `i` runs from vertex `i` to the next. The coordinates lie in two arrays, for kernels that take four at a time.
 class Polygon {
 public:
-    struct Measures {
-        std::int64_t width_travelled = 0;
-        std::int64_t height_travelled = 0;
-        std::int64_t doubled_area = 0; ///< positive if clockwise on the screen; in subpixels times 64ths of a pixel
-
-        [[nodiscard]] std::int64_t length() const { return width_travelled + height_travelled; }
+    /// Its edges. FixedPoint `end` is the first again, and so are the three after it.
+    struct Contour {
+        std::size_t first = 0;
+        std::size_t end = 0;
     };
 
-    explicit Polygon(const Allocator& allocator) : edges_(allocator) {}
+    explicit Polygon(const Allocator& allocator) : xs_(allocator), ys_(allocator), contours_(allocator) {}
 
     /// Begins anew, in a picture of this size.
     void reset(Size size) {
-        edges_.clear();
+        contours_.clear();
         size_ = size;
-        corner_ = {static_cast<float>(size.width * subpixels), static_cast<float>(size.height * subpixels)};
-        start_ = pen_ = {};
+        first_ = count_ = 0;
     }
 
-    /// Points are in subpixels and finite. One outside the picture is moved to its border.
-    void move_to(Point to) {
-        close();
-        start_ = pen_ = confined(to);
-    }
-    GLYPHCACHE_INLINE void line_to(Point to) { add(confined(to)); }
-
-    /// Whoever adds edges stops at this, and finish() then refuses.
-    [[nodiscard]] bool overflowed() const { return edges_.size() > limits::outline_edges; }
-
-    /// Closes the last contour, and measures them all.
-    GLYPHCACHE_NOINLINE Result<void> finish() {
-        close();
-        Measures sum;
-        for (const Edge& edge : edges_) {
-            const int across = edge.to.x - edge.from.x;
-            const int down = edge.to.y - edge.from.y;
-            sum.width_travelled += greater(across, -across);
-            sum.height_travelled += greater(down, -down);
-            sum.doubled_area += std::int64_t{(edge.from.x + edge.to.x) >> (subpixel_bits - 6)} * down;
-        }
-        measures_ = sum;
-        if (overflowed() || sum.length() > std::int64_t{limits::outline_length} * subpixels) {
-            return Error(Errc::limit_exceeded,
-                         "a glyph's outline is past the limit of %zu edges or %zu pixels of length",
-                         limits::outline_edges, limits::outline_length);
-        }
-        return {};
+    /// Makes room for `count` more vertices and a few to spare, for the caller to write. False past the limit.
+    [[nodiscard]] bool extend(std::size_t count) {
+        count_ += count;
+        return GLYPHCACHE_LIKELY(count_ + spare <= xs_.size()) || grow();
     }
 
-    /// A contour ends with the first edge that returns to its start.
-    [[nodiscard]] View<const Edge> edges() const { return edges_; }
+    void close_contour() {
+        if (count_ == first_) return;
+        const FixedPoint start = vertex(first_);
+        for (std::size_t i = 0; i < 4; ++i) xs()[count_ + i] = start.x;
+        for (std::size_t i = 0; i < 4; ++i) ys()[count_ + i] = start.y;
+        contours_.push_back({first_, count_});
+        first_ = count_ += 4;
+    }
+
     [[nodiscard]] Size size() const { return size_; }
-    [[nodiscard]] Point corner() const { return corner_; }
-    [[nodiscard]] const Measures& measures() const { return measures_; }
+    /// The picture's bottom right.
+    [[nodiscard]] Point corner() const {
+        return {static_cast<float>(size_.width * subpixels), static_cast<float>(size_.height * subpixels)};
+    }
+    [[nodiscard]] View<const Contour> contours() const { return contours_; }
+    [[nodiscard]] std::size_t vertex_count() const { return count_; }
+    [[nodiscard]] FixedPoint vertex(std::size_t index) const { return {xs()[index], ys()[index]}; }
+    [[nodiscard]] int* xs() { return xs_.data(); }
+    [[nodiscard]] int* ys() { return ys_.data(); }
+    [[nodiscard]] const int* xs() const { return xs_.data(); }
+    [[nodiscard]] const int* ys() const { return ys_.data(); }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static Result<void> too_long() {
+        return Error(Errc::limit_exceeded, "a glyph's outline is past the limit of %zu pixels of length",
+                     limits::outline_length);
+    }
 
 private:
-    [[nodiscard]] Corner confined(Point point) const {
-        return {static_cast<int>(clamped(point.x, 0.0F, corner_.x)),
-                static_cast<int>(clamped(point.y, 0.0F, corner_.y))};
-    }
-    GLYPHCACHE_INLINE void add(Corner to) {
-        edges_.push_back({pen_, to});
-        pen_ = to;
-    }
-    GLYPHCACHE_NOINLINE void close() {
-        if (pen_.x != start_.x || pen_.y != start_.y) add(start_);
+    static constexpr std::size_t spare = 4;
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow() {
+        if (count_ > limits::outline_length) return false;
+        xs_.resize_unwritten(count_ + count_ / 8 + 256);
+        ys_.resize_unwritten(xs_.size());
+        return true;
     }
 
-    Vector<Edge> edges_;
+    Vector<int> xs_;
+    Vector<int> ys_;
+    Vector<Contour> contours_;
     Size size_;
-    Point corner_;
-    Corner start_;
-    Corner pen_;
-    Measures measures_;
+    std::size_t first_ = 0; // of the open contour
+    std::size_t count_ = 0;
 };
 
 } // namespace detail

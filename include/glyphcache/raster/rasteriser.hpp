@@ -1,9 +1,9 @@
-// Outlines to coverage: by signed area where that is right, and along scanlines where it is not.
+// Outlines to coverage: by signed area, or along scanlines where contours overlap, since signed area would count those
+// twice along their edges.
 #pragma once
 
 #include "flatten.hpp"
 #include "offset.hpp"
-#include "overlap.hpp"
 #include "scanlines.hpp"
 
 namespace glyphcache {
@@ -13,56 +13,90 @@ namespace detail {
 class Rasteriser {
 public:
     explicit Rasteriser(const Allocator& allocator)
-        : outline_(allocator), spread_(allocator), accumulator_(allocator), scanlines_(allocator),
-          other_way_(allocator) {}
+        : flattener_(allocator), polygon_(allocator), spread_(allocator), accumulator_(allocator),
+          scanlines_(allocator), spare_(allocator) {}
 
-    /// Takes the outline that the next calls draw, in masks of `size`.
-    Result<void> set_outline(const PlacedOutline& outline, Size size) { return flatten(outline, size, outline_); }
-
-    [[nodiscard]] std::int64_t outline_length_px() const { return outline_.measures().length() >> subpixel_bits; }
-
-    GLYPHCACHE_NOINLINE MutableImageView fill(bool unsmoothed, Canvas& canvas) {
-        const MutableImageView mask = fill_by_area(canvas);
-        if (!unsmoothed && !has_overlaps(outline_, accumulator_.range())) return mask;
-        return fill_by_scanlines(outline_, FillRule::non_zero, unsmoothed, canvas);
-    }
-
-    /// Fills all that lies within `distance_px` of the outline's ink.
-    GLYPHCACHE_NOINLINE Result<void> fill_spread(float distance_px, bool unsmoothed, Canvas& canvas,
-                                                 MutableImageView& mask) {
-        fill_by_area(canvas);
-        const bool both_ways = winds_both_ways(accumulator_.range());
-        bool clockwise = outline_.measures().doubled_area > 0;
-        MutableImageView masks[2];
-        for (int i = 0; i < (both_ways ? 2 : 1); ++i, clockwise = !clockwise) {
-            GLYPHCACHE_TRY(Offsetter(clockwise ? distance_px : -distance_px, spread_).offset(outline_));
-            const FillRule rule = clockwise ? FillRule::clockwise : FillRule::anticlockwise;
-            masks[i] = fill_by_scanlines(spread_, rule, unsmoothed, i == 0 ? canvas : other_way_);
+    /// Makes `canvas` a mask of `size`, which must hold all the outline's points.
+    GLYPHCACHE_NOINLINE Result<void> fill(const PlacedOutline& outline, Size size, bool unsmoothed, Canvas& canvas) {
+        if (!fill_by_area(outline, size, canvas)) return Polygon::too_long();
+        used_scanlines_ = unsmoothed || has_overlaps(outline, size);
+        if (used_scanlines_ && !(flattener_.flatten(outline, size, EdgeLength::any, polygon_) &&
+                                 fill_by_scanlines(polygon_, FillRule::non_zero, unsmoothed, canvas))) {
+            return Polygon::too_long();
         }
-        const std::size_t count = masks[1].pitch * static_cast<std::size_t>(masks[1].height);
-        for (std::size_t i = 0; i < count; ++i) masks[0].pixels[i] = greater(masks[0].pixels[i], masks[1].pixels[i]);
-        mask = masks[0];
         return {};
     }
 
+    /// After fill() of the same outline: covers all that lies within `distance_px` of its ink.
+    GLYPHCACHE_COLD Result<void> fill_spread(const PlacedOutline& outline, Size size, float distance_px,
+                                             bool unsmoothed, Canvas& canvas) {
+        const auto fill_one_way = [&](bool clockwise, Canvas& into) {
+            return Offsetter(clockwise ? distance_px : -distance_px, spread_).offset(polygon_) &&
+                   fill_by_scanlines(spread_, clockwise ? FillRule::clockwise : FillRule::anticlockwise, unsmoothed,
+                                     into);
+        };
+        const bool clockwise = -summary_.lowest > summary_.highest;
+        if (!flattener_.flatten(outline, size, EdgeLength::any, polygon_) || !fill_one_way(clockwise, canvas))
+            return Polygon::too_long();
+        if (!winds_both_ways()) return {};
+        if (!fill_one_way(!clockwise, spare_)) return Polygon::too_long();
+        std::uint8_t* const levels = canvas.view().pixels;
+        for (std::ptrdiff_t i = 0; i < area(size); ++i) levels[i] = greater(levels[i], spare_.view().pixels[i]);
+        return {};
+    }
+
+    /// Of the last outline.
+    [[nodiscard]] float length_px() const { return flattener_.length_px(); }
+    [[nodiscard]] bool used_scanlines() const { return used_scanlines_; }
+
 private:
-    MutableImageView fill_by_area(Canvas& canvas) {
-        accumulator_.reset(outline_.size());
-        accumulator_.add(outline_.edges());
-        return accumulator_.resolve(canvas);
+    /// Rounding, and chords that cut a sharp corner, stay below this much coverage.
+    static constexpr int noise = subpixels / 64;
+
+    /// Whether some contours run the other way round from others without being holes in them.
+    [[nodiscard]] bool winds_both_ways() const { return summary_.lowest < -noise && summary_.highest > noise; }
+    [[nodiscard]] bool shows_overlaps() const {
+        return winds_both_ways() || greater(summary_.highest, -summary_.lowest) > subpixels + noise;
     }
 
-    MutableImageView fill_by_scanlines(const Polygon& polygon, FillRule rule, bool unsmoothed, Canvas& canvas) {
+    /// Where thick strokes overlap, some pixel is covered more than once, which fill_by_area() has seen at no cost.
+    /// Thin strokes are looked at again, at a size at which they are thick.
+    bool has_overlaps(const PlacedOutline& outline, Size size) {
+        if (shows_overlaps()) return true;
+        constexpr float thick_px = 1.25F;
+        const float stroke_px =
+            static_cast<float>(static_cast<std::int64_t>(summary_.levels)) * (2.0F / 255) / (length_px() + no_length);
+        if (stroke_px >= thick_px) return false;
+        const int times =
+            lesser(1 + static_cast<int>(thick_px / greater(stroke_px, 0.2F)), 512 / greater(size.width, size.height));
+        return times > 1 &&
+               (!fill_by_area(outline.enlarged(times), {size.width * times, size.height * times}, spare_) ||
+                shows_overlaps());
+    }
+
+    GLYPHCACHE_NOINLINE bool fill_by_area(const PlacedOutline& outline, Size size, Canvas& canvas) {
+        accumulator_.reset(size);
+        if (!flattener_.flatten(outline, size, EdgeLength::one_pixel, polygon_)) return false;
+        accumulator_.add(polygon_, flattener_.tall_edges());
+        summary_ = accumulator_.resolve(canvas);
+        return true;
+    }
+
+    bool fill_by_scanlines(const Polygon& polygon, FillRule rule, bool unsmoothed, Canvas& canvas) {
         accumulator_.reset(polygon.size());
-        scanlines_.fill(polygon, rule, unsmoothed, accumulator_);
-        return accumulator_.resolve(canvas);
+        if (!scanlines_.fill(polygon, rule, unsmoothed, accumulator_)) return false;
+        accumulator_.resolve(canvas);
+        return true;
     }
 
-    Polygon outline_;
+    Flattener flattener_;
+    Polygon polygon_;
     Polygon spread_;
     Accumulator accumulator_;
     ScanlineFiller scanlines_;
-    Canvas other_way_;
+    Canvas spare_;
+    CoverageSummary summary_;
+    bool used_scanlines_ = false;
 };
 
 } // namespace detail

@@ -15,12 +15,15 @@ public:
     explicit ScanlineFiller(const Allocator& allocator) : ends_(allocator), crossings_(allocator) {}
 
     /// Adds the spans inside the polygon to `accumulator`: of 16 scanlines a pixel, or of the pixels' centres alone.
-    GLYPHCACHE_NOINLINE void fill(const Polygon& polygon, FillRule rule, bool unsmoothed, Accumulator& accumulator) {
-        // A vast outline gets fewer scanlines, so that its crossings take no more memory than at one a pixel.
+    /// False past the limit.
+    [[nodiscard]] GLYPHCACHE_NOINLINE bool fill(const Polygon& polygon, FillRule rule, bool unsmoothed,
+                                                Accumulator& accumulator) {
+        // A vast outline gets fewer scanlines, so that its crossings stay within the limit.
         int spacing_bits = unsmoothed ? subpixel_bits : subpixel_bits - 4;
-        while (polygon.measures().height_travelled >> spacing_bits > std::int64_t{limits::outline_length})
-            ++spacing_bits;
-        find_crossings(polygon, spacing_bits);
+        while (count_crossings(polygon, spacing_bits) > limits::outline_length) {
+            if (++spacing_bits > subpixel_bits) return false;
+        }
+        list_crossings(polygon, spacing_bits);
 
         const int lowest_outside = rule == FillRule::anticlockwise ? -0x7FFFFFFF : 0;
         const int highest_outside = rule == FillRule::clockwise ? 0x7FFFFFFF : 0;
@@ -40,46 +43,57 @@ public:
                 was_inside = inside;
             }
         }
+        return true;
     }
 
 private:
-    /// Lists each scanline's crossings as twice their x, plus one where the edge goes down.
-    void find_crossings(const Polygon& polygon, int spacing_bits) {
-        const int half = 1 << (spacing_bits - 1);
-        const auto line_from = [&](int y) { return static_cast<std::size_t>((y + half - 1) >> spacing_bits); };
+    /// The first scanline at or below `y`.
+    static std::size_t line_from(int y, int spacing_bits) {
+        return static_cast<std::size_t>((y + (1 << (spacing_bits - 1)) - 1) >> spacing_bits);
+    }
 
-        // An edge is counted where it begins and ends; two running sums then give each scanline's place.
-        ends_.clear();
-        ends_.resize_unwritten(line_from(polygon.size().height * subpixels) + 1);
-        std::uint32_t* const places = ends_.data();
-        std::memset(places, 0, ends_.size() * sizeof *places);
-        for (const Edge& edge : polygon.edges()) {
-            ++places[line_from(lesser(edge.from.y, edge.to.y))];
-            --places[line_from(greater(edge.from.y, edge.to.y))];
+    /// Sets ends_ to where each scanline's crossings begin. An edge is noted at its two ends, and running sums do the
+    /// rest.
+    std::uint64_t count_crossings(const Polygon& polygon, int spacing_bits) {
+        zero_fill(ends_, line_from(polygon.size().height * subpixels, spacing_bits) + 1);
+        for (const Polygon::Contour contour : polygon.contours()) {
+            for (const int* y = polygon.ys() + contour.first; y != polygon.ys() + contour.end; ++y) {
+                ++ends_[line_from(lesser(y[0], y[1]), spacing_bits)];
+                --ends_[line_from(greater(y[0], y[1]), spacing_bits)];
+            }
         }
         std::uint32_t active = 0;
-        std::uint32_t total = 0;
+        std::uint64_t total = 0;
         for (std::uint32_t& place : ends_) {
             active += place;
-            place = total;
+            place = static_cast<std::uint32_t>(total);
             total += active;
         }
+        return total;
+    }
 
+    /// Lists each crossing as twice its x, plus one if the edge goes down.
+    void list_crossings(const Polygon& polygon, int spacing_bits) {
         crossings_.clear();
-        crossings_.resize_unwritten(total);
+        crossings_.resize_unwritten(ends_.back());
         std::uint32_t* const crossings = crossings_.data();
-        for (const Edge& edge : polygon.edges()) {
-            const bool down = edge.from.y < edge.to.y;
-            const Corner top = down ? edge.from : edge.to;
-            const Corner bottom = down ? edge.to : edge.from;
-            std::size_t line = line_from(top.y);
-            const std::size_t end = line_from(bottom.y);
-            if (line == end) continue;
-            const auto slope = static_cast<std::int64_t>((bottom.x - top.x) * 0x1p24 / (bottom.y - top.y));
-            const int first_y = static_cast<int>(line << spacing_bits) + half;
-            std::int64_t x = (std::int64_t{top.x} << 24) + slope * (first_y - top.y);
-            for (; line != end; ++line, x += slope * 2 * half)
-                crossings[places[line]++] = static_cast<std::uint32_t>(x >> 24) * 2 + (down ? 1 : 0);
+        std::uint32_t* const places = ends_.data();
+        const int spacing = 1 << spacing_bits;
+        for (const Polygon::Contour contour : polygon.contours()) {
+            for (std::size_t i = contour.first; i != contour.end; ++i) {
+                const std::uint32_t down = polygon.ys()[i] < polygon.ys()[i + 1] ? 1 : 0;
+                const FixedPoint top = polygon.vertex(i + 1 - down);
+                const FixedPoint bottom = polygon.vertex(i + down);
+                std::size_t line = line_from(top.y, spacing_bits);
+                const std::size_t end = line_from(bottom.y, spacing_bits);
+                if (line == end) continue;
+                // The slope is rounded towards upright, so x never leaves the edge's own span.
+                const auto slope = static_cast<std::int64_t>((bottom.x - top.x) * 0x1p24 / (bottom.y - top.y));
+                std::int64_t x =
+                    (std::int64_t{top.x} << 24) + slope * (static_cast<int>(line) * spacing + spacing / 2 - top.y);
+                for (; line != end; ++line, x += slope * spacing)
+                    crossings[places[line]++] = static_cast<std::uint32_t>(x >> 24) * 2 + down;
+            }
         }
     }
 

@@ -31,24 +31,32 @@ GLYPHCACHE_NOINLINE inline Colour unpremultiplied(Colour c) {
     return {divide_to_byte(c.r * 255U, c.a), divide_to_byte(c.g * 255U, c.a), divide_to_byte(c.b * 255U, c.a), c.a};
 }
 
+/// Quicker than Vector::assign, which compilers leave as a loop.
+template <class Integer> void zero_fill(Vector<Integer>& values, std::size_t count) {
+    values.clear();
+    values.resize_unwritten(count);
+    std::memset(values.data(), 0, count * sizeof(Integer));
+}
+
 /// Memory that holds one picture after another.
 class Canvas {
 public:
     explicit Canvas(const Allocator& allocator) : bytes_(allocator) {}
 
-    /// A picture of unwritten pixels, in place of the last. Its rows are `spare` bytes longer than they need be, and
-    /// a kernel may write one vector past its end.
-    GLYPHCACHE_NOINLINE MutableImageView reset(Size size, PixelFormat format, std::size_t spare = 0) {
-        MutableImageView view{nullptr, size.width, size.height, 0, format};
-        view.pitch = view.row_bytes() + spare;
+    /// A picture of unwritten pixels with tight rows, in place of the last. A kernel may write one vector past its end.
+    GLYPHCACHE_NOINLINE const MutableImageView& reset(Size size, PixelFormat format) {
+        const std::size_t pitch =
+            static_cast<std::size_t>(size.width) * static_cast<std::size_t>(bytes_per_pixel(format));
         bytes_.clear();
-        bytes_.resize_unwritten(view.pitch * static_cast<std::size_t>(size.height) + 16);
-        view.pixels = bytes_.data();
-        return view;
+        bytes_.reserve(pitch * static_cast<std::size_t>(size.height) + 16);
+        return view_ = {bytes_.data(), size.width, size.height, pitch, format};
     }
+
+    [[nodiscard]] const MutableImageView& view() const { return view_; }
 
 private:
     Vector<std::uint8_t> bytes_;
+    MutableImageView view_;
 };
 
 } // namespace detail

@@ -14,7 +14,6 @@ class GammaCurve {
 public:
     /// Raises the coverage of each pixel to 1 / gamma.
     GLYPHCACHE_NOINLINE void apply(MutableImageView mask, float gamma) {
-        if (gamma == 1) return;
         if (gamma != gamma_) compute(gamma);
         for (int y = 0; y < mask.height; ++y) {
             for (std::uint8_t& level : View<std::uint8_t>(mask.row(y), mask.row_bytes())) level = levels_[level];
@@ -29,7 +28,7 @@ private:
                 static_cast<std::uint8_t>(round_to_int(255 * std::pow(static_cast<float>(i) / 255, 1 / gamma)));
     }
 
-    float gamma_ = 1;
+    float gamma_ = 0;
     std::uint8_t levels_[256] = {};
 };
 
