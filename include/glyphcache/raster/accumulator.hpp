@@ -22,7 +22,7 @@ inline CoverageSummary sum_cells_scalar(const std::uint16_t* cells, std::size_t 
     std::int16_t sum = 0;
     for (std::size_t i = 0; i < count; ++i) {
         sum = static_cast<std::int16_t>(sum + cells[i]);
-        levels[i] = static_cast<std::uint8_t>(lesser((greater<int>(sum, -sum) + 8) * 255 >> subpixel_bits, 255));
+        levels[i] = static_cast<std::uint8_t>(lesser((greater<int>(sum, -sum) + 9) * 255 >> subpixel_bits, 255));
         summary = {lesser<int>(summary.lowest, sum), greater<int>(summary.highest, sum), summary.levels + levels[i]};
     }
     return summary;
@@ -45,7 +45,7 @@ inline CoverageSummary sum_cells(const std::uint16_t* cells, std::size_t count, 
         lowest = lesser16(lowest, sum);
         highest = greater16(highest, sum);
         const Lanes magnitude = greater16(sum, subtract16(zero(), sum));
-        return multiply16_high(add16(magnitude, splat16(8)), splat16(255 << (16 - subpixel_bits)));
+        return multiply16_high(add16(magnitude, splat16(9)), splat16(255 << (16 - subpixel_bits)));
     };
     for (std::size_t i = 0; i < count; i += 16) {
         const Lanes first = sum_eight(cells + i);

@@ -19,9 +19,8 @@ public:
         turn_ = {std::cos(step), std::copysign(std::sin(step), distance_px)};
     }
 
-    /// False past the limit.
+    /// Adds to the output, which has the same size. False past the limit.
     [[nodiscard]] bool offset(const Polygon& polygon) {
-        out_.reset(polygon.size());
         for (const Polygon::Contour contour : polygon.contours()) {
             Side last;
             for (std::size_t i = contour.end; i != contour.first && last.length == 0; --i)
@@ -33,7 +32,7 @@ public:
                 if (!within_limit_) return false;
                 last = side;
             }
-            out_.close_contour();
+            out_.close_contour(radius_ > 0 ? Encloses::clockwise : Encloses::anticlockwise);
         }
         return true;
     }

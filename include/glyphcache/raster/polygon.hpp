@@ -24,6 +24,9 @@ struct FixedPoint {
     int y = 0;
 };
 
+/// Which winding numbers are inside, as seen on the screen. Each way round is counted by itself.
+enum class Encloses : std::uint8_t { clockwise = 1, anticlockwise = 2, either_way = 3 };
+
 /// Edge `i` runs from vertex `i` to the next. The coordinates lie in two arrays, for kernels that take four at a time.
 class Polygon {
 public:
@@ -31,6 +34,7 @@ public:
     struct Contour {
         std::size_t first = 0;
         std::size_t end = 0;
+        Encloses encloses = Encloses::either_way;
     };
 
     explicit Polygon(const Allocator& allocator) : xs_(allocator), ys_(allocator), contours_(allocator) {}
@@ -48,12 +52,12 @@ public:
         return GLYPHCACHE_LIKELY(count_ + spare <= xs_.size()) || grow();
     }
 
-    void close_contour() {
+    void close_contour(Encloses encloses = Encloses::either_way) {
         if (count_ == first_) return;
         const FixedPoint start = vertex(first_);
         for (std::size_t i = 0; i < 4; ++i) xs()[count_ + i] = start.x;
         for (std::size_t i = 0; i < 4; ++i) ys()[count_ + i] = start.y;
-        contours_.push_back({first_, count_});
+        contours_.push_back({first_, count_, encloses});
         first_ = count_ += 4;
     }
 

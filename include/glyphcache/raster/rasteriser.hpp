@@ -21,7 +21,7 @@ public:
         if (!fill_by_area(outline, size, canvas)) return Polygon::too_long();
         used_scanlines_ = unsmoothed || has_overlaps(outline, size);
         if (used_scanlines_ && !(flattener_.flatten(outline, size, EdgeLength::any, polygon_) &&
-                                 fill_by_scanlines(polygon_, FillRule::non_zero, unsmoothed, canvas))) {
+                                 fill_by_scanlines(polygon_, unsmoothed, canvas))) {
             return Polygon::too_long();
         }
         return {};
@@ -30,18 +30,13 @@ public:
     /// After fill() of the same outline: covers all that lies within `distance_px` of its ink.
     GLYPHCACHE_COLD Result<void> fill_spread(const PlacedOutline& outline, Size size, float distance_px,
                                              bool unsmoothed, Canvas& canvas) {
-        const auto fill_one_way = [&](bool clockwise, Canvas& into) {
-            return Offsetter(clockwise ? distance_px : -distance_px, spread_).offset(polygon_) &&
-                   fill_by_scanlines(spread_, clockwise ? FillRule::clockwise : FillRule::anticlockwise, unsmoothed,
-                                     into);
-        };
-        const bool clockwise = -summary_.lowest > summary_.highest;
-        if (!flattener_.flatten(outline, size, EdgeLength::any, polygon_) || !fill_one_way(clockwise, canvas))
-            return Polygon::too_long();
-        if (!winds_both_ways()) return {};
-        if (!fill_one_way(!clockwise, spare_)) return Polygon::too_long();
-        std::uint8_t* const levels = canvas.view().pixels;
-        for (std::ptrdiff_t i = 0; i < area(size); ++i) levels[i] = greater(levels[i], spare_.view().pixels[i]);
+        bool ok = flattener_.flatten(outline, size, EdgeLength::any, polygon_);
+        spread_.reset(size);
+        // An edge going down covers what lies to its right, so clockwise ink has negative coverage.
+        float outwards_px = -summary_.lowest > summary_.highest ? distance_px : -distance_px;
+        for (int ways = winds_both_ways() ? 2 : 1; ok && ways > 0; --ways, outwards_px = -outwards_px)
+            ok = Offsetter(outwards_px, spread_).offset(polygon_);
+        if (!ok || !fill_by_scanlines(spread_, unsmoothed, canvas)) return Polygon::too_long();
         return {};
     }
 
@@ -82,9 +77,9 @@ private:
         return true;
     }
 
-    bool fill_by_scanlines(const Polygon& polygon, FillRule rule, bool unsmoothed, Canvas& canvas) {
+    bool fill_by_scanlines(const Polygon& polygon, bool unsmoothed, Canvas& canvas) {
         accumulator_.reset(polygon.size());
-        if (!scanlines_.fill(polygon, rule, unsmoothed, accumulator_)) return false;
+        if (!scanlines_.fill(polygon, unsmoothed, accumulator_)) return false;
         accumulator_.resolve(canvas);
         return true;
     }

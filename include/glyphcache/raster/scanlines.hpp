@@ -7,17 +7,13 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// Which winding numbers are inside.
-enum class FillRule : std::uint8_t { non_zero, clockwise, anticlockwise };
-
 class ScanlineFiller {
 public:
     explicit ScanlineFiller(const Allocator& allocator) : ends_(allocator), crossings_(allocator) {}
 
     /// Adds the spans inside the polygon to `accumulator`: of 16 scanlines a pixel, or of the pixels' centres alone.
     /// False past the limit.
-    [[nodiscard]] GLYPHCACHE_NOINLINE bool fill(const Polygon& polygon, FillRule rule, bool unsmoothed,
-                                                Accumulator& accumulator) {
+    [[nodiscard]] GLYPHCACHE_NOINLINE bool fill(const Polygon& polygon, bool unsmoothed, Accumulator& accumulator) {
         // A vast outline gets fewer scanlines, so that its crossings stay within the limit.
         int spacing_bits = unsmoothed ? subpixel_bits : subpixel_bits - 4;
         while (count_crossings(polygon, spacing_bits) > limits::outline_length) {
@@ -25,19 +21,21 @@ public:
         }
         list_crossings(polygon, spacing_bits);
 
-        const int lowest_outside = rule == FillRule::anticlockwise ? -0x7FFFFFFF : 0;
-        const int highest_outside = rule == FillRule::clockwise ? 0x7FFFFFFF : 0;
         std::uint32_t* crossing = crossings_.data();
         for (std::size_t line = 0; line + 1 < ends_.size(); ++line) {
             std::uint32_t* const end = crossings_.data() + ends_[line];
             sort(crossing, static_cast<std::size_t>(end - crossing));
             std::uint16_t* const cells = accumulator.row(static_cast<int>(line >> (subpixel_bits - spacing_bits)));
-            int winding = 0;
+            int clockwise = 0;
+            int anticlockwise = 0;
             int was_inside = 0;
             for (; crossing != end; ++crossing) {
-                winding += (*crossing & 1) != 0 ? 1 : -1;
-                const int inside = winding < lowest_outside || winding > highest_outside ? 1 : 0;
-                int x = static_cast<int>(*crossing >> 1);
+                const auto bits = static_cast<int>(*crossing);
+                const int turn = (bits & goes_down) != 0 ? -1 : 1;
+                clockwise += turn * (bits & static_cast<int>(Encloses::clockwise));
+                anticlockwise -= turn * (bits & static_cast<int>(Encloses::anticlockwise));
+                const int inside = greater(clockwise, anticlockwise) > 0 ? 1 : 0;
+                int x = bits >> flag_bits;
                 if (unsmoothed) x = (x + subpixels / 2 - 1) & -subpixels;
                 Accumulator::add_upright(cells, x, (inside - was_inside) * (1 << spacing_bits));
                 was_inside = inside;
@@ -47,6 +45,10 @@ public:
     }
 
 private:
+    // A crossing is its x, above this flag and its contour's Encloses.
+    static constexpr int goes_down = 4;
+    static constexpr int flag_bits = 3;
+
     /// The first scanline at or below `y`.
     static std::size_t line_from(int y, int spacing_bits) {
         return static_cast<std::size_t>((y + (1 << (spacing_bits - 1)) - 1) >> spacing_bits);
@@ -72,7 +74,6 @@ private:
         return total;
     }
 
-    /// Lists each crossing as twice its x, plus one if the edge goes down.
     void list_crossings(const Polygon& polygon, int spacing_bits) {
         crossings_.clear();
         crossings_.resize_unwritten(ends_.back());
@@ -91,8 +92,9 @@ private:
                 const auto slope = static_cast<std::int64_t>((bottom.x - top.x) * 0x1p24 / (bottom.y - top.y));
                 std::int64_t x =
                     (std::int64_t{top.x} << 24) + slope * (static_cast<int>(line) * spacing + spacing / 2 - top.y);
+                const std::uint32_t flags = down * goes_down | static_cast<std::uint32_t>(contour.encloses);
                 for (; line != end; ++line, x += slope * spacing)
-                    crossings[places[line]++] = static_cast<std::uint32_t>(x >> 24) * 2 + down;
+                    crossings[places[line]++] = static_cast<std::uint32_t>(x >> 24) << flag_bits | flags;
             }
         }
     }
