@@ -1,12 +1,20 @@
 """clang-format, clang-tidy, flake8 and mypy."""
+import re
 from functools import partial
+from pathlib import Path
 
 from .flags import FAST_ASSERTS, WARNINGS, lacks_sdl3, reading_flags
-from .report import Report
-from .shell import SCRATCH, files, name_of, run
+from .report import Check, Report
+from .shell import SCRATCH, Failure, files, name_of, read, run, say
 from .structure import header_groups
 
 CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "tests", "examples")]
+# One needs windows.h, and the other holds only doctest's code.
+NOT_FOR_TIDY = ["tests/consumers/drop_in/windows.cpp", "tests/main.cpp"]
+# What shows that a file cannot stand in a namespace beside others.
+NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace (doctest|glyphcache|test) \{)'
+                              r"|operator new|sdl3\.hpp", re.MULTILINE)
+GROUP_FILES = 12
 
 
 def formatting(report: Report) -> None:
@@ -21,16 +29,43 @@ def python(report: Report) -> None:
     })
 
 
+def run_tidy(source: Path, *flags: str) -> None:
+    run("clang-tidy", "--quiet", source, "--", *reading_flags(), *WARNINGS, FAST_ASSERTS, *flags)
+
+
+def tidy_together(sources: list[Path], unit: Path) -> None:
+    """Most of clang-tidy's time goes on headers, so files share one pass, each in a namespace of its own."""
+    lines = [f"#include {name}" if not (source.parent / name[1:-1]).is_file() else
+             f'#include "{(source.parent / name[1:-1]).resolve()}"'
+             for source in sources for name in re.findall(r'^#include (["<].*?[">])', read(source), re.MULTILINE)]
+    lines = list(dict.fromkeys(lines))
+    lines += [f'namespace file_{index} {{\n#include "{source}" // NOLINT\n}}' for index, source in enumerate(sources)]
+    unit.write_text("\n".join(lines) + "\n")
+    try:
+        run_tidy(unit, "-Wno-return-type")  # in a namespace, main is an ordinary function
+    except Failure as failure:
+        if "[clang-diagnostic-" not in str(failure):
+            raise
+        say(f"The files of {name_of(unit)} do not compile together, so they are checked one by one.")
+        for source in sources:
+            run_tidy(source)
+
+
 def tidy(report: Report) -> None:
-    # windows.cpp needs windows.h, and main.cpp holds only doctest's code.
-    sources = [path for path in files("tests/**/*.cpp", "examples/**/*.cpp")
-               if name_of(path) not in ("tests/consumers/drop_in/windows.cpp", "tests/main.cpp")]
-    flags = [*reading_flags(), *WARNINGS, FAST_ASSERTS]
-    checks = {}
-    for source in header_groups(SCRATCH / "tidy") + sources:
-        name = f"clang-tidy on {name_of(source)}"
+    folder = SCRATCH / "tidy"
+    alone = header_groups(folder)
+    together = []
+    for source in files("tests/**/*.cpp", "examples/**/*.cpp"):
+        if name_of(source) not in NOT_FOR_TIDY:
+            (alone if NEEDS_FILE_SCOPE.search(read(source)) else together).append(source)
+
+    units = {folder / f"group_{at // GROUP_FILES}.cpp": together[at:at + GROUP_FILES]
+             for at in range(0, len(together), GROUP_FILES)}
+    checks: dict[str, Check] = {f"clang-tidy on {name_of(group[0])} to {name_of(group[-1])}":
+                                partial(tidy_together, group, unit) for unit, group in units.items()}
+    for source in alone:
         if lacks_sdl3(source.name):
-            report.skip(name, "needs SDL3")
+            report.skip(f"clang-tidy on {name_of(source)}", "needs SDL3")
         else:
-            checks[name] = partial(run, "clang-tidy", "--quiet", source, "--", *flags)
+            checks[f"clang-tidy on {name_of(source)}"] = partial(run_tidy, source)
     report.check(checks)

@@ -3,6 +3,7 @@
 #include <X11/Xutil.h>
 
 // The standard library cannot stand `min` and `max` itself, so it comes first, as it must in a real program.
+#include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
@@ -41,12 +42,6 @@
 #define verify(condition)                                                                                              \
     { (void)(condition); }
 #define ensure(condition) (!!(condition))
-
-// As in Qt.
-#define emit
-#define slots
-#define signals public
-#define foreach(a, b) for (a : b)
 
 #include "../draws_word.hpp"
 
