@@ -1,0 +1,95 @@
+// Sizes the picture and the page, and draws a layout through them.
+#pragma once
+
+#include "../common/picture.hpp"
+#include "settings.hpp"
+
+#include <glyphcache/backends/software.hpp>
+
+#include <cmath>
+
+/// The longest side that libpng reads by default.
+constexpr float longest_picture_side = 1000000;
+
+/// Where the picture lies, in whole device pixels from the text's origin: around the ink, the lines and the origin.
+inline gc::Box frame_around(gc::Box ink, gc::Box lines, const Settings& settings) {
+    const auto low = [&](float of_ink, float of_lines) {
+        return std::min({std::round(of_ink * settings.scale), std::floor(of_lines * settings.scale), 0.0F});
+    };
+    const auto high = [&](float of_ink, float of_lines) { return -low(-of_ink, -of_lines); };
+    gc::Box frame{low(ink.left, lines.left), low(ink.top, lines.top),
+                  high(ink.right, std::max(lines.right, settings.aligned_width)), high(ink.bottom, lines.bottom)};
+    frame.right = std::max(frame.right, frame.left + 1);
+    frame.bottom = std::max(frame.bottom, frame.top + 1);
+    return frame;
+}
+
+inline gc::Size picture_size(gc::Box frame) {
+    const double width = frame.width();
+    const double height = frame.height();
+    if (std::max(width, height) > longest_picture_side || width * height > gc::limits::image_pixels) {
+        const gc::Error error(gc::Errc::limit_exceeded,
+                              "a picture of %.0fx%.0f pixels is past the limit of %.0f a side and %zu in all", width,
+                              height, double{longest_picture_side}, gc::limits::image_pixels);
+        throw std::runtime_error(error.message());
+    }
+    return {static_cast<int>(width), static_cast<int>(height)};
+}
+
+/// No glyph is larger than its font's bounds with the effects, nor than the ink of the whole text.
+inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc::Font>& chain, gc::Box ink,
+                                   const Settings& settings) {
+    float ems = 4; // a font need not state bounds that lie within 2 em of the pen
+    for (const gc::Font font : chain) {
+        const gc::FontInfo info = or_throw(fonts.info(font));
+        ems = std::max(ems, std::max(info.bounds.width(), info.bounds.height()) / info.units_per_em);
+    }
+    const auto side = [&](float of_ink) {
+        constexpr float gutter_and_rounding = 16;
+        const float glyph = std::min(of_ink, ems * settings.size + 2 * settings.effect_reach) * settings.scale;
+        return static_cast<int>(std::clamp(glyph + gutter_and_rounding, 1024.0F, float{gc::limits::page_side}));
+    };
+    return {side(ink.width()), side(ink.height())};
+}
+
+/// Draws in as many passes as the page needs, and adds their reports up. With no picture, it only fills the page.
+inline gc::DrawReport draw_in_passes(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
+                                     gc::Box frame, gc::MutableImageView picture) {
+    const float scale = cache.scale();
+    const auto blit = [&](gc::Quad quad) {
+        // Whole texels and whole pixels, so that no rounding depends on the scale or on the page's size.
+        quad.box = {std::round(quad.box.left * scale) - frame.left, std::round(quad.box.top * scale) - frame.top,
+                    std::round(quad.box.right * scale) - frame.left, std::round(quad.box.bottom * scale) - frame.top};
+        backend.draw(picture, quad);
+    };
+    backend.set_filter(gc::Filter::nearest);
+
+    gc::Batch batch;
+    gc::DrawReport total;
+    for (total.cursor = {}; !total.cursor.done();) {
+        batch.clear();
+        const gc::DrawReport pass = or_throw(gc::draw(cache, batch, layout, {}, gc::DrawOptions().from(total.cursor)));
+        if (!backend.flush(cache).complete()) throw std::runtime_error("the page could not be uploaded");
+        if (!picture.empty()) batch.for_each_quad(blit);
+        cache.gpu_finished();
+        total.dropped += pass.dropped;
+        total.too_large += pass.too_large;
+        total.damaged += pass.damaged;
+        total.cursor = pass.cursor;
+    }
+    cache.end_frame();
+    return total;
+}
+
+/// A page that has had no upload is blank.
+inline void save_page(const std::string& path, gc::MutableImageView texture, gc::Size size, gc::PixelFormat format) {
+    gc::Image blank;
+    if (texture.empty()) {
+        or_throw(blank.reset(size, format));
+        texture = blank.view();
+    }
+    for (int y = 0; y < texture.height && gc::is_bgra(format); ++y) {
+        for (int x = 0; x < texture.width; ++x) std::swap(texture.at(x, y)[0], texture.at(x, y)[2]);
+    }
+    save_png(path, texture);
+}
