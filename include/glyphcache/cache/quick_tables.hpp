@@ -58,9 +58,7 @@ public:
 
     [[nodiscard]] Strike* find(const StrikeKey& key) {
         Strike* strike = strikes_.find(key.hash());
-        return strike && std::memcmp(&strike->key, &key, sizeof key) == 0
-                   ? strike
-                   : nullptr; // NOLINT(bugprone-suspicious-memory-comparison)
+        return strike && same_bytes(&strike->key, &key, sizeof key) ? strike : nullptr;
     }
 
     Strike& add(const Strike& strike, Entries& entries) {

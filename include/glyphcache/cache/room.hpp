@@ -27,13 +27,13 @@ public:
         return clearings_[0].was_dropped(key) || clearings_[1].was_dropped(key);
     }
 
-    /// Tries free room, then a further page, then eviction.
+    /// Tries a reservation, free room, a further page, eviction, and at last the reservations of others.
     Place find_place(const Key& key, Size size, bool masks) {
-        Place place;
-        if (entries.count() < limits::cached_glyphs) {
-            place = atlas.allocate(size, masks);
-            if (!place && atlas.add_further_page(size, masks)) place = atlas.allocate(size, masks);
-        }
+        Clearing& clearing = clearings_[masks];
+        const bool may_add = entries.count() < limits::cached_glyphs;
+        Place place = may_add ? clearing.take_reservation(key, size) : Place();
+        if (!place && may_add) place = atlas.allocate(size, masks);
+        if (!place && may_add && atlas.add_further_page(size, masks)) place = atlas.allocate(size, masks);
         while (!place) {
             const EntryId victim = queues_[masks].next(entries, atlas, clock_);
             if (victim == 0) break;
@@ -41,11 +41,9 @@ public:
             atlas.release(freed);
             place = atlas.allocate_on(freed.page, size);
         }
-        if (place) return place;
-        PageId page = 0;
-        while (atlas.holds_masks(page) != masks) ++page;
-        clearings_[masks].note_dropped(key, atlas[page].with_gutter(size));
-        return {};
+        if (!place && may_add && clearing.cancel_reservations(atlas)) place = atlas.allocate(size, masks);
+        if (!place) clearing.note_dropped(key, size);
+        return place;
     }
 
     EntryId add(const Entry& entry) {
@@ -121,7 +119,6 @@ private:
 
     void advance(std::uint32_t frames) {
         clock_.frame += frames;
-        forget_dropped();
         std::size_t kept = 0;
         for (const Held held : held_) {
             if (clock_.gpu_may_need(held.last_used))
@@ -130,6 +127,7 @@ private:
                 atlas.release(held.place);
         }
         held_.truncate(kept);
+        for (Clearing& clearing : clearings_) clearing.begin_frame(entries, atlas, clock_);
     }
 
     FrameClock clock_;

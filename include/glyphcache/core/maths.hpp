@@ -19,6 +19,9 @@ template <class To, class From> To bit_cast(const From& from) {
     return to;
 }
 
+/// For types without padding. Unlike ==, it finds a NaN equal to itself, which is what a key needs.
+inline bool same_bytes(const void* a, const void* b, std::size_t size) { return std::memcmp(a, b, size) == 0; }
+
 /// Reads the bits, because games are often built with -ffast-math, under which std::isfinite is always true.
 inline bool is_finite(float value) { return (bit_cast<std::uint32_t>(value) & 0x7F800000U) != 0x7F800000U; }
 

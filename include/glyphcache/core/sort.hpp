@@ -22,7 +22,7 @@ GLYPHCACHE_NOINLINE inline void sort_by_rank(Vector<Ranked>& items, Vector<Ranke
         for (const Ranked item : items) ++starts[(item.rank >> shift & 255) + 1];
         for (std::size_t digit = 1; digit < 256; ++digit) starts[digit] += starts[digit - 1];
         for (const Ranked item : items) spare[starts[item.rank >> shift & 255]++] = item;
-        items = std::move(spare); // swaps
+        items.swap(spare);
     }
 }
 

@@ -63,6 +63,8 @@ public:
     }
     ~Vector() { clear(); }
 
+    void swap(Vector& other) { VectorStorage::swap(other); }
+
     [[nodiscard]] T* data() { return static_cast<T*>(data_); }
     [[nodiscard]] const T* data() const { return static_cast<const T*>(data_); }
     [[nodiscard]] T* begin() { return data(); }

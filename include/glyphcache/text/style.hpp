@@ -154,8 +154,7 @@ public:
     Style& tab_width(float pixels) { return note(19, values_.tab_width, pixels, differs(pixels, 0)); }
 
     friend bool operator==(const Style& a, const Style& b) {
-        return std::memcmp(&a.values_, &b.values_, sizeof a.values_) ==
-               0; // NOLINT(bugprone-suspicious-memory-comparison)
+        return detail::same_bytes(&a.values_, &b.values_, sizeof a.values_);
     }
     friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
 
