@@ -18,11 +18,9 @@ if stb_dir != ''
   endif
   stb = declare_dependency(compile_args: '-I' + stb_dir)
 else
-  stb = dependency('stb', required: false, allow_fallback: false)
-  if not stb.found() and cpp.has_header('stb_truetype.h')
+  stb = dependency('stb', required: not cpp.has_header('stb_truetype.h'))
+  if not stb.found()
     stb = declare_dependency()
-  elif not stb.found()
-    stb = dependency('stb', fallback: 'stb')
   endif
   stb_dir = stb.get_variable(pkgconfig: 'includedir', internal: 'includedir', default_value: '')
 endif

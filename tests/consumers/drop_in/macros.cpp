@@ -10,6 +10,7 @@
 #include <new>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 // As in windows.h.
 #define min(a, b) (((a) < (b)) ? (a) : (b))
