@@ -165,25 +165,34 @@ public:
         const int padding = blur_padding(sigma);
         if (padding == 0) return source;
         kernel_.set_sigma(sigma);
-        // A row's last block runs into the next row, which is written after it.
         const MutableImageView result =
             result_.reset({source.width + 2 * padding, source.height + 2 * padding}, source.format);
         const std::size_t width = (result.row_bytes() + blur_block - 1) / blur_block * blur_block;
         blur_across(source, padding, width);
 
-        const int radius = kernel_.radius();
-        for (int y = 0; y < result.height; ++y) {
-            const int centre = y - padding;
-            const int first = greater(centre - radius, 0) / 2;
-            const int count = lesser(centre + radius, source.height - 1) / 2 - first + 1;
-            blur_into_levels({row_pairs_.data() + static_cast<std::size_t>(first) * width, width,
-                              kernel_.pairs_from(2 * first - centre), static_cast<std::size_t>(count)},
-                             width, result.row(y));
+        // Strips keep the rows that a wide kernel reads in the processor's cache. They go from right to left, because a
+        // row's last block runs into the start of the next row.
+        constexpr std::size_t strip = 8 * blur_block;
+        for (std::size_t strips = (width + strip - 1) / strip; strips > 0; --strips) {
+            const std::size_t left = (strips - 1) * strip;
+            for (int y = 0; y < result.height; ++y) {
+                PairedTaps taps = taps_down(y - padding, source.height, width);
+                taps.samples += left;
+                blur_into_levels(taps, lesser(width - left, strip), result.row(y) + left);
+            }
         }
         return result;
     }
 
 private:
+    /// For a result level with row `centre` of the source. Rows outside the source are empty, and are left out.
+    [[nodiscard]] PairedTaps taps_down(int centre, int height, std::size_t width) const {
+        const int first = greater(centre - kernel_.radius(), 0) / 2;
+        const int count = lesser(centre + kernel_.radius(), height - 1) / 2 - first + 1;
+        return {row_pairs_.data() + static_cast<std::size_t>(first) * width, width,
+                kernel_.pairs_from(2 * first - centre), static_cast<std::size_t>(count)};
+    }
+
     /// Fills row_pairs_ with the rows blurred along their length: rows 0 and 1 paired, then 2 and 3, and so on.
     void blur_across(ImageView source, int padding, std::size_t width) {
         const int radius = kernel_.radius();

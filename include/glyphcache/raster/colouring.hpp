@@ -53,7 +53,7 @@ GLYPHCACHE_NOINLINE inline void extract_coverage(ImageView texels, MutableImageV
 }
 
 /// Between colour pictures of one size. `tint` is in the order of the channels of `to`.
-GLYPHCACHE_NOINLINE inline void convert_colours(ImageView from, Colour tint, MutableImageView to) {
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline void convert_colours(ImageView from, Colour tint, MutableImageView to) {
     const bool swap = is_bgra(from.format) != is_bgra(to.format);
     const bool converts = is_premultiplied(from.format) != is_premultiplied(to.format);
     for (int y = 0; y < from.height; ++y) {
@@ -67,7 +67,7 @@ GLYPHCACHE_NOINLINE inline void convert_colours(ImageView from, Colour tint, Mut
 
 /// Gives each transparent texel of a straight picture the mean colour of the ink around it, which is what a filter
 /// will mix it with.
-GLYPHCACHE_NOINLINE inline void bleed_colours(MutableImageView picture) {
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline void bleed_colours(MutableImageView picture) {
     for (int y = 0; y < picture.height; ++y) {
         for (int x = 0; x < picture.width; ++x) {
             std::uint8_t* const texel = picture.at(x, y);
@@ -106,7 +106,7 @@ GLYPHCACHE_NOINLINE inline void fill_gutter(MutableImageView slot, int gutter, C
     }
 }
 
-GLYPHCACHE_COLD inline void repeat_into_gutter(MutableImageView slot, int gutter) {
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline void repeat_into_gutter(MutableImageView slot, int gutter) {
     const auto step = static_cast<std::size_t>(bytes_per_pixel(slot.format));
     const int last_x = slot.width - 1 - gutter;
     const int last_y = slot.height - 1 - gutter;
@@ -125,7 +125,8 @@ GLYPHCACHE_COLD inline void repeat_into_gutter(MutableImageView slot, int gutter
 /// Writes every texel of `slot`, which is larger than `picture` by `gutter` on each side: the picture times the colour
 /// of `tint`, inside a gutter that is transparent or repeats the edge. A mask slot takes the alpha. In a straight
 /// slot, transparent texels carry the colour of the ink beside them, so that filtering leaves no dark fringe.
-inline void store_picture(ImageView picture, Colour tint, MutableImageView slot, int gutter, bool repeat_edge) {
+GLYPHCACHE_NOINLINE inline void store_picture(ImageView picture, Colour tint, MutableImageView slot, int gutter,
+                                              bool repeat_edge) {
     GLYPHCACHE_ASSERT(slot.width == picture.width + 2 * gutter && slot.height == picture.height + 2 * gutter);
     const bool premultiply = is_premultiplied(slot.format);
     tint = swap_red_and_blue(tint.with_alpha(255), is_bgra(slot.format));

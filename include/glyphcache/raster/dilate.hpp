@@ -15,7 +15,7 @@ public:
     explicit Dilator(const Allocator& allocator) : nearest_(allocator) {}
 
     /// Covers all that lies within `distance_px` of the ink of `mask`, in a mask of the same size.
-    GLYPHCACHE_NOINLINE void dilate(ImageView mask, float distance_px, bool unsmoothed, MutableImageView result) {
+    GLYPHCACHE_COLD void dilate(ImageView mask, float distance_px, bool unsmoothed, MutableImageView result) {
         // A border without ink spares the sweeps any test of bounds.
         pitch_ = mask.width + 2;
         nearest_.assign(static_cast<std::size_t>(area({mask.width + 2, mask.height + 2})), {});

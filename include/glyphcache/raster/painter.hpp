@@ -59,7 +59,7 @@ private:
     }
 
     /// Spreads shape_ into other_: from its outline if it has one, which is exact.
-    GLYPHCACHE_COLD Result<void> spread(const PlacedOutline* outline, const Recipe& recipe) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Result<void> spread(const PlacedOutline* outline, const Recipe& recipe) {
         if (outline)
             return rasteriser_.fill_spread(*outline, shape_.view().size(), recipe.spread, recipe.unsmoothed, other_);
         dilator_.dilate(shape_.view(), recipe.spread, recipe.unsmoothed,
@@ -68,8 +68,9 @@ private:
     }
 
     /// Paints an image or layers into shape_.
-    GLYPHCACHE_COLD Result<void> paint_picture(const Artwork& artwork, ImageView image, const PlacedOutline& outline,
-                                               Size size, const Recipe& recipe) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Result<void> paint_picture(const Artwork& artwork, ImageView image,
+                                                                   const PlacedOutline& outline, Size size,
+                                                                   const Recipe& recipe) {
         Box box = to_box({0, 0, size.width, size.height});
         Sampling sampling = recipe.unsmoothed ? Sampling::nearest : Sampling::smooth;
         if (artwork.is_image()) {

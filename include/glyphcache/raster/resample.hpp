@@ -59,8 +59,8 @@ private:
         return static_cast<double>(std::fabs(value - whole) <= pixel_tolerance ? whole : value);
     }
 
-    GLYPHCACHE_NOINLINE static Footprint footprint(int pixel, float box_start, float box_end, int texels,
-                                                   Sampling sampling) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static Footprint footprint(int pixel, float box_start, float box_end,
+                                                                   int texels, Sampling sampling) {
         const double start = snapped(box_start);
         const double length = snapped(box_end) - start;
         if (sampling == Sampling::nearest) {
