@@ -8,7 +8,7 @@ from typing import Sequence
 from .flags import FAST_ASSERTS, REFERENCES, WARNINGS, base_flags, library_flags, link_flags, stb_dir
 from .packages import install
 from .report import Report
-from .shell import DEJAVU_SANS, ROOT, SCRATCH, empty_folder, files, name_of, run
+from .shell import DEJAVU_SANS, ROOT, SCRATCH, Failure, empty_folder, files, name_of, run
 
 LAYERS = ["core", "font", "raster", "atlas", "cache", "text"]
 THREADS_TEST = ROOT / "tests/cache/threads_test.cpp"
@@ -47,8 +47,11 @@ VARIANTS = {
 @cache
 def needs_references(test: Path) -> bool:
     """Whether it includes FreeType or HarfBuzz other than under GLYPHCACHE_HAS_FREETYPE or _HARFBUZZ."""
-    headers = run("g++", *base_flags(), "-M", "-MG", test)
-    return re.search(r"\b(ft2build|hb|hb-ot|fribidi)\.h\b", headers) is not None
+    try:
+        run("g++", *base_flags(), "-M", test, env={"LC_ALL": "C"})
+    except Failure as failure:
+        return re.search(r"error: (ft2build|hb|hb-ot|fribidi)\.h", str(failure)) is not None
+    return False
 
 
 def portable_headers(folder: Path) -> str:
