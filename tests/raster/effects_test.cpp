@@ -160,6 +160,24 @@ TEST_CASE("a spread outline is round, for any width and either direction of cont
     }
 }
 
+TEST_CASE("a disc has its area, and spreads into a larger disc") {
+    constexpr float radius = 6;
+    constexpr float handle = 0.5523F * radius;
+    gc::Artwork disc;
+    disc.path().move_to({radius, 0});
+    for (const float sign : {1.0F, -1.0F}) {
+        const float r = sign * radius;
+        const float h = sign * handle;
+        disc.path().cubic_to({r, h}, {h, r}, {0, r});
+        disc.path().cubic_to({-h, r}, {-r, h}, {-r, 0});
+    }
+    for (const float distance : {0.0F, 0.4F, 3.3F, 25.0F}) {
+        const Recipe recipe = with(&Recipe::spread, distance);
+        CHECK(spread_error(paint(disc, recipe), picture_rect(disc.bounds(), recipe), {gc::Box{}}, radius + distance) <=
+              16);
+    }
+}
+
 TEST_CASE("a spread narrows a hole until it closes") {
     gc::Artwork ring;
     add_box(ring, {0, 0, 9, 9});

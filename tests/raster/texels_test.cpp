@@ -79,6 +79,24 @@ TEST_CASE("a slot holds the picture times the tint inside a clear gutter, whatev
     }
 }
 
+TEST_CASE("a mask of any width is stored in its slot, and no texel around the slot changes") {
+    Dice dice(17);
+    for (int round = 0; round < 26 * 6; ++round) {
+        const Picture mask = dice.picture({1 + round / 6, 2}, PixelFormat::a8);
+        const int gutter = round % 6;
+        const gc::Rect slot{3, 1, mask.width + 2 * gutter, 2 + 2 * gutter};
+        Picture page = dice.picture({42, 14}, PixelFormat::a8);
+        Picture expected = page;
+        for (int y = 0; y < slot.height; ++y) {
+            for (int x = 0; x < slot.width; ++x)
+                *expected.view().at(slot.x + x, slot.y + y) =
+                    static_cast<std::uint8_t>(mask.alpha(x - gutter, y - gutter));
+        }
+        gc::detail::store_picture(mask.view(), {}, page.view().part(slot), gutter, false);
+        REQUIRE(page.bytes == expected.bytes);
+    }
+}
+
 TEST_CASE("transparent texels of a straight slot carry the colour of the ink") {
     const Colour gold{255, 200, 0, 255};
     const Picture glyph = stored(all_levels(), gold, PixelFormat::bgra8, 2);

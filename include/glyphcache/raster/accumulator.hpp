@@ -83,7 +83,7 @@ public:
         add_to_cell(cells[(x >> subpixel_bits) + 1], passed_on);
     }
 
-    /// Its edges must be EdgeLength::one_pixel.
+    /// Its edges must be EdgeLength::one_pixel, with the tall ones among `tall_edges`.
     GLYPHCACHE_NOINLINE void add(const Polygon& polygon, View<const std::uint32_t> tall_edges) {
         for (const std::uint32_t edge : tall_edges)
             add_tall(polygon.xs()[edge], polygon.ys()[edge], polygon.ys()[edge + 1]);

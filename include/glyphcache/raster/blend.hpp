@@ -95,7 +95,7 @@ template <bool Baked>
 GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const ImageView& texels, Colour colour) {
     const bool from_mask = !Baked && is_mask(texels.format);
     const bool premultiplied = !Baked && is_premultiplied(texels.format);
-    const bool swaps = !Baked && is_bgra(texels.format) != is_bgra(target.format);
+    const bool swaps = !Baked && !from_mask && is_bgra(texels.format) != is_bgra(target.format);
     // An opaque colour for a straight mask needs no multiplying: it is set beside the coverage.
     const bool sets_colour = from_mask && !premultiplied && colour.a == 255;
     const bool tints = !Baked && !sets_colour && colour != Colour{};
@@ -113,7 +113,7 @@ GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const Image
         for (std::size_t x = 0;;) {
             Lanes source =
                 from_mask ? both(either(load_coverage(from + x), mask_floor), mask_colour) : load(from + 4 * x);
-            if (!from_mask && swaps) source = either(without(source, splat16(255)), swap_pairs16(even_bytes(source)));
+            if (swaps) source = either(without(source, splat16(255)), swap_pairs16(even_bytes(source)));
             if (tints) source = multiply_texels(source, colours);
             const bool weighs_ground = !all_true(equal32(either(ground, ignored_of_ground), splat32(~0U)));
             Lanes result;

@@ -42,13 +42,27 @@ GLYPHCACHE_NOINLINE inline void extract_coverage(ImageView texels, MutableImageV
     for (int y = 0; y < texels.height; ++y) {
         const std::uint8_t* const from = texels.row(y) + step - 1;
         std::uint8_t* const to = a8.row(y);
-        if (step == 1 && width >= 8) {
-            // A glyph's rows are so short that calling memcpy for each would take longer than the copying.
-            for (std::size_t x = 0; x + 8 < width; x += 8) std::memcpy(to + x, from + x, 8);
-            std::memcpy(to + width - 8, from + width - 8, 8);
-        } else {
-            for (std::size_t x = 0; x < width; ++x) to[x] = from[x * step];
-        }
+        for (std::size_t x = 0; x < width; ++x) to[x] = from[x * step];
+    }
+}
+
+/// store_picture from a mask to a mask, which is what most glyphs need. The rows are so short that calling memcpy for
+/// each would take longer than the copying, so they go in overlapping pieces no wider than the picture, nor narrower
+/// than the gutter.
+template <std::size_t Piece> void store_mask(ImageView picture, MutableImageView slot, int gutter) {
+    const std::size_t last = static_cast<std::size_t>(picture.width) - Piece;
+    const std::size_t slot_width = slot.row_bytes();
+    for (int y = 0; y < gutter; ++y) {
+        std::memset(slot.row(y), 0, slot_width);
+        std::memset(slot.row(slot.height - 1 - y), 0, slot_width);
+    }
+    for (int y = 0; y < picture.height; ++y) {
+        const std::uint8_t* const from = picture.row(y);
+        std::uint8_t* const to = slot.row(y + gutter);
+        std::memset(to, 0, Piece);
+        std::memset(to + slot_width - Piece, 0, Piece);
+        for (std::size_t x = 0; x < last; x += Piece) std::memcpy(to + gutter + x, from + x, Piece);
+        std::memcpy(to + gutter + last, from + last, Piece);
     }
 }
 
@@ -128,6 +142,9 @@ GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline void repeat_into_gutter(MutableImageV
 GLYPHCACHE_NOINLINE inline void store_picture(ImageView picture, Colour tint, MutableImageView slot, int gutter,
                                               bool repeat_edge) {
     GLYPHCACHE_ASSERT(slot.width == picture.width + 2 * gutter && slot.height == picture.height + 2 * gutter);
+    if (is_mask(picture.format) && is_mask(slot.format) && !repeat_edge && picture.width >= 4 && gutter <= 4)
+        return picture.width >= 8 ? store_mask<8>(picture, slot, gutter) : store_mask<4>(picture, slot, gutter);
+
     const bool premultiply = is_premultiplied(slot.format);
     tint = swap_red_and_blue(tint.with_alpha(255), is_bgra(slot.format));
     fill_gutter(slot, gutter, premultiply ? Colour{0, 0, 0, 0} : tint.with_alpha(0));

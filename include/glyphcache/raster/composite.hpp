@@ -111,12 +111,12 @@ GLYPHCACHE_NOINLINE inline void composite_sampled(MutableImageView target, Box d
 
 /// The box in whole pixels, if it is that and lies inside `bounds`; otherwise empty.
 inline Rect whole_within(const Box& box, Rect bounds) {
-    const Box limits = to_box(bounds);
+    const Box outer = to_box(bounds);
     int sides[4];
     Floats::of(box.left, box.top, box.right, box.bottom)
         .finite_or_zero()
-        .at_least(Floats::of(limits.left, limits.top, limits.left, limits.top))
-        .at_most(Floats::of(limits.right, limits.bottom, limits.right, limits.bottom))
+        .at_least(Floats::of(outer.left, outer.top, outer.left, outer.top))
+        .at_most(Floats::of(outer.right, outer.bottom, outer.right, outer.bottom))
         .store_whole(sides);
     const Rect rect{sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
     return to_box(rect) == box ? rect : Rect{};

@@ -117,7 +117,8 @@ private:
                 edges.at_least(shuffled<2, 3, 0, 1>(edges)).at_most(shuffled<1, 0, 1, 0>(speed) * Floats::all(1e20F));
             curve.edges = 1 + static_cast<int>(edges.at_least(repeated<1>(edges)).first());
             curve.step = 1 / static_cast<float>(curve.edges);
-            curve.tall = (curve.edges == 1) & (repeated<1>(chord).magnitude().first() > subpixels / 2);
+            const bool high = repeated<1>(chord).magnitude().first() > 0.5F * subpixels;
+            curve.tall = high && curve.edges == 1;
             curve.closes = closes;
         }
         length_px_ = length.first() / subpixels;

@@ -84,7 +84,7 @@ private:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow() {
         if (count_ > limits::outline_length) return false;
-        xs_.resize_unwritten(count_ + count_ / 8 + 256);
+        xs_.resize_unwritten(lesser(count_ + count_ / 8 + 256, limits::outline_length + spare));
         ys_.resize_unwritten(xs_.size());
         return true;
     }

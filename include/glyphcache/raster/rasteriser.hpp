@@ -70,8 +70,8 @@ private:
     }
 
     GLYPHCACHE_NOINLINE bool fill_by_area(const PlacedOutline& outline, Size size, Canvas& canvas) {
-        accumulator_.reset(size);
         if (!flattener_.flatten(outline, size, EdgeLength::one_pixel, polygon_)) return false;
+        accumulator_.reset(size);
         accumulator_.add(polygon_, flattener_.tall_edges());
         summary_ = accumulator_.resolve(canvas);
         return true;
