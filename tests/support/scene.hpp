@@ -1,6 +1,7 @@
 // A cache with a font, a page and a software screen, for tests that draw.
 #pragma once
 
+#include "counting_heap.hpp"
 #include "fonts.hpp"
 
 #include <doctest/doctest.h>
@@ -63,29 +64,6 @@ inline std::vector<gc::Quad> quads_of(const gc::AnyBatch& batch) {
     batch.for_each_quad([&](const gc::Quad& quad) { quads.push_back(quad); });
     return quads;
 }
-
-/// Counts what goes through an allocator.
-struct CountingHeap {
-    std::size_t allocations = 0;
-    std::size_t bytes = 0; // held now
-
-    gc::Allocator allocator() {
-        return {[](void* context, std::size_t size) -> void* {
-                    auto* block = static_cast<std::size_t*>(std::malloc(size + header));
-                    ++static_cast<CountingHeap*>(context)->allocations;
-                    static_cast<CountingHeap*>(context)->bytes += * block = size;
-                    return reinterpret_cast<char*>(block) + header;
-                },
-                [](void* context, void* memory) {
-                    void* block = static_cast<char*>(memory) - header;
-                    static_cast<CountingHeap*>(context)->bytes -= *static_cast<std::size_t*>(block);
-                    std::free(block);
-                },
-                this};
-    }
-
-    static constexpr std::size_t header = 16;
-};
 
 struct Scene {
     explicit Scene(const gc::Page& page = gc::Page(1024, 1024), const std::string& path = dejavu_sans(),
