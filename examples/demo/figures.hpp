@@ -44,7 +44,7 @@ inline Picture bounds(Studio& studio) {
 }
 
 inline Picture wrapping(Studio& studio) {
-    Canvas canvas(studio, {720, 170});
+    Canvas canvas(studio, {720, 146});
     const Style body = Style(studio.cantarell, 17).colour(paper).wrap(156);
     float x = 18;
     for (const auto& [name, style] : {std::pair{"Align::left", body},
@@ -52,7 +52,7 @@ inline Picture wrapping(Studio& studio) {
                                       {"Align::right", Style(body).align(gc::Align::right)},
                                       {"max_lines(2)", Style(body).max_lines(2)}}) {
         canvas.label(name, {x, 12});
-        canvas.fill({x, 38, x + 156, 154}, panel);
+        canvas.fill({x, 38, x + 156, 130}, panel);
         canvas.text("Lines break where a well-read eye expects. 日本語も、正しく折り返す。", {x, 40}, style);
         x += 176;
     }
@@ -60,7 +60,7 @@ inline Picture wrapping(Studio& studio) {
 }
 
 inline Picture spans(Studio& studio) {
-    Canvas canvas(studio, {720, 110});
+    Canvas canvas(studio, {720, 100});
     const Style body = Style(studio.cantarell, 22).colour(paper).wrap(680);
     Phrase words;
     words.add("One paragraph holds any ").add("font", Style(body).font(studio.bold)).add(", ");

@@ -20,7 +20,7 @@ inline void title(Canvas& canvas) {
     const Style lit = Style(name).colour(gold).glow(gc::Glow(12).spread(2).colour(gc::Colour::rgba(0xFF8A2A90)));
     canvas.text(Phrase().add("glyph").add("cache", lit).rich(), {38, 108}, name);
     canvas.text("Text for games, drawn lazily into an atlas of yours", {40, 134},
-                Style(studio.cantarell, 22).colour(dim));
+                Style(studio.cantarell, 22).colour(dim).subpixel_phases(4));
 
     float x = 700;
     for (const auto& [sigma, colour] : {std::pair{0, paper}, {1, mint}, {2, sky}, {4, violet}, {7, coral}}) {
@@ -35,20 +35,20 @@ inline void title(Canvas& canvas) {
 inline void scripts(Canvas& canvas) {
     canvas.fill({40, 190, 1160, 272}, panel, 12);
     canvas.text("Hello  Καλημέρα  Привет  你好  こんにちは  안녕  🎮🐉🍄🚀", {600, 231},
-                Style(canvas.studio.dejavu, 35).colour(paper).align(gc::Align::centre).anchor(gc::Anchor::middle));
+                Style(canvas.studio.dejavu, 36).colour(paper).align(gc::Align::centre).anchor(gc::Anchor::middle));
 }
 
 inline void landscape(Canvas& canvas, gc::Box view) {
-    constexpr float cell = 32;
-    constexpr int left = 33;
-    constexpr int top = 28;
+    constexpr float cell = 24;
+    constexpr int left = 2012;
+    constexpr int top = 3001;
     const auto grid =
-        gc::CellGrid(canvas.studio.tiles, 256, 256).cell_size(cell, cell).colour_mode(gc::ColourMode::tinted);
+        gc::CellGrid(canvas.studio.tiles, 4096, 4096).cell_size(cell, cell).colour_mode(gc::ColourMode::tinted);
     const gc::Point origin{view.left - left * cell, view.top - top * cell};
     canvas.cells(grid, origin, view, world::ground);
     canvas.cells(grid, origin, view, [](int x, int y) {
-        const bool is_hero = x == left + 8 && y == top + 5;
-        return is_hero ? gc::Cell::tile(world::hero, gc::Colour::rgb(0xFFD9C0)) : world::scenery(x, y);
+        const bool is_hero = x == left + 17 && y == top + 5;
+        return is_hero ? gc::Cell::tile(world::hero, gc::Colour::rgb(0xFF8870)) : world::scenery(x, y);
     });
 }
 
@@ -60,7 +60,7 @@ inline void hud(Canvas& canvas, gc::Box view) {
     canvas.text("\uE001\uE001\uE001  \uE002 248", {view.left + 18, view.top + 12}, style);
     canvas.text(Phrase().add("SCORE ", Style(style).size(18).colour(gold)).add("012 450").rich(),
                 {view.right - 20, view.top + 12}, Style(style).align(gc::Align::right));
-    canvas.text("Level up!", {view.left + 272, view.top + 114},
+    canvas.text("Level up!", {view.left + 420, view.top + 84},
                 Style(style)
                     .size(26)
                     .colour(gold)
@@ -99,7 +99,7 @@ inline void specimens(Canvas& canvas) {
     canvas.label("DejaVu Sans, TrueType", {x, 306});
     float y = 328;
     for (const float size : {10.0F, 13.0F, 17.0F, 23.0F}) {
-        canvas.text("Sphinx of black quartz, judge my vow. Pack my box with five dozen liquor jugs.", {x, y},
+        canvas.text("Sphinx of black quartz, judge my vow and pack my box with five dozen liquor jugs.", {x, y},
                     Style(studio.dejavu, size).colour(paper).wrap(352).max_lines(1).subpixel_phases(4).gamma(1.3F));
         y += size + 5;
     }
@@ -108,7 +108,7 @@ inline void specimens(Canvas& canvas) {
     canvas.label("Noto Sans CJK, a collection", {x, 504});
     canvas.text("春眠不覺曉 風の歌 별빛", {x, 522}, Style(studio.cjk, 33).colour(sky));
     canvas.label("A grid font", {x, 586});
-    canvas.text("INSERT COIN", {x, 616},
+    canvas.text("INSERT COIN", {x, 618},
                 Style(studio.arcade, 40).shadow(gc::Shadow({4, 4}).colour(gc::Colour::rgb(0x5A2A80))));
 }
 
@@ -149,7 +149,7 @@ inline void shaping(Canvas& canvas) {
     sample("Devanagari", "नमस्ते दुनिया", {342, 806}, Style(shaped).colour(coral));
     sample("Thai", "สวัสดีที่นี่", {610, 806}, Style(shaped).colour(violet));
     sample("Emoji sequences",
-           "👩\u200D🚀 👨\u200D👩\u200D👧\u200D👦 👍🏽 🏳\uFE0F\u200D🌈 🇯🇵", {840, 806},
+           "👩\u200D🚀 🧙\u200D♂\uFE0F 👍🏽 🏳\uFE0F\u200D🌈 🐻\u200D❄\uFE0F 🇯🇵", {840, 806},
            shaped);
 }
 

@@ -21,7 +21,7 @@ constexpr gc::Colour mint = gc::Colour::rgb(0x6BE5B0);
 
 struct Studio {
     explicit Studio(std::string folder) : font_folder(std::move(folder)) {
-        or_throw(cache.add_page(gc::Page(1024, 512)));
+        or_throw(cache.add_page(gc::Page(896, 512)));
         const gc::Font emoji = load("truetype/noto/NotoColorEmoji.ttf");
         const gc::Font icons = art::load_icons(cache.fonts());
         for (const gc::Font font : {dejavu, cantarell, bold}) {
