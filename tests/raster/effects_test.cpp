@@ -283,10 +283,10 @@ TEST_CASE("a shrunk picture is the mean of the area under each pixel") {
     for (int i = 0; i < 16 * 16 * 4; ++i) {
         const int x = i / 4 % 16;
         const int y = i / 64;
-        double sum = 0;
+        int sum = 0;
         for (int half = 0; half < 17 * 17; ++half)
             sum += source.view().at((x * 17 + half % 17) / 2, (y * 17 + half / 17) / 2)[i % 4];
-        REQUIRE(std::abs(result.view().at(x, y)[i % 4] - sum / (17 * 17)) < 0.51);
+        REQUIRE(std::abs(result.view().at(x, y)[i % 4] - sum / (17.0 * 17)) < 0.51);
     }
 }
 

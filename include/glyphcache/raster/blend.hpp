@@ -16,7 +16,7 @@ constexpr std::uint8_t mix_bytes(unsigned over, unsigned share, unsigned under) 
 /// Of 255, the share of a straight source in the colour of the result, on a straight ground.
 inline unsigned share_over(unsigned alpha, unsigned ground_alpha) {
     const unsigned total = greater(alpha * 255 + ground_alpha * (255 - alpha), 1U);
-    return static_cast<unsigned>(static_cast<float>(alpha * 255 * 255) / static_cast<float>(total) + 0.5F);
+    return static_cast<unsigned>(round_to_int(static_cast<float>(alpha * 255 * 255) / static_cast<float>(total)));
 }
 
 /// Blends `texels` times `colour` onto a `target` of the same size. The colour is in the target's order of channels,

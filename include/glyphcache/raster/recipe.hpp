@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../core/colour.hpp"
+#include "../core/config.hpp"
 #include "../core/geometry.hpp"
 #include "../core/limits.hpp"
 
