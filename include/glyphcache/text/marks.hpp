@@ -172,6 +172,8 @@ public:
 private:
     static constexpr std::uint32_t no_style = ~0U;
 
+    static bool has_bars(const StyleValues& style) { return style.underline || style.strike_through; }
+
     [[nodiscard]] std::size_t revealed_items() const {
         if (options_.reveal >= layout_.clusters) return layout_.items.size();
         const Line& line =
@@ -199,8 +201,7 @@ private:
                         brush_.glyph(item.face, item.glyph, x, baseline + static_cast<double>(item.shift.y) * scale_)))
                     return false;
             }
-            if (GLYPHCACHE_UNLIKELY(style.underline || style.strike_through) && !add_bars(line, end, baseline, sink))
-                return false;
+            if (GLYPHCACHE_UNLIKELY(has_bars(style)) && !add_bars(line, end, baseline, sink)) return false;
         }
         return true;
     }
@@ -216,8 +217,10 @@ private:
         Extent extent;
         for (std::size_t index = at_.item + 1; index-- > line.first_item && belongs(index);) {
             const Item& item = layout_.items[index];
-            extent.add(item.x - (item.right_to_left() ? 0 : item.gap),
-                       item.x + item.advance + (item.right_to_left() ? item.gap : 0));
+            const bool continues = index != line.first_item && has_bars(layout_.styles[layout_.items[index - 1].style]);
+            const double gap = continues ? item.gap : 0;
+            extent.add(item.x - (item.right_to_left() ? 0 : gap),
+                       item.x + item.advance + (item.right_to_left() ? gap : 0));
         }
         extent = {(greater(extent.left, line.left) + x_) * scale_,
                   (lesser(extent.right, line.left + line.width) + x_) * scale_};

@@ -25,7 +25,8 @@ public:
         accepted_ = detail::validate_text(text);
         if (!accepted_) return;
         unit_bytes_ = text.text.unit_bytes();
-        units_.assign({static_cast<const char*>(text.text.data()), text.text.size() * unit_bytes_});
+        units_.resize_unwritten(text.text.size() * unit_bytes_);
+        if (!units_.empty()) std::memmove(units_.data(), text.text.data(), units_.size()); // it may be part of text()
         spans_.assign(text.spans);
     }
 

@@ -131,8 +131,8 @@ public:
         return line.text_end;
     }
 
-    /// Calls `found(Box)` for the rectangles that cover the clusters from `begin` up to `end`: one for each line, and
-    /// more where the direction changes.
+    /// Calls `found(Box)` for the rectangles that cover every cluster with a code unit from `begin` up to `end`: one
+    /// for each line that has any, and more where the direction changes.
     template <class FoundFn> void for_each_rectangle(std::size_t begin, std::size_t end, FoundFn&& found) const {
         if (layout_.lines.empty() || begin >= end) return;
         for (std::size_t index = line_at(begin), last = line_at(end - 1); index <= last; ++index) {

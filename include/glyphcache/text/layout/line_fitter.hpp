@@ -12,6 +12,20 @@ struct LineEnd {
     bool hyphen;     // it ends with a soft hyphen that shows
 };
 
+/// How far a line has got.
+struct LinePen {
+    double x = 0;
+    double content = 0;       // without what hangs
+    bool begun = false;       // something has taken room
+    bool after_glyph = false; // and was no tab: a line's start and a tab stop take no gap
+};
+
+/// One character, or three full stops in fonts that lack it.
+struct Ellipsis {
+    Item dot;
+    int dots = 1;
+};
+
 class LineFitter {
 public:
     LineFitter(Registry& fonts, Layout& layout) : fonts_(fonts), layout_(layout), wrap_(layout.styles[0].wrap) {}
@@ -19,54 +33,62 @@ public:
     /// Widths are compared as the floats that users see, so that wrapping at a measured width gives the same lines.
     [[nodiscard]] bool fits(double width) const { return wrap_ == 0 || static_cast<float>(width) <= wrap_; }
 
-    /// The pen after an item. A tab gets its advance here, since that depends on the pen.
-    double advance(Item& item, double pen, bool begins_line) {
-        if (GLYPHCACHE_UNLIKELY(item.is(Item::tab))) item.advance = next_tab_stop(pen) - pen;
-        return pen + (begins_line ? 0 : item.gap) + item.advance;
+    /// Moves the pen past an item, and returns where that stands. A tab gets its advance here.
+    double place(Item& item, LinePen& pen) {
+        const double x = pen.x + (pen.after_glyph ? item.gap : 0);
+        if (GLYPHCACHE_UNLIKELY(item.is(Item::tab))) item.advance = next_tab_stop(x) - x;
+        pen.x = x + item.advance;
+        if (!item.is(Item::hangs)) pen.content = pen.x;
+        if (item.is(Item::visible) || item.is(Item::tab)) {
+            pen.begun = true;
+            pen.after_glyph = item.is(Item::visible);
+        }
+        return x;
     }
 
     /// It stops at the first cluster that overflows, so a word of any length costs only its length.
     GLYPHCACHE_NOINLINE LineEnd fit(std::size_t first) {
         Vector<Item>& items = layout_.items;
-        if (wrap_ == 0) return {items.size(), false};
         LineEnd opportunity{first, false};
-        std::size_t cluster = first; // the last boundary before which everything fits
-        double pen = 0;
-        double content = 0; // without what hangs
-        bool begun = false;
-        for (std::size_t index = first;; ++index) {
-            const bool at_end = index == items.size();
-            if (index != first && (at_end || is_boundary(items[index]))) {
-                if (!fits(content) && cluster != first)
-                    return opportunity.end != first ? opportunity : LineEnd{cluster, false};
-                if (at_end) return {index, false};
-                if (fits(content) || !items[index].is(Item::hangs)) cluster = index;
-                if (cluster == index && !begun) cluster = first;
-                if (cluster == index && items[index].is(Item::may_start_line))
-                    note_opportunity(index, pen, opportunity);
+        std::size_t cluster = first; // the start of the latest, once the line has something to show before it
+        LinePen pen;
+        for (std::size_t index = first; index < items.size() && wrap_ != 0; ++index) {
+            Item& item = items[index];
+            if (pen.begun && is_boundary(item)) {
+                cluster = index;
+                if (item.is(Item::may_start_line)) note_opportunity(index, pen, opportunity);
             }
-            if (at_end) return {index, false};
-            pen = advance(items[index], pen, !begun);
-            begun |= takes_room(items[index]);
-            if (!items[index].is(Item::hangs)) content = pen;
+            place(item, pen);
+            if (!fits(pen.x) && !item.is(Item::hangs) && cluster != first)
+                return opportunity.end != first ? opportunity : LineEnd{cluster, false};
         }
+        return {items.size(), false};
     }
 
-    /// The end of the longest stretch of whole clusters that leaves `room` free.
-    GLYPHCACHE_COLD std::size_t fit_before(std::size_t first, double room) {
+    /// The end of the longest stretch of whole clusters that leaves room for an ellipsis in the style of its last.
+    GLYPHCACHE_COLD std::size_t fit_before_ellipsis(std::size_t first) {
+        Vector<Item>& items = layout_.items;
         std::size_t end = first;
-        double pen = 0;
-        bool begun = false;
-        for (std::size_t index = first; index < layout_.items.size(); ++index) {
-            Item& item = layout_.items[index];
-            pen = advance(item, pen, !begun);
-            begun |= takes_room(item);
-            if (index + 1 < layout_.items.size() && !is_boundary(layout_.items[index + 1])) continue;
+        LinePen pen;
+        Ellipsis mark = ellipsis(0);
+        for (std::size_t index = first; index < items.size() && fits(pen.content); ++index) {
+            Item& item = items[index];
+            place(item, pen);
+            if (index + 1 < items.size() && !is_boundary(items[index + 1])) continue;
             if (item.is(Item::hangs) && item.is(Item::starts_cluster)) continue;
-            if (!fits(pen + room)) break;
-            end = index + 1;
+            if (item.style != mark.dot.style) mark = ellipsis(item.style);
+            if (fits(pen.x + mark.dot.gap + mark.dots * mark.dot.advance)) end = index + 1;
         }
         return end;
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Ellipsis ellipsis(std::uint32_t style) {
+        const Spacing spacing(fonts_, layout_.styles[style]);
+        Ellipsis mark{{}, spacing.table->find(U'\u2026').glyph != 0 ? 1 : 3};
+        mark.dot.style = style;
+        mark.dot.flags = Item::starts_cluster | Item::ellipsis;
+        spacing.fill(mark.dot, mark.dots == 1 ? U'\u2026' : U'.');
+        return mark;
     }
 
     GLYPHCACHE_NOINLINE Item shown_hyphen(Item item) {
@@ -75,18 +97,17 @@ public:
         return item;
     }
 
-    static bool takes_room(const Item& item) { return (item.flags & (Item::visible | Item::tab)) != 0; }
-
 private:
     static bool is_boundary(const Item& item) {
         return (item.flags & (Item::starts_cluster | Item::inside_ligature)) == Item::starts_cluster;
     }
 
-    void note_opportunity(std::size_t index, double pen, LineEnd& opportunity) {
+    void note_opportunity(std::size_t index, LinePen pen, LineEnd& opportunity) {
         const Item& before = layout_.items[index - 1];
         if (GLYPHCACHE_UNLIKELY(before.is(Item::soft_hyphen))) {
-            const Item hyphen = shown_hyphen(before);
-            if (!fits(pen + hyphen.gap + hyphen.advance)) return;
+            Item hyphen = shown_hyphen(before);
+            place(hyphen, pen);
+            if (!fits(pen.x)) return;
         }
         opportunity = {index, before.is(Item::soft_hyphen)};
     }

@@ -116,16 +116,11 @@ private:
         line.first_cluster = static_cast<std::uint32_t>(layout_.clusters);
         line.box = base_box_;
         std::uint32_t style = 0;
-        double pen = 0;
-        double content = 0;
+        LinePen pen;
         float shift = 0;
-        bool begun = false;
         for (Item& item : items) {
-            if (!begun) item.gap = 0;
-            begun |= LineFitter::takes_room(item);
-            item.x = pen + item.gap;
-            pen = fitter_.advance(item, pen, false);
-            if (!item.is(Item::hangs)) content = pen;
+            if (!pen.after_glyph) item.gap = 0;
+            item.x = fitter_.place(item, pen);
             layout_.clusters += item.is(Item::starts_cluster) ? 1 : 0;
             if (GLYPHCACHE_UNLIKELY(item.shift != Point()))
                 shift = greater(shift, std::fabs(item.shift.x) + std::fabs(item.shift.y));
@@ -133,14 +128,12 @@ private:
             const LineBox box = box_of(style = item.style);
             line.box = {greater(line.box.above, box.above), greater(line.box.below, box.below)};
         }
-        const double width = line.wrapped || !fitter_.fits(pen) ? content : pen;
+        const double width = line.wrapped || !fitter_.fits(pen.x) ? pen.content : pen.x;
         line.width = greater(width, 0.0);
-        if (shaper_) orderer_.reorder(*shaper_, level, text_, items, pen - width);
+        if (shaper_) orderer_.reorder(*shaper_, level, text_, items, pen.x - width);
 
-        line.left = (static_cast<double>(style_.wrap) - line.width) * (style_.align == Align::left     ? 0
-                                                                       : style_.align == Align::centre ? 0.5
-                                                                                                       : 1) +
-                    0.0;
+        const double spare = static_cast<double>(style_.wrap) - line.width;
+        line.left = style_.align == Align::left ? 0 : style_.align == Align::centre ? spare / 2 : spare;
         for (std::size_t index = 0; line.left != 0 && index < items.size(); ++index) items[index].x += line.left;
         line.top = top_;
         bottom_ = greater(bottom_, top_ + line.box.height());
@@ -149,16 +142,11 @@ private:
         layout_.lines.push_back(line);
     }
 
-    /// The line takes as many clusters as leave room for the ellipsis, which is in the style of its start or its end.
+    /// The line takes as many clusters as leave room for the ellipsis, which is in the style of the last.
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void end_with_ellipsis(Line& line, const Paragraph& paragraph) {
         Vector<Item>& items = layout_.items;
-        Item dot;
-        if (line.end_item != line.first_item) dot.style = items[line.end_item - 1].style;
-        const Spacing spacing(fonts_, layout_.styles[dot.style]);
-        const int dots = spacing.table->find(U'\u2026').glyph != 0 ? 1 : 3;
-        dot.flags = Item::starts_cluster | Item::ellipsis;
-        spacing.fill(dot, dots == 1 ? U'\u2026' : U'.');
-        const std::size_t end = fitter_.fit_before(line.first_item, dot.gap + dots * dot.advance);
+        const std::size_t end = fitter_.fit_before_ellipsis(line.first_item);
+        auto [dot, dots] = fitter_.ellipsis(end != line.first_item ? items[end - 1].style : 0);
         dot.offset = line.text_end = end < items.size() ? items[end].offset : paragraph.end;
         items.truncate(end);
         for (int count = 0; count < dots; ++count) {
