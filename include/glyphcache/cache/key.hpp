@@ -27,26 +27,26 @@ class Key {
 public:
     static constexpr KeyField<0, 0, 13> face{};
     static constexpr KeyField<0, 13, 19> size{};
-    static constexpr KeyField<1, 0, 21> glyph{};
-    static constexpr KeyField<1, 21, 6> phase{};
-    static constexpr KeyField<1, 27, 1> hollow{};
-    static constexpr KeyField<1, 28, 1> unsmoothed{};
-    static constexpr KeyField<1, 29, 1> silhouette{};
-    static constexpr KeyField<1, 30, 1> tile{}; // at its own size, with a gutter that repeats its edge
-    static constexpr KeyField<1, 31, 1> mask{}; // goes to an A8 page, unless it turns out to have colours
-    static constexpr KeyField<2, 0, 16> sigma{};
-    static constexpr KeyField<2, 16, 14> spread{};
-    static constexpr KeyField<2, 30, 1> own_colours{};
-    static constexpr KeyField<3, 0, 8> gamma{}; // 128 stands for 1
-    static constexpr KeyField<3, 8, 24> colour{};
+    static constexpr KeyField<0, 32, 21> glyph{};
+    static constexpr KeyField<0, 53, 6> phase{};
+    static constexpr KeyField<0, 59, 1> hollow{};
+    static constexpr KeyField<0, 60, 1> unsmoothed{};
+    static constexpr KeyField<0, 61, 1> silhouette{};
+    static constexpr KeyField<0, 62, 1> tile{}; // at its own size, with a gutter that repeats its edge
+    static constexpr KeyField<0, 63, 1> mask{}; // goes to an A8 page, unless it turns out to have colours
+    static constexpr KeyField<1, 0, 16> sigma{};
+    static constexpr KeyField<1, 16, 14> spread{};
+    static constexpr KeyField<1, 30, 1> own_colours{};
+    static constexpr KeyField<1, 32, 8> gamma{}; // 128 stands for 1
+    static constexpr KeyField<1, 40, 24> colour{};
 
     template <unsigned Word, unsigned Shift, unsigned Bits>
     [[nodiscard]] std::uint32_t get(KeyField<Word, Shift, Bits>) const {
-        return words_[Word] >> Shift & ((1U << Bits) - 1);
+        return static_cast<std::uint32_t>(words_[Word] >> Shift) & ((1U << Bits) - 1);
     }
     template <unsigned Word, unsigned Shift, unsigned Bits> void set(KeyField<Word, Shift, Bits>, std::uint32_t value) {
         GLYPHCACHE_ASSERT(value >> Bits == 0);
-        words_[Word] = (words_[Word] & ~(((1U << Bits) - 1) << Shift)) | value << Shift;
+        words_[Word] = (words_[Word] & ~(std::uint64_t{(1U << Bits) - 1} << Shift)) | std::uint64_t{value} << Shift;
     }
 
     [[nodiscard]] Key in_any_colour() const {
@@ -55,13 +55,13 @@ public:
         return key;
     }
     [[nodiscard]] std::uint64_t hash() const {
-        const std::uint64_t shape = (words_[0] | std::uint64_t{words_[1]} << 32) * 0x9E3779B97F4A7C15ULL;
-        return ((shape ^ shape >> 32) + (words_[2] | std::uint64_t{words_[3]} << 32)) * 0xD6E8FEB86659FD93ULL;
+        const std::uint64_t shape = words_[0] * 0x9E3779B97F4A7C15ULL;
+        return ((shape ^ shape >> 32) + words_[1]) * 0xD6E8FEB86659FD93ULL;
     }
-    friend bool operator==(const Key& a, const Key& b) { return std::memcmp(a.words_, b.words_, sizeof a.words_) == 0; }
+    friend bool operator==(Key a, Key b) { return a.words_[0] == b.words_[0] && a.words_[1] == b.words_[1]; }
 
 private:
-    std::uint32_t words_[4] = {};
+    std::uint64_t words_[2] = {};
 };
 
 constexpr std::uint32_t rgb_of(Colour colour) {

@@ -16,25 +16,23 @@ struct QuickSlot {
     Box uv;
     std::uint32_t run = unfilled; // twice the page, plus 1 for a glyph in its own colours
     EntryId entry = 0;
-    std::uint32_t quads = 0; // 0 for a blank glyph, so that a space needs no branch
+    std::uint32_t shows = 0; // all bits set, or none for a blank glyph, so that a space needs no branch
     std::uint32_t next = 0;  // another slot that copies the same entry
 };
 
-/// One font, size, blur and colour. The numbers are as the user gave them, so to find a strike proves them valid.
+/// One font, size, blur, colour and mode. The numbers are as the user gave them, so to find a strike proves them valid.
 struct StrikeKey {
-    Font font;
-    float size;
-    float sigma;
-    std::uint32_t colour; // 0 where it is not baked
-    std::uint32_t mode;
+    std::uint64_t font;
+    std::uint64_t size_and_sigma;
+    std::uint64_t colour_and_mode;
 
     [[nodiscard]] std::uint64_t hash() const {
-        std::uint64_t words[3];
-        std::memcpy(words, this, sizeof words);
-        return ((words[0] * 0x9E3779B97F4A7C15ULL + words[1]) * 0xD6E8FEB86659FD93ULL + words[2]) >> 1;
+        return ((font * 0x9E3779B97F4A7C15ULL + size_and_sigma) * 0xD6E8FEB86659FD93ULL + colour_and_mode) >> 1;
+    }
+    bool operator==(const StrikeKey& other) const {
+        return font == other.font && size_and_sigma == other.size_and_sigma && colour_and_mode == other.colour_and_mode;
     }
 };
-static_assert(sizeof(StrikeKey) == 24);
 
 struct Strike {
     StrikeKey key;
@@ -43,9 +41,13 @@ struct Strike {
     double pixels_per_unit;
     double ascent;
     double line_height;
-    std::uint32_t run = 0;         // of the slot drawn last, which the next is likely to share
     std::uint32_t first_index = 0; // its part of QuickTables::indices
     std::uint32_t index_count = 0;
+
+    // How it was drawn last, which the next glyph and the next text are likely to share.
+    std::uint64_t colour_and_opacity = 0;
+    std::uint32_t run = 0;
+    Colour quad_colour = {};
 };
 
 /// All of it is a copy of what the entries say, and is thrown away when it reaches a cap or anything moves.
@@ -56,16 +58,21 @@ public:
         slots_.resize(1);
     }
 
+    /// The strike that was found or added last, if it has this key.
+    [[nodiscard]] Strike* latest(const StrikeKey& key) const {
+        return latest_ && latest_->key == key ? latest_ : nullptr;
+    }
+
     [[nodiscard]] Strike* find(const StrikeKey& key) {
-        Strike* strike = strikes_.find(key.hash());
-        return strike && same_bytes(&strike->key, &key, sizeof key) ? strike : nullptr;
+        latest_ = strikes_.find(key.hash());
+        return latest(key);
     }
 
     Strike& add(const Strike& strike, Entries& entries) {
         if (strikes_.size() == most_strikes || full() || strikes_.find(strike.key.hash())) clear(entries);
-        Strike& added = strikes_.insert(strike.key.hash(), strike);
-        widen(added, CharacterTable::ascii);
-        return added;
+        latest_ = &strikes_.insert(strike.key.hash(), strike);
+        widen(*latest_, CharacterTable::ascii);
+        return *latest_;
     }
 
     /// For each of a strike's characters, its slot; slot 0 is never filled. Both last until the next slot_for().
@@ -101,6 +108,7 @@ public:
         slots_.truncate(1);
         indices_.clear();
         strikes_.clear();
+        latest_ = nullptr;
     }
 
     [[nodiscard]] bool full() const { return slots_.size() >= most_slots || indices_.size() >= most_indices; }
@@ -119,6 +127,7 @@ private:
     }
 
     Memo<Strike> strikes_;
+    Strike* latest_ = nullptr;
     Vector<std::uint16_t> indices_;
     Vector<QuickSlot> slots_;
 };

@@ -28,11 +28,6 @@ constexpr bool is_surrogate(char32_t codepoint) { return (codepoint & ~0x7FFU) =
 inline Decoded decode_utf8(const std::uint8_t* text, std::size_t available) {
     const std::uint32_t lead = text[0];
     if (lead < 0x80) return {lead, 1};
-    if (lead >> 4 == 0xE && available >= 3 && (text[1] & 0xC0) == 0x80 && (text[2] & 0xC0) == 0x80) {
-        // Nearly all of CJK is three bytes, and the loop below would double the time to measure it.
-        const char32_t codepoint = (lead & 0xFU) << 12 | (text[1] & 0x3FU) << 6 | (text[2] & 0x3FU);
-        if (codepoint >= 0x800 && !is_surrogate(codepoint)) return {codepoint, 3};
-    }
     if (lead < 0xC2 || lead > 0xF4) return {replacement_character, 1};
     const std::uint32_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
     std::uint32_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;

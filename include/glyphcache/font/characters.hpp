@@ -30,6 +30,7 @@ public:
         std::uint32_t index; ///< in the registry
     };
     static constexpr std::uint32_t ascii = 128;
+    static constexpr Em no_step = -0x7FFFFFFF;
     /// Stands before the first character of a line: it has no advance, and starts no pair.
     static constexpr std::uint32_t line_start = '\n';
 
@@ -54,6 +55,24 @@ public:
     }
     /// Valid until the next look-up.
     const Character& operator[](std::size_t index) const { return characters_.data()[index]; }
+    /// Reads the table without adding to it, until the next look-up.
+    struct Finder {
+        const std::uint16_t* indices;
+        const Character* characters;
+
+        const Character& operator[](std::size_t index) const { return characters[index]; }
+
+        /// 0, which is not plain, unless the bytes are one known character in UTF-8. Surrogates are never known.
+        [[nodiscard]] GLYPHCACHE_INLINE std::size_t index_of_three_bytes(const std::uint8_t* bytes) const {
+            const std::uint32_t second = bytes[1] ^ 0x80U;
+            const std::uint32_t third = bytes[2] ^ 0x80U;
+            const std::uint32_t block = (bytes[0] ^ 0xE0U) << 4 | second >> 2;
+            if ((second | third) >= 0x40 || block - 8 >= 248) return 0;
+            return indices[indices[block] * block_size + ((second << 6 | third) & 0xFF)];
+        }
+    };
+    [[nodiscard]] Finder finder() const { return {indices_.data(), characters_.data()}; }
+
     GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[index_of(codepoint)]; }
 
     /// A character followed by a variation selector.
@@ -63,9 +82,9 @@ public:
         return variants_.insert(key, resolve_variant(find(codepoint), codepoint, selector));
     }
 
-    /// A row for each ASCII character: from its pen to that of each ASCII character after it, or 0 if not known.
+    /// A row for each ASCII character: from its pen to that of each ASCII character after it, or no_step.
     [[nodiscard]] Em* ascii_steps() {
-        if (GLYPHCACHE_UNLIKELY(ascii_steps_.empty())) ascii_steps_.resize(ascii * ascii);
+        if (GLYPHCACHE_UNLIKELY(ascii_steps_.empty())) make_ascii_steps();
         return ascii_steps_.data();
     }
 
@@ -89,6 +108,8 @@ private:
     static constexpr std::uint32_t blocks = (last_codepoint + 1) / block_size;
     static constexpr std::size_t most_characters = 49152;
     static constexpr std::size_t most_indices = blocks + 768 * block_size;
+
+    GLYPHCACHE_NOINLINE void make_ascii_steps() { ascii_steps_.resize(ascii * ascii, no_step); }
 
     GLYPHCACHE_NOINLINE std::uint32_t add(char32_t codepoint) {
         if (codepoint == 0 && characters_[0].known) return 0;

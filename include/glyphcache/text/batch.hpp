@@ -64,7 +64,7 @@ class QuadBuffer {
 public:
     QuadBuffer(Form form, const Allocator& allocator)
         : bytes_(allocator), runs_(allocator), indices_(allocator), spare_bytes_(allocator), spare_runs_(allocator),
-          form_(form) {}
+          indexed_(form == Form::indexed ? 0 : ~std::size_t{0}), form_(form) {}
 
     [[nodiscard]] Form form() const { return form_; }
     [[nodiscard]] std::size_t size() const { return size_; }
@@ -78,21 +78,20 @@ public:
         return bytes_.end();
     }
 
-    /// Takes page, format and texture size from `like`.
-    void commit(std::size_t quads, const Run& like) {
+    GLYPHCACHE_INLINE void commit(std::size_t quads, PageId page, PixelFormat format, Size texture_size) {
         if (quads == 0) return;
-        if (!runs_.empty() && same_texture(runs_.back(), like))
-            runs_.back().count += quads;
-        else
-            runs_.push_back({like.page, like.format, like.texture_size, size_, quads});
+        const bool continues = !runs_.empty() && runs_.back().page == page && runs_.back().format == format &&
+                               runs_.back().texture_size == texture_size;
+        if (GLYPHCACHE_UNLIKELY(!continues)) begin_run(page, format, texture_size);
+        runs_.back().count += quads;
         size_ += quads;
         bytes_.resize_unwritten(size_ * stride());
-        if (GLYPHCACHE_UNLIKELY(indices_.size() < 6 * size_) && form_ == Form::indexed) extend_indices();
+        if (GLYPHCACHE_UNLIKELY(size_ > indexed_)) extend_indices();
     }
 
     GLYPHCACHE_NOINLINE void add(const Quad& quad) {
         write_quad(form_, reserve(1), quad.box, quad.uv, quad.colour);
-        commit(1, {quad.page, quad.format, quad.texture_size});
+        commit(1, quad.page, quad.format, quad.texture_size);
     }
 
     [[nodiscard]] Quad quad(const Run& run, std::size_t index) const {
@@ -149,9 +148,13 @@ private:
         return a.page == b.page && a.format == b.format && a.texture_size == b.texture_size;
     }
 
+    GLYPHCACHE_NOINLINE void begin_run(PageId page, PixelFormat format, Size texture_size) {
+        runs_.push_back({page, format, texture_size, size_, 0});
+    }
+
     /// Indices depend on nothing but the count, so they are written once and outlive clearing.
     GLYPHCACHE_NOINLINE void extend_indices() {
-        std::size_t quad = indices_.size() / 6;
+        std::size_t quad = std::exchange(indexed_, size_);
         indices_.resize_unwritten(6 * size_);
         for (std::uint32_t* out = indices_.data() + 6 * quad; quad < size_; ++quad) {
             for (const std::uint32_t corner : {0U, 1U, 2U, 0U, 2U, 3U})
@@ -161,7 +164,7 @@ private:
 
     GLYPHCACHE_NOINLINE void copy_run(const Run& run, const std::uint8_t* from) {
         std::memcpy(reserve(run.count), from + run.first * stride(), run.count * stride());
-        commit(run.count, run);
+        commit(run.count, run.page, run.format, run.texture_size);
     }
 
     GLYPHCACHE_NOINLINE void regroup_runs(std::size_t first) {
@@ -191,6 +194,7 @@ private:
     Vector<std::uint8_t> spare_bytes_;
     Vector<Run> spare_runs_;
     std::size_t size_ = 0;
+    std::size_t indexed_; // the quads that need no more indices
     Form form_;
 };
 

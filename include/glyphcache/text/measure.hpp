@@ -12,7 +12,8 @@ namespace detail {
 struct PlainMeasure {
     static bool glyph(std::size_t, std::int64_t) { return true; }
     static bool ascii_glyph(std::size_t, std::int64_t) { return true; }
-    void end_line(std::int64_t width) {
+    void end(std::int64_t width) { new_line(width); }
+    void new_line(std::int64_t width) {
         widest = greater(widest, width);
         height += line_height;
         ++lines;

@@ -11,58 +11,63 @@ namespace detail {
 
 inline bool may_be_plain(const RichText& rich, const StyleValues& style) {
     return style.unusual == 0 && rich.text.unit_bytes() == 1 && rich.spans.empty() &&
-           rich.text.size() <= limits::text_units && within(style.opacity, 0, 1);
+           rich.text.size() <= limits::text_units;
 }
 
-inline constexpr Em no_plain_kerning = -0x7FFFFFFF;
-
-GLYPHCACHE_NOINLINE inline Em plain_kerning(CharacterTable& table, std::uint32_t left_index,
-                                            std::uint32_t right_index) {
+/// CharacterTable::no_step if the pair needs the general layout.
+GLYPHCACHE_NOINLINE inline Em kerned_step(CharacterTable& table, std::size_t left_index, std::size_t right_index) {
     const Character& left = table[left_index];
     const Character& right = table[right_index];
-    if (left.link != right.link) return 0;
+    if (left.link != right.link) return left.advance;
     const PairAdjustment& pair =
         table.link_of(left).face->pair(left.glyph, right.glyph, CharacterTable::script_of_pair(left, right));
-    return pair.plain ? pair.advance : no_plain_kerning;
+    return pair.plain ? left.advance + pair.advance : CharacterTable::no_step;
 }
 
-/// Calls `visitor.glyph(character index, pen)` and `visitor.end_line(width)`, with lengths in Em. It gives up, and
-/// returns false, at the first character that needs the general layout, or when `glyph` returns false.
+/// Calls `visitor.glyph(character index, pen)`, `visitor.new_line(width)` and at last `visitor.end(width)`, with
+/// lengths in Em. It gives up, and returns false, at the first character that needs the general layout, or when
+/// the visitor returns false.
 template <class Visitor>
 GLYPHCACHE_INLINE bool walk_plain_text(CharacterTable& table, TextView text, Visitor& visitor) {
-    constexpr std::uint32_t ascii = CharacterTable::ascii;
-    constexpr std::uint32_t line_start = CharacterTable::line_start;
+    constexpr std::size_t ascii = CharacterTable::ascii;
     const auto* at = static_cast<const std::uint8_t*>(text.data());
     const std::uint8_t* const end = at + text.size();
     Em* const steps = table.ascii_steps();
-    std::size_t previous = line_start;
+    std::size_t previous = CharacterTable::line_start;
     std::int64_t pen = 0; // of the previous character
     for (;;) {
         if (previous < ascii) {
-            for (; at != end && *at < ascii && steps[previous * ascii + *at] != 0; ++at) {
+            for (; at != end && *at < ascii && steps[previous * ascii + *at] != CharacterTable::no_step; ++at) {
                 pen += steps[previous * ascii + *at];
                 previous = *at;
                 if (GLYPHCACHE_UNLIKELY(!visitor.ascii_glyph(previous, pen))) return false;
             }
         }
-        if (GLYPHCACHE_UNLIKELY(at == end || *at == '\n')) {
-            visitor.end_line(pen + table[previous].advance);
-            if (at == end) return true;
+        // Scripts of three bytes a character, CJK among them, have a loop that calls nothing and so spills nothing.
+        const CharacterTable::Finder finder = table.finder();
+        for (; end - at >= 3 && !finder[previous].starts_pair; at += 3) {
+            const std::size_t index = finder.index_of_three_bytes(at);
+            if (!finder[index].plain) break;
+            pen += finder[previous].advance;
+            previous = index;
+            if (GLYPHCACHE_UNLIKELY(!visitor.glyph(index, pen))) return false;
+        }
+        if (at == end) {
+            visitor.end(pen + table[previous].advance);
+            return true;
+        }
+        if (*at == '\n') {
+            visitor.new_line(pen + table[previous].advance);
             ++at;
             pen = 0;
-            previous = line_start;
+            previous = CharacterTable::line_start;
             continue;
         }
         const Decoded decoded = decode_utf8(at, static_cast<std::size_t>(end - at));
         at += decoded.length;
-        const std::uint32_t index = table.index_of(decoded.codepoint);
-        if (GLYPHCACHE_UNLIKELY(!table[index].plain)) return false;
-        Em step = table[previous].advance;
-        if (table[previous].starts_pair) {
-            const Em kerning = plain_kerning(table, static_cast<std::uint32_t>(previous), index);
-            if (kerning == no_plain_kerning) return false;
-            step += kerning;
-        }
+        const std::size_t index = table.index_of(decoded.codepoint);
+        const Em step = table[previous].starts_pair ? kerned_step(table, previous, index) : table[previous].advance;
+        if (GLYPHCACHE_UNLIKELY(!table[index].plain || step == CharacterTable::no_step)) return false;
         if ((previous | index) < ascii) steps[previous * ascii + index] = step;
         pen += step;
         previous = index;

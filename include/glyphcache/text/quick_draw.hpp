@@ -8,32 +8,20 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// The part of a quick drawing that only a miss or a change of page needs.
+/// The part of a quick drawing that only a miss or a change of style or page needs.
 class QuickDrawing {
 public:
-    /// Null if the style is not valid; the general path then says why.
+    /// Null if the style is not valid or shows nothing, or there is no page; the general path then deals with it.
     GLYPHCACHE_INLINE static Strike* strike_for(Registry& fonts, Store& store, const StyleValues& style) {
-        const StrikeKey key{style.font, style.size, style.blur,
-                            store.target.bakes(style.mode) ? rgb_of(style.colour) : 0,
-                            static_cast<std::uint32_t>(style.mode)};
-        Strike* strike = store.room.quick.find(key);
-        return GLYPHCACHE_LIKELY(strike) ? strike : add_strike(fonts, store, style, key);
+        store.follow(fonts);
+        Strike* strike = store.room.quick.latest(key_of(store, style));
+        return GLYPHCACHE_LIKELY(strike && strike->colour_and_opacity == pair_of(style.colour, style.opacity))
+                   ? strike
+                   : change_strike(fonts, store, style);
     }
 
-    QuickDrawing(Registry& fonts, Store& store, Strike& strike, QuadBuffer& out, Colour colour)
-        : fonts_(fonts), store_(store), strike_(strike), out_(out), first_(out.size()) {
-        strike.request.colour = colour;
-    }
-
-    /// The quads up to here belong to the strike's run.
-    void commit(std::size_t quads) {
-        const PageValues& page = store_.room.atlas[strike_.run / 2].values;
-        out_.commit(quads, {strike_.run / 2, page.format, page.size});
-    }
-
-    [[nodiscard]] Colour quad_colour() const {
-        return strike_.request.quad_colour((strike_.run & 1U) != 0, store_.room.atlas[strike_.run / 2].values.format);
-    }
+    QuickDrawing(Registry& fonts, Store& store, Strike& strike, QuadBuffer& out)
+        : fonts_(fonts), store_(store), strike_(strike), out_(out), first_(out.size()) {}
 
     /// Fills the character's slot if need be, and makes its run the strike's. False if it can't be drawn as it is.
     GLYPHCACHE_NOINLINE bool prepare(std::uint32_t character, std::size_t uncommitted) {
@@ -44,44 +32,76 @@ public:
             (quick.slots()[slot].run == QuickSlot::unfilled && !fill(slot, (*strike_.characters)[character])))
             return false;
         QuickSlot& filled = quick.slots()[slot];
-        if (filled.quads == 0) filled.run = strike_.run; // a blank fits into any run
-        strike_.run = filled.run;
+        if (filled.shows == 0) filled.run = strike_.run; // a blank fits into any run
+        set_run(store_, strike_, filled.run);
         return true;
     }
 
-    std::size_t finish() {
+    GLYPHCACHE_INLINE std::size_t finish(std::size_t uncommitted) {
+        commit(uncommitted);
         out_.regroup(first_);
         const std::size_t quads = out_.size() - first_;
-        store_.counts.hits += quads - made_;
-        store_.counts.misses += made_;
+        store_.counts.hits += quads;
         return quads;
     }
 
-    /// The general path will count what was made here as hits.
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void abandon() {
         out_.truncate(first_);
-        store_.counts.hits -= made_;
-        store_.counts.misses += made_;
         if (store_.room.quick.full()) store_.room.quick.clear(store_.room.entries);
     }
 
 private:
-    GLYPHCACHE_NOINLINE static Strike* add_strike(Registry& fonts, Store& store, const StyleValues& style,
-                                                  const StrikeKey& key) {
-        if (!fonts.holds(style.font)) return nullptr;
+    template <class A, class B> static std::uint64_t pair_of(A a, B b) {
+        return bit_cast<std::uint32_t>(a) | std::uint64_t{bit_cast<std::uint32_t>(b)} << 32;
+    }
+
+    GLYPHCACHE_INLINE static StrikeKey key_of(const Store& store, const StyleValues& style) {
+        return {
+            bit_cast<std::uint64_t>(style.font), pair_of(style.size, style.blur),
+            pair_of(store.target.bakes(style.mode) ? rgb_of(style.colour) : 0, static_cast<std::uint32_t>(style.mode))};
+    }
+
+    static void set_run(const Store& store, Strike& strike, std::uint32_t run) {
+        strike.run = run;
+        strike.quad_colour = strike.request.quad_colour((run & 1U) != 0, store.room.atlas[run / 2].values.format);
+    }
+
+    GLYPHCACHE_NOINLINE static Strike* change_strike(Registry& fonts, Store& store, const StyleValues& style) {
+        const Colour colour = faded(style.colour, within(style.opacity, 0, 1) ? style.opacity : 0);
+        if (colour.a == 0) return nullptr;
+        Strike* strike = store.room.quick.find(key_of(store, style));
+        if (!strike) strike = add_strike(fonts, store, style);
+        if (!strike) return nullptr;
+        strike->colour_and_opacity = pair_of(style.colour, style.opacity);
+        strike->request.colour = colour;
+        set_run(store, *strike, strike->run);
+        return strike;
+    }
+
+    GLYPHCACHE_NOINLINE static Strike* add_strike(Registry& fonts, Store& store, const StyleValues& style) {
         const Result<Request> request =
             store.target.request(style.size, style.colour, {style.blur, 0, 1, 0, style.mode});
-        if (!request) return nullptr;
+        if (!request || !fonts.holds(style.font) || !store.require_page()) return nullptr;
         const LineBox box = LineBox::of(fonts.face(style.font), style.size);
-        return &store.room.quick.add(
-            {key, *request, &fonts.characters(style.font), pixels_per_em_unit(style.size), box.above, box.height()},
-            store.room.entries);
+        return &store.room.quick.add({key_of(store, style), *request, &fonts.characters(style.font),
+                                      pixels_per_em_unit(style.size), box.above, box.height()},
+                                     store.room.entries);
+    }
+
+    /// The quads up to here belong to the strike's run.
+    GLYPHCACHE_INLINE void commit(std::size_t quads) {
+        const PageValues& page = store_.room.atlas[strike_.run / 2].values;
+        out_.commit(quads, strike_.run / 2, page.format, page.size);
     }
 
     bool fill(std::uint32_t slot, Character character) {
         const Request request = strike_.request.of(strike_.characters->link_of(character).index, character.glyph);
         const Fetched fetched = store_.fetch(fonts_, request);
-        made_ += fetched.outcome == Fetched::made;
+        if (fetched.outcome == Fetched::made) {
+            // Whichever path ends up drawing it will count it as a hit.
+            ++store_.counts.misses;
+            --store_.counts.hits;
+        }
         if (fetched.damaged || (fetched.entry == 0 && fetched.outcome != Fetched::blank)) return false;
         QuickSlot contents;
         if (fetched.entry != 0) {
@@ -90,7 +110,7 @@ private:
             // Its layers may hold the text's colour, which a tinted strike does not fix.
             if (own_colours && !request.baked && Pictures::of(fonts_).takes_text_colour(fonts_, key)) return false;
             const Quad quad = store_.quad_of(fetched.entry, request);
-            contents = {quad.box, quad.uv, 2 * quad.page + own_colours, fetched.entry, 1, 0};
+            contents = {quad.box, quad.uv, 2 * quad.page + own_colours, fetched.entry, ~0U, 0};
         }
         store_.room.quick.fill(slot, contents, store_.room.entries);
         return true;
@@ -101,7 +121,6 @@ private:
     Strike& strike_;
     QuadBuffer& out_;
     std::size_t first_;
-    std::size_t made_ = 0;
 };
 
 /// The visitor of walk_plain_text. Nothing takes its address, so that all of it can live in registers.
@@ -129,17 +148,19 @@ public:
             if (!prepare(character)) return false;
             slot = slots_ + indices_[character];
         }
-        last_used_[slot->entry] = frame_;
-        const std::size_t bytes = slot->quads * stride;
+        const EntryId entry = slot->entry;
+        const std::size_t bytes = slot->shows & stride;
         writer_.template write<F>(out_, *slot, pen, colour_);
+        last_used_[entry] = frame_;
         out_ += bytes;
         return true;
     }
 
-    GLYPHCACHE_INLINE void end_line(std::int64_t /*width*/) {
+    GLYPHCACHE_INLINE void new_line(std::int64_t /*width*/) {
         top_ += strike_.line_height;
         writer_.begin_line((top_ + strike_.ascent) * scale_ + y_);
     }
+    static void end(std::int64_t /*width*/) {}
 
     [[nodiscard]] GLYPHCACHE_INLINE std::size_t uncommitted() const {
         return static_cast<std::size_t>(out_ - committed_) / stride;
@@ -160,7 +181,7 @@ private:
         slots_ = store_.room.quick.slots();
         last_used_ = store_.room.entries.last_used();
         run_ = strike_.run;
-        colour_ = drawing_.quad_colour();
+        colour_ = bit_cast<std::uint32_t>(strike_.quad_colour);
     }
 
     QuickDrawing& drawing_;
@@ -173,7 +194,7 @@ private:
     std::uint32_t* last_used_ = nullptr;
     std::uint32_t run_ = 0;
     std::uint32_t frame_;
-    Colour colour_;
+    std::uint32_t colour_ = 0;
     double scale_;
     double y_;
     double top_ = 0;
@@ -182,26 +203,25 @@ private:
 
 inline constexpr std::size_t not_quick = ~std::size_t{0};
 
+/// Far from the origin, positions would not fit the kernel's 32-bit integers. NaN is far too.
+inline bool is_nearby(float coordinate) {
+    return bit_cast<std::uint32_t>(coordinate) << 1 <= bit_cast<std::uint32_t>(1e6F) << 1;
+}
+
 /// Returns the number of quads, or not_quick with nothing added. It needs a Visit.
 template <Form F>
-GLYPHCACHE_NOINLINE std::size_t quick_draw(Registry& fonts, Store& store, QuadBuffer& out, TextView text, Point origin,
-                                           const StyleValues& style) {
-    // Further out, a position would not fit the kernel's 32-bit integers for long.
-    constexpr float nearby = 1e6F;
-    const Colour colour = faded(style.colour, style.opacity);
-    if (!within(origin.x, -nearby, nearby) || !within(origin.y, -nearby, nearby) || colour.a == 0 || text.empty() ||
-        !store.begin_drawing(fonts))
-        return not_quick;
-    Strike* strike = QuickDrawing::strike_for(fonts, store, style);
+GLYPHCACHE_NOINLINE std::size_t quick_draw(Registry& fonts, Store& store, QuadBuffer& out, const TextView& text,
+                                           Point origin, const StyleValues& style) {
+    Strike* strike = is_nearby(origin.x) && is_nearby(origin.y) && !text.empty()
+                         ? QuickDrawing::strike_for(fonts, store, style)
+                         : nullptr;
     if (!strike) return not_quick;
-    QuickDrawing drawing(fonts, store, *strike, out, colour);
+    store.handed_out = true;
+    QuickDrawing drawing(fonts, store, *strike, out);
     QuickPen<F> pen(drawing, store, *strike, out.reserve(text.size()), origin);
-    if (!walk_plain_text(*strike->characters, text, pen)) {
-        drawing.abandon();
-        return not_quick;
-    }
-    drawing.commit(pen.uncommitted());
-    return drawing.finish();
+    if (GLYPHCACHE_LIKELY(walk_plain_text(*strike->characters, text, pen))) return drawing.finish(pen.uncommitted());
+    drawing.abandon();
+    return not_quick;
 }
 
 } // namespace detail
