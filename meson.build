@@ -54,7 +54,7 @@ foreach name, wanted : {
   'fribidi': ['fribidi'],
   'json': ['nlohmann_json'],
   'cxxopts': ['cxxopts'],
-  'sdl2': ['sdl2', '>=2.0.18'],
+  'sdl2': ['sdl2', '>=2.0.20'],
   'sdl2_ttf': ['SDL2_ttf'],
   'sdl3': ['sdl3'],
   'egl': ['egl'],

@@ -1,3 +1,9 @@
+# The demo and glyphcache-render use these where they are found.
+adapters = [optional['freetype']]
+if optional['harfbuzz'].found() and optional['fribidi'].found()
+  adapters += [optional['harfbuzz'], optional['fribidi']]
+endif
+
 # Each example, and the optional libraries without which it is left out.
 foreach name, needs : {
   'hello': [],
@@ -9,7 +15,7 @@ foreach name, needs : {
   'opengl': ['sdl2', 'gl'],
   'showcase': ['sdl2'],
 }
-  libraries = [ours]
+  libraries = name == 'demo' ? [ours, adapters] : [ours]
   buildable = fs.exists(name + '.cpp')
   foreach need : needs
     libraries += optional[need]
@@ -22,10 +28,7 @@ endforeach
 
 render_sources = run_command('sh', '-c', 'ls render/*.cpp', check: false).stdout().split()
 if optional['cxxopts'].found() and optional['json'].found() and render_sources.length() > 0
-  libraries = [ours, optional['cxxopts'], optional['json'], optional['freetype']]
-  if optional['harfbuzz'].found() and optional['fribidi'].found()
-    libraries += [optional['harfbuzz'], optional['fribidi']]
-  endif
+  libraries = [ours, optional['cxxopts'], optional['json'], adapters]
   examples += {'glyphcache-render': executable('glyphcache-render', render_sources, dependencies: libraries)}
 endif
 

@@ -52,7 +52,13 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
     buildable = buildable and optional[need].found()
   endforeach
   if buildable
-    test(file, executable(name + '-tests', file, dependencies: libraries, link_with: runner), kwargs: headless)
+    program = executable(name + '-tests', file, dependencies: libraries, link_with: runner)
+    test(file, program, kwargs: headless)
+    if name == 'opengl'
+      # Mesa reads these once in a process, so a context that is ES 2 and no more needs a run of its own.
+      es2 = {'MESA_GLES_VERSION_OVERRIDE': '2.0', 'MESA_EXTENSION_OVERRIDE': '-GL_EXT_texture_rg'}
+      test(file + ' on ES 2', program, args: '--test-case=*ES 2*', kwargs: headless + {'env': headless['env'] + es2})
+    endif
   endif
 endforeach
 

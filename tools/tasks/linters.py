@@ -2,6 +2,7 @@
 import re
 from functools import partial
 from pathlib import Path
+from typing import Iterator
 
 from .flags import FAST_ASSERTS, WARNINGS, lacks_sdl3, reading_flags
 from .report import Check, Report
@@ -12,8 +13,8 @@ CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "tests", "exam
 # One needs windows.h, and the other holds only doctest's code.
 NOT_FOR_TIDY = ["tests/consumers/drop_in/windows.cpp", "tests/main.cpp"]
 # What shows that a file cannot stand in a namespace beside others.
-NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace (doctest|glyphcache|test) \{)'
-                              r"|operator new|sdl3\.hpp", re.MULTILINE)
+NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace \w+ \{)|operator new|sdl3\.hpp',
+                              re.MULTILINE)
 GROUP_FILES = 12
 
 
@@ -29,26 +30,29 @@ def python(report: Report) -> None:
     })
 
 
-def run_tidy(source: Path, *flags: str) -> None:
-    run("clang-tidy", "--quiet", source, "--", *reading_flags(), *WARNINGS, FAST_ASSERTS, *flags)
+def run_tidy(sources: list[Path], *flags: str) -> None:
+    run("clang-tidy", "--quiet", *sources, "--", *reading_flags(), *WARNINGS, FAST_ASSERTS, *flags)
+
+
+def includes_of(source: Path) -> Iterator[str]:
+    """Its #include lines, spelt so that they work from another folder."""
+    for name in re.findall(r'^#include (["<].*?[">])', read(source), re.MULTILINE):
+        beside = source.parent / name[1:-1]
+        yield f'#include "{beside.resolve()}"' if beside.is_file() else f"#include {name}"
 
 
 def tidy_together(sources: list[Path], unit: Path) -> None:
     """Most of clang-tidy's time goes on headers, so files share one pass, each in a namespace of its own."""
-    lines = [f"#include {name}" if not (source.parent / name[1:-1]).is_file() else
-             f'#include "{(source.parent / name[1:-1]).resolve()}"'
-             for source in sources for name in re.findall(r'^#include (["<].*?[">])', read(source), re.MULTILINE)]
-    lines = list(dict.fromkeys(lines))
+    lines = list(dict.fromkeys(line for source in sources for line in includes_of(source)))
     lines += [f'namespace file_{index} {{\n#include "{source}" // NOLINT\n}}' for index, source in enumerate(sources)]
     unit.write_text("\n".join(lines) + "\n")
     try:
-        run_tidy(unit, "-Wno-return-type")  # in a namespace, main is an ordinary function
+        run_tidy([unit], "-Wno-return-type")  # in a namespace, main is an ordinary function
     except Failure as failure:
         if "[clang-diagnostic-" not in str(failure):
             raise
         say(f"The files of {name_of(unit)} do not compile together, so they are checked one by one.")
-        for source in sources:
-            run_tidy(source)
+        run_tidy(sources)
 
 
 def tidy(report: Report) -> None:
@@ -67,5 +71,5 @@ def tidy(report: Report) -> None:
         if lacks_sdl3(source.name):
             report.skip(f"clang-tidy on {name_of(source)}", "needs SDL3")
         else:
-            checks[f"clang-tidy on {name_of(source)}"] = partial(run_tidy, source)
+            checks[f"clang-tidy on {name_of(source)}"] = partial(run_tidy, [source])
     report.check(checks)
