@@ -1,10 +1,9 @@
 // Draws into a pixel buffer of yours, with no graphics API.
 #pragma once
 
-#include "../glyphcache.hpp"
+#include "common/array.hpp"
 
 #include <cstring>
-#include <vector>
 
 namespace glyphcache {
 inline namespace v0 {
@@ -12,16 +11,16 @@ inline namespace v0 {
 /// Keeps a texture for each page, filled by uploads as a GPU's would be.
 class SoftwareBackend {
 public:
-    explicit SoftwareBackend(const Allocator& allocator = {}) : allocator_(allocator) {}
+    explicit SoftwareBackend(const Allocator& allocator = {}) : allocator_(allocator), textures_(allocator) {}
 
     /// Takes all that the cache has queued.
-    FlushReport flush(Cache& cache) {
-        return cache.flush([this](const Upload& region) { return upload(region); });
+    FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        return cache.flush([this](const Upload& region) { return upload(region); }, options);
     }
 
     bool upload(const Upload& region) {
-        while (textures_.size() <= region.page) textures_.emplace_back(allocator_);
-        Image& texture = textures_[region.page];
+        if (region.page >= limits::pages) return false;
+        Image& texture = textures_.grow(region.page + 1, allocator_)[region.page];
         const bool fits = texture.size() == region.texture_size && texture.format() == region.format;
         if (!fits && !texture.reset(region.texture_size, region.format)) return false;
         const MutableImageView to = texture.view().part(region.rect);
@@ -62,7 +61,7 @@ public:
 
 private:
     Allocator allocator_;
-    std::vector<Image> textures_;
+    backend_detail::Array<Image> textures_;
     float scale_ = 1;
     Filter filter_ = Filter::linear;
 };

@@ -1,0 +1,132 @@
+// The tests that SDL2 and SDL3 share.
+#pragma once
+
+#include "backend_scenes.hpp"
+
+#include <glyphcache/backends/common/sdl_backend.hpp>
+
+namespace test {
+
+template <class Sdl> struct CountingSdl : Sdl {
+    static inline std::size_t calls = 0;
+
+    template <class... Arguments> static bool draw_triangles(Arguments&&... arguments) {
+        ++calls;
+        return Sdl::draw_triangles(std::forward<Arguments>(arguments)...);
+    }
+};
+
+/// `Host` opens a renderer by its name, and has the calls of an application that SDL2 and SDL3 spell differently.
+template <class Sdl, class Host> struct SdlDevice final : Device {
+    explicit SdlDevice(const std::string& name) : host(name.c_str()), backend(host.renderer) {
+        REQUIRE_MESSAGE(host.renderer, Sdl::error());
+        premultiplies = name != "software";
+        tolerance = premultiplies ? 2 : 6; // SDL's blitters round down at each step, in each layer
+    }
+
+    gc::FlushReport flush(gc::Cache& cache) override { return backend.flush(cache); }
+    gc::Result<void> last_error() override { return backend.last_error(); }
+    void lose() override { backend.release(); }
+    void adopt(gc::ImageView texels) override { must(backend.adopt(0, make_texture(texels, Sdl::bgra))); }
+
+    gc::Image show(const gc::Batch& batch, float scale) override {
+        host.begin(scale);
+        CountingSdl<Sdl>::calls = 0;
+        must(backend.draw(batch));
+        draw_calls = CountingSdl<Sdl>::calls;
+        CHECK((draw_calls != 0) == premultiplies);
+        return host.read();
+    }
+
+    typename Sdl::Texture* make_texture(gc::ImageView texels, typename Sdl::Format format) {
+        auto* const texture = Sdl::create(host.renderer, texels.size(), format, false, gc::Filter::nearest);
+        gc::Image converted = blank_image(texels.size());
+        REQUIRE(Sdl::convert(texels, Sdl::rgba, format, converted.view().pixels, 4 * texels.width));
+        REQUIRE(Sdl::update(texture, {0, 0, texels.width, texels.height}, converted.view().pixels, 4 * texels.width));
+        return texture;
+    }
+
+    Host host;
+    gc::SdlBackend<CountingSdl<Sdl>> backend;
+};
+
+template <class Sdl, class Host> struct SdlCases {
+    using Device = SdlDevice<Sdl, Host>;
+
+    static void scenes(const std::string& renderer) {
+        compare_all_scenes([&] { return std::make_unique<Device>(renderer); });
+    }
+
+    static void host_state(const std::string& renderer) {
+        Device device(renderer);
+        Scene scene(gc::Page(256, 256));
+        scene.cache.set_colour_mode(gc::ColourMode::tinted);
+        auto* const texture = device.make_texture(sprite_sheet({256, 256}).view(), Sdl::rgba);
+        must(device.backend.adopt(0, texture));
+        draw_sampler(scene);
+
+        const gc::Rect clip{20, 10, 100, 60};
+        device.host.begin(1);
+        device.host.disturb(texture, clip);
+        const std::vector<double> before = device.host.state(texture);
+        CHECK(device.flush(scene.cache).complete());
+        must(device.backend.draw(scene.batch));
+        device.backend.release();
+        CHECK(device.host.state(texture) == before);
+
+        gc::Image expected = empty_screen();
+        const gc::Image unclipped = expected_screen(scene.cache, scene.batch);
+        for (int y = clip.y; y < clip.bottom(); ++y)
+            std::memcpy(expected.view().at(clip.x, y), unclipped.view().at(clip.x, y),
+                        4 * static_cast<std::size_t>(clip.width));
+        CHECK(difference(device.host.read().view(), expected.view()) <= device.tolerance);
+    }
+
+    static void other_forms(const std::string& renderer) {
+        Device device(renderer);
+        Scene scene;
+        draw_sampler(scene);
+        CHECK(device.flush(scene.cache).complete());
+        gc::InstanceBatch instances;
+        instances.append(scene.batch);
+        device.host.begin(1);
+        must(device.backend.draw(instances));
+        CHECK(difference(device.host.read().view(), expected_screen(scene.cache, scene.batch).view()) <=
+              device.tolerance);
+    }
+
+    static void a_new_renderer() {
+        Scene scene;
+        gc::SdlBackend<Sdl> backend(nullptr);
+        for (const char* name : {"opengl", "software"}) {
+            Device device(name);
+            backend = gc::SdlBackend<Sdl>(device.host.renderer);
+            draw_sampler(scene);
+            CHECK(backend.flush(scene.cache).complete());
+            device.host.begin(1);
+            must(backend.draw(scene.batch));
+            CHECK(difference(device.host.read().view(), expected_screen(scene.cache, scene.batch).view()) <=
+                  device.tolerance);
+            scene.batch.clear();
+            scene.cache.end_frame();
+        }
+    }
+
+    static void refusals(typename Sdl::Format opaque) {
+        Device device("software");
+        Scene scene;
+        draw_sampler(scene);
+        CHECK(outcome(device.backend.draw(scene.batch)) == "no_page");
+        CHECK(outcome(device.backend.adopt(0, nullptr)) == "invalid_value");
+        const gc::Image sprites = sprite_sheet({8, 8});
+        CHECK(outcome(device.backend.adopt(0, device.make_texture(sprites.view(), opaque))) == "invalid_value");
+        CHECK(outcome(device.backend.adopt(~0U, device.make_texture(sprites.view(), Sdl::rgba))) == "limit_exceeded");
+
+        gc::SdlBackend<Sdl> without_renderer(nullptr);
+        CHECK(without_renderer.flush(scene.cache).failed > 0);
+        CHECK(outcome(without_renderer.last_error()) == "backend_failed");
+        present_and_compare(device, scene);
+    }
+};
+
+} // namespace test
