@@ -13,8 +13,8 @@ CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "tests", "exam
 # One needs windows.h, and the other holds only doctest's code.
 NOT_FOR_TIDY = ["tests/consumers/drop_in/windows.cpp", "tests/main.cpp"]
 # What shows that a file cannot stand in a namespace beside others.
-NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace \w+ \{)|operator new|sdl3\.hpp',
-                              re.MULTILINE)
+NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace \w+ \{)|operator new'
+                              r"|backends/(sdl3|opengl)", re.MULTILINE)
 GROUP_FILES = 12
 
 
@@ -58,7 +58,7 @@ def tidy_together(sources: list[Path], unit: Path) -> None:
 def tidy(report: Report) -> None:
     folder = SCRATCH / "tidy"
     alone = header_groups(folder)
-    together = []
+    together: list[Path] = []
     for source in files("tests/**/*.cpp", "examples/**/*.cpp"):
         if name_of(source) not in NOT_FOR_TIDY:
             (alone if NEEDS_FILE_SCOPE.search(read(source)) else together).append(source)
