@@ -8,7 +8,7 @@ static void draw_all(const std::string& font_folder, const std::filesystem::path
     Studio studio(font_folder);
     std::filesystem::create_directories(out);
     const auto save = [&](const char* name, Picture picture) {
-        const std::string path = (out / name).string();
+        std::string path = (out / name).string();
         save_png(path, picture.view());
         return path;
     };

@@ -25,7 +25,7 @@ inline gc::Tag tag_of(const Value& value) {
 }
 
 [[noreturn]] inline void refuse_adapter(const std::string& flag, const std::string& libraries) {
-    throw std::runtime_error("--" + flag + " needs " + libraries + ", and this program was built without");
+    throw std::runtime_error("--" + flag + " is not available: this program was built without " + libraries);
 }
 
 #ifdef GLYPHCACHE_HAS_FREETYPE

@@ -49,7 +49,10 @@ inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc:
         const float glyph = std::min(of_ink, ems * settings.size + 2 * settings.effect_reach) * settings.scale;
         return static_cast<int>(std::clamp(glyph + gutter_and_rounding, 1024.0F, float{gc::limits::page_side}));
     };
-    return {side(ink.width()), side(ink.height())};
+    const gc::Size page{side(ink.width()), side(ink.height())};
+    const auto largest_square = static_cast<int>(std::sqrt(gc::limits::image_pixels));
+    const bool is_allowed = page.width * page.height <= static_cast<int>(gc::limits::image_pixels);
+    return is_allowed ? page : gc::Size{largest_square, largest_square};
 }
 
 /// Draws in as many passes as the page needs, and adds their reports up. With no picture, it only fills the page.

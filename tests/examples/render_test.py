@@ -162,7 +162,7 @@ class Pictures(Command):
     def test_a_small_page_gives_the_same_picture_in_several_passes(self) -> None:
         text = [*DEJAVU, "--text", "The quick brown fox jumps over 13 lazy dogs", "--size", "20", "--wrap", "150"]
         effects = ["--outline", "1.5", "--shadow", "2,2", "--shadow-blur", "1", "--underline", "--colour", "ffc04080"]
-        for style in [], effects, ["--scale", "1.3", "--subpixel", "4"]:
+        for style in [["--blur", "0"], effects, ["--scale", "1.3", "--subpixel", "4"]]:
             whole = self.draw(*text, *style)[1]
             report, in_passes = self.draw(*text, *style, "--atlas", "53x47")
             self.assertGreater(report["stats"]["evicted"], 0)
@@ -282,9 +282,9 @@ class BadInput(Command):
         self.refuses("limit", *DEJAVU, "--text", "W" * 50, "--size", "4000", "--out", "out.png")
 
     def test_a_file_that_cannot_be_used_is_named(self) -> None:
-        for font in "absent.ttf", self.folder, self.file("empty.ttf", b""), self.file("words.ttf", b"no font at all"):
+        for font in Path("absent.ttf"), self.folder, self.file("empty.ttf", b""), self.file("words.ttf", b"no font"):
             self.refuses(str(font), "--font", font, "--text", "A", "--json")
-        for text in "absent.txt", self.folder:
+        for text in Path("absent.txt"), self.folder:
             self.refuses(str(text), "--text-file", text, "--json")
         for flag in "--out", "--atlas-out":
             for out in "absent/out.png", *filter(os.path.exists, ["/dev/full"]):
