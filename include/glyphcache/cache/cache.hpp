@@ -45,7 +45,7 @@ public:
         const detail::Character character = registry().character(font, codepoint);
         const std::uint32_t face = registry().characters(font).link_of(character).index;
         if (!character.invisible()) return glyph_of(face, character.glyph, character.advance, size, colour, options);
-        GLYPHCACHE_TRY(store_.target.request(size, colour, values_of(options)));
+        GLYPHCACHE_TRY(store_.target.validate(size, values_of(options)));
         return Glyph();
     }
 
@@ -144,20 +144,17 @@ private:
 
     Result<Glyph> glyph_of(std::uint32_t face, GlyphId id, detail::Em advance, float size, Colour colour,
                            const GlyphOptions& options) {
-        const Result<detail::Request> request = store_.target.request(size, colour, values_of(options));
-        GLYPHCACHE_TRY(request);
+        GLYPHCACHE_TRY(store_.target.validate(size, values_of(options)));
+        const detail::Request request = store_.target.valid_request(size, colour, values_of(options)).of(face, id);
         GLYPHCACHE_TRY(store_.begin_drawing(registry()));
-        const detail::Fetched fetched = store_.fetch(registry(), request->of(face, id));
+        const detail::Fetched fetched = store_.fetch(registry(), request);
         store_.count(fetched);
-        Glyph glyph;
-        glyph.advance = static_cast<float>(advance * detail::pixels_per_em_unit(size));
-        glyph.damaged = fetched.damaged;
-        if (fetched.outcome == detail::Fetched::blank) return glyph;
-        if (fetched.entry == 0) return detail::left_out(fetched.outcome, 1);
-        glyph.quad = store_.quad_of(fetched.entry, *request);
-        glyph.quad.box = detail::scaled(glyph.quad.box, 1 / scale());
-        glyph.rect = store_.texture_rect(fetched.entry);
-        return glyph;
+        if (fetched.entry == 0 && fetched.outcome != detail::Fetched::blank)
+            return detail::left_out(fetched.outcome, 1);
+        const auto pixels = static_cast<float>(advance * detail::pixels_per_em_unit(size));
+        if (fetched.entry == 0) return Glyph{{}, {}, pixels, fetched.damaged};
+        return Glyph{store_.quad_of(fetched.entry, request, 1 / scale()), store_.texture_rect(fetched.entry), pixels,
+                     fetched.damaged};
     }
 
     Fonts fonts_;

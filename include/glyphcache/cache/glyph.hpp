@@ -24,6 +24,13 @@ struct Look {
     bool hollow = false;
     bool unsmoothed = false;
     bool silhouette = false;
+
+    /// By their bits, so that a NaN is never plain.
+    [[nodiscard]] bool is_plain() const {
+        using Bits = std::uint32_t;
+        return (bit_cast<Bits>(sigma) | bit_cast<Bits>(spread) | bit_cast<Bits>(phase)) == 0 &&
+               bit_cast<Bits>(gamma) == bit_cast<Bits>(1.0F);
+    }
 };
 } // namespace detail
 

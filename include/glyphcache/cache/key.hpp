@@ -99,29 +99,48 @@ struct Target {
         return has_colour_page && (wanted == ColourMode::automatic ? !has_mask_page : wanted == ColourMode::baked);
     }
 
-    /// A request that still lacks its face and glyph.
-    GLYPHCACHE_NOINLINE Result<Request> request(float size, Colour colour, const Look& look) const {
-        const float largest = 1 / greater(scale, 1.0F); // the limits hold in device pixels too
-        GLYPHCACHE_TRY(
-            validate_numbers({{"the size", size, limits::smallest_text_size, limits::text_size * largest},
-                              {"the blur's sigma", look.sigma, 0, limits::sigma * largest},
-                              {"the outline's width or the spread", look.spread, 0, limits::outline_width * largest},
-                              {"the gamma", look.gamma, limits::smallest_gamma, limits::largest_gamma},
-                              {"the phase", look.phase, 0, 1}}));
-        const auto steps = [](float value) { return static_cast<std::uint32_t>(round_to_int(value)); };
+    /// The limits hold in device pixels too.
+    Result<void> validate(float size, const Look& look) const {
+        const float largest = scale > 1 ? 1 / scale : 1;
+        if (look.is_plain() && within(size, limits::smallest_text_size, limits::text_size * largest)) return {};
+        return validate_numbers({{"the size", size, limits::smallest_text_size, limits::text_size * largest},
+                                 {"the blur's sigma", look.sigma, 0, limits::sigma * largest},
+                                 {"the outline's width or the spread", look.spread, 0, limits::outline_width * largest},
+                                 {"the gamma", look.gamma, limits::smallest_gamma, limits::largest_gamma},
+                                 {"the phase", look.phase, 0, 1}});
+    }
+
+    /// A request that still lacks its face and glyph, from valid numbers.
+    [[nodiscard]] GLYPHCACHE_INLINE Request valid_request(float size, Colour colour, const Look& look) const {
         Request request{{}, colour, bakes(look.mode)};
         Key& key = request.key;
         key.set(Key::size, greater(steps(size * scale * size_steps), 1U));
-        key.set(Key::sigma, steps(look.sigma * scale * sigma_steps));
-        key.set(Key::spread, steps(look.spread * scale * spread_steps));
-        key.set(Key::phase, lesser(steps(look.phase * phase_steps), 63U));
-        key.set(Key::gamma, look.gamma == 1 ? 128 : steps(128 + std::log2(look.gamma) * gamma_steps));
-        key.set(Key::hollow, look.hollow && key.get(Key::spread) != 0);
+        key.set(Key::gamma, 128);
+        if (!look.is_plain()) key = with_effects(key, look);
         key.set(Key::unsmoothed, look.unsmoothed);
-        key.set(Key::silhouette, look.silhouette || !has_colour_page);
+        key.set(Key::silhouette, look.silhouette || key.get(Key::spread) != 0 || !has_colour_page);
         key.set(Key::mask, !request.baked && has_mask_page);
         key.set(Key::colour, rgb_of(request.baked ? colour : Colour()));
         return request;
+    }
+
+    GLYPHCACHE_NOINLINE Result<Request> request(float size, Colour colour, const Look& look) const {
+        GLYPHCACHE_TRY(validate(size, look));
+        return valid_request(size, colour, look);
+    }
+
+private:
+    static std::uint32_t steps(float value) {
+        return static_cast<std::uint32_t>(static_cast<std::int32_t>(2 * value) + 1) / 2;
+    }
+
+    [[nodiscard]] GLYPHCACHE_NOINLINE Key with_effects(Key key, const Look& look) const {
+        key.set(Key::sigma, steps(look.sigma * scale * sigma_steps));
+        key.set(Key::spread, steps(look.spread * scale * spread_steps));
+        key.set(Key::phase, lesser(steps(look.phase * phase_steps), 63U));
+        if (look.gamma != 1) key.set(Key::gamma, steps(128 + std::log2(look.gamma) * gamma_steps));
+        key.set(Key::hollow, look.hollow && key.get(Key::spread) != 0);
+        return key;
     }
 };
 

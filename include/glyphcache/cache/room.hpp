@@ -3,6 +3,7 @@
 
 #include "clearing.hpp"
 #include "quick_tables.hpp"
+#include "recent_quads.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -11,9 +12,9 @@ namespace detail {
 class Room {
 public:
     explicit Room(const Allocator& allocator)
-        : atlas(allocator), entries(allocator),
-          quick(allocator), queues_{{false, allocator}, {true, allocator}}, clearings_{{false, allocator},
-                                                                                       {true, allocator}},
+        : atlas(allocator), entries(allocator), quick(allocator),
+          recent(allocator), queues_{{false, allocator}, {true, allocator}}, clearings_{{false, allocator},
+                                                                                        {true, allocator}},
           held_(allocator) {}
 
     [[nodiscard]] FrameClock clock() const { return clock_; }
@@ -76,14 +77,17 @@ public:
         for (EvictionQueue& queue : queues_) queue.reset();
     }
 
-    /// Room has appeared, so what was dropped is worth trying again.
-    void forget_dropped() {
+    /// Pages or fonts have changed, so ready-made quads may be wrong, and what was dropped is worth trying again.
+    GLYPHCACHE_COLD void forget_answers() {
+        quick.clear(entries);
+        recent.clear();
         for (Clearing& clearing : clearings_) clearing.forget_dropped();
     }
 
     Atlas atlas;
     Entries entries;
     QuickTables quick;
+    RecentQuads recent;
 
 private:
     struct Held {
@@ -94,6 +98,7 @@ private:
     GLYPHCACHE_NOINLINE Place remove(EntryId id) {
         const Entry entry = entries[id];
         quick.forget(entry);
+        recent.forget(entry.key);
         entries.remove(id);
         used_texels_ -= area(atlas[entry.page].with_gutter(entry.size()));
         ++removed_;

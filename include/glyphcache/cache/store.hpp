@@ -73,14 +73,14 @@ public:
         return room.atlas.texture_rect(room.entries[id].place(), room.entries[id].size());
     }
 
-    /// For a pen at (0, 0), with its box in device pixels.
-    [[nodiscard]] Quad quad_of(EntryId id, const Request& request) const {
+    /// For a pen at (0, 0), with its box in device pixels times `box_scale`.
+    [[nodiscard]] GLYPHCACHE_INLINE Quad quad_of(EntryId id, const Request& request, float box_scale = 1) const {
         const Entry& entry = room.entries[id];
         const PageValues& page = room.atlas[entry.page].values;
         return {entry.page,
                 page.format,
                 page.size,
-                to_box(entry.rect()),
+                scaled(to_box(entry.rect()), box_scale),
                 to_uv(to_box(texture_rect(id)), page.size),
                 request.quad_colour(entry.key.get(Key::own_colours) != 0, page.format)};
     }
@@ -89,8 +89,7 @@ public:
     GLYPHCACHE_COLD void retarget() {
         target.has_mask_page = room.atlas.has_kind(true);
         target.has_colour_page = room.atlas.has_kind(false);
-        room.quick.clear(room.entries);
-        room.forget_dropped();
+        room.forget_answers();
         ++target_revision;
     }
 
@@ -227,8 +226,7 @@ private:
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void retire_stale_faces(const Registry& fonts) {
         const bool same_registry = std::exchange(fonts_identity_, fonts.identity()) == fonts.identity();
         const std::uint64_t followed = std::exchange(fonts_revision_, fonts.revision());
-        room.quick.clear(room.entries);
-        room.forget_dropped();
+        room.forget_answers();
         for (EntryId id = 1; id < room.entries.end_id(); ++id) {
             const std::uint32_t face = room.entries[id].key.get(Key::face);
             if (!room.entries[id].used() || face == bar_face) continue;

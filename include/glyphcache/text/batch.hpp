@@ -89,9 +89,13 @@ public:
         if (GLYPHCACHE_UNLIKELY(size_ > indexed_)) extend_indices();
     }
 
+    GLYPHCACHE_INLINE void add(const Box& box, const Box& uv, Colour colour, PageId page, PixelFormat format,
+                               Size texture_size) {
+        write_quad(form_, reserve(1), box, uv, colour);
+        commit(1, page, format, texture_size);
+    }
     GLYPHCACHE_NOINLINE void add(const Quad& quad) {
-        write_quad(form_, reserve(1), quad.box, quad.uv, quad.colour);
-        commit(1, quad.page, quad.format, quad.texture_size);
+        add(quad.box, quad.uv, quad.colour, quad.page, quad.format, quad.texture_size);
     }
 
     [[nodiscard]] Quad quad(const Run& run, std::size_t index) const {

@@ -27,15 +27,14 @@ GLYPHCACHE_NOINLINE inline bool is_covered(Box box, View<const Box> occluders) {
 }
 
 /// False if nothing is left of it.
-GLYPHCACHE_NOINLINE inline bool trim(Quad& quad, Box clip) {
-    const Box box = quad.box;
-    const Box uv = quad.uv;
-    quad.box = intersection(box, clip);
-    if (quad.box.empty()) return false;
-    const float u = uv.width() / box.width();
-    const float v = uv.height() / box.height();
-    quad.uv = {uv.left + (quad.box.left - box.left) * u, uv.top + (quad.box.top - box.top) * v,
-               uv.right - (box.right - quad.box.right) * u, uv.bottom - (box.bottom - quad.box.bottom) * v};
+GLYPHCACHE_NOINLINE inline bool trim(Box& box, Box& uv, Box clip) {
+    const Box whole = std::exchange(box, intersection(box, clip));
+    if (box.empty()) return false;
+    if (box == whole) return true;
+    const float u = uv.width() / whole.width();
+    const float v = uv.height() / whole.height();
+    uv = {uv.left + (box.left - whole.left) * u, uv.top + (box.top - whole.top) * v,
+          uv.right - (whole.right - box.right) * u, uv.bottom - (whole.bottom - box.bottom) * v};
     return true;
 }
 
@@ -47,19 +46,16 @@ public:
           first_(out.size()), layer_first_(first_) {}
 
     bool add(const Mark& mark) override {
-        if (options_.culls()) {
-            const Rect picture = store_.rect_of(fonts_, mark.request);
-            if (picture.empty() || is_hidden(scaled(mark.box_of(picture), to_logical_))) return true;
-        }
-        const Fetched fetched = fetch(mark.request);
-        if (fetched.entry == 0) return !(options_.stops_when_full && fetched.outcome == Fetched::atlas_full);
-        Quad quad = store_.quad_of(fetched.entry, mark.request);
-        if (GLYPHCACHE_UNLIKELY(mark.stretch != 0)) {
-            add_bar(mark, fetched.entry, quad);
-        } else {
-            quad.box = scaled(moved(quad.box, mark.pen), to_logical_);
-            emit(quad);
-        }
+        const RecentQuad* recent = store_.room.recent.find(mark.request.key);
+        if (GLYPHCACHE_UNLIKELY(!recent || mark.stretch != 0)) return fetch_and_add(mark);
+        Box box = scaled(moved(recent->box, mark.pen), to_logical_);
+        Box uv = recent->uv;
+        if (recent->entry == 0 || (options_.culls() && !cut_to_view(box, uv))) return true;
+        store_.room.touch(recent->entry);
+        ++store_.counts.hits;
+        if (used_) used_->push_back(recent->entry);
+        const PageValues& page = store_.room.atlas[recent->page].values;
+        out_.add(box, uv, mark.request.quad_colour(false, page.format), recent->page, page.format, page.size);
         return true;
     }
 
@@ -83,7 +79,7 @@ public:
     }
 
     void emit(Quad& quad) {
-        if (!options_.clipped || trim(quad, options_.clip)) out_.add(quad);
+        if (!options_.clipped || trim(quad.box, quad.uv, options_.clip)) out_.add(quad);
     }
 
     /// After an error, the batch is as it was.
@@ -96,6 +92,32 @@ public:
     }
 
 private:
+    bool cut_to_view(Box& box, Box& uv) const {
+        return (options_.occluders.empty() || !is_hidden(box)) && (!options_.clipped || trim(box, uv, options_.clip));
+    }
+
+    GLYPHCACHE_NOINLINE bool fetch_and_add(const Mark& mark) {
+        const Key& key = mark.request.key;
+        if (options_.culls()) {
+            const Rect picture = store_.rect_of(fonts_, mark.request);
+            if (!picture.empty() && is_hidden(scaled(mark.box_of(picture), to_logical_))) return true;
+        }
+        const Fetched fetched = fetch(mark.request);
+        if (fetched.outcome == Fetched::blank && !fetched.damaged) store_.room.recent.add({key, {}, {}, 0, 0});
+        if (fetched.entry == 0) return !(options_.stops_when_full && fetched.outcome == Fetched::atlas_full);
+        Quad quad = store_.quad_of(fetched.entry, mark.request);
+        // A colour glyph or a damaged one is cached under another key, so its eviction would go unnoticed there.
+        if (store_.room.entries[fetched.entry].key == key && !fetched.damaged)
+            store_.room.recent.add({key, quad.box, quad.uv, fetched.entry, quad.page});
+        if (mark.stretch != 0) {
+            add_bar(mark, fetched.entry, quad);
+        } else {
+            quad.box = scaled(moved(quad.box, mark.pen), to_logical_);
+            emit(quad);
+        }
+        return true;
+    }
+
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void add_bar(const Mark& mark, EntryId entry, Quad quad) {
         const Box texels = to_box(store_.texture_rect(entry));
         mark.for_each_piece(store_.room.entries[entry].rect(), [&](Box on_device, Box in_picture) {

@@ -49,8 +49,9 @@ inline constexpr double tie_breaker = 1.0 / (1 << 26);
 
 inline double snapped(double position) {
     const double raised = clamped(position, -1e15, 1e15) + (0.5 + tie_breaker);
-    const auto whole = static_cast<double>(static_cast<std::int64_t>(raised));
-    return whole > raised ? whole - 1 : whole;
+    const auto whole = static_cast<std::int64_t>(raised);
+    return static_cast<double>(GLYPHCACHE_LIKELY(raised >= 0) || static_cast<double>(whole) == raised ? whole
+                                                                                                      : whole - 1);
 }
 
 /// One layer of one style.
