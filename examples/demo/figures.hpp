@@ -8,10 +8,6 @@ namespace figures {
 using namespace palette;
 using gc::Style;
 
-inline gc::Box moved(gc::Box box, gc::Point by) {
-    return {box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
-}
-
 inline gc::Box rounded(gc::Box box) {
     return {std::round(box.left), std::round(box.top), std::round(box.right), std::round(box.bottom)};
 }
@@ -62,13 +58,13 @@ inline Picture wrapping(Studio& studio) {
 inline Picture spans(Studio& studio) {
     Canvas canvas(studio, {720, 100});
     const Style body = Style(studio.cantarell, 22).colour(paper).wrap(680);
-    Phrase words;
+    gc::StyledText words;
     words.add("One paragraph holds any ").add("font", Style(body).font(studio.bold)).add(", ");
     words.add("size", Style(body).size(38)).add(", ").add("colour", Style(body).colour(gold)).add(" or ");
     words.add("effect", Style(body).glow(gc::Glow(4).colour(sky))).add(", with ");
     words.add("underlines", Style(body).colour(mint).underline()).add(", ");
     words.add("corrections", Style(body).colour(coral).strike_through()).add(" and icons \uE002 on one baseline.");
-    canvas.text(words.rich(), {20, 12}, body);
+    canvas.text(words, {20, 12}, body);
     return canvas.picture;
 }
 
@@ -85,7 +81,7 @@ inline Picture editing(Studio& studio) {
                               [&](gc::Box box) { canvas.fill(rounded(moved(box, origin)), rule); });
     canvas.text(text, origin, style);
     const gc::Caret caret = layout.caret(end);
-    canvas.fill(rounded(moved({caret.top.x - 1, caret.top.y, caret.top.x + 1, caret.top.y + caret.height}, origin)),
+    canvas.fill(rounded(gc::moved({caret.top.x - 1, caret.top.y, caret.top.x + 1, caret.top.y + caret.height}, origin)),
                 gold);
 
     canvas.label("reveal(41)", {370, 12});
@@ -172,7 +168,7 @@ inline Picture crispness(Studio& studio) {
         const float by = zoom / scale;
         const gc::Point corner{at.x - bitmap.origin.x * by, at.y + 22 - bitmap.origin.y * by};
         canvas.label(name, at);
-        gc::composite(canvas.picture.view(), moved({0, 0, whole.right * by, whole.bottom * by}, corner),
+        gc::composite(canvas.picture.view(), gc::moved({0, 0, whole.right * by, whole.bottom * by}, corner),
                       bitmap.image.view(), whole, gc::Colour(), {0, 0, 720, 244}, gc::Filter::nearest);
         at = at.x < 360 ? gc::Point{370, at.y} : gc::Point{18, at.y + 76};
     };

@@ -18,7 +18,7 @@ inline void title(Canvas& canvas) {
     const Studio& studio = canvas.studio;
     const Style name = Style(studio.bold, 88).colour(paper).anchor(gc::Anchor::baseline).letter_spacing(-1);
     const Style lit = Style(name).colour(gold).glow(gc::Glow(12).spread(2).colour(gc::Colour::rgba(0xFF8A2A90)));
-    canvas.text(Phrase().add("glyph").add("cache", lit).rich(), {38, 108}, name);
+    canvas.text(gc::StyledText().add("glyph").add("cache", lit), {38, 108}, name);
     canvas.text("Text for games, drawn lazily into an atlas of yours", {40, 134},
                 Style(studio.cantarell, 22).colour(dim).subpixel_phases(4));
 
@@ -58,7 +58,7 @@ inline void hud(Canvas& canvas, gc::Box view) {
                             .outline(gc::Outline(2.5F).colour(ground))
                             .shadow(gc::Shadow({0, 3}).blur(2).colour(ground.with_alpha(170)));
     canvas.text("\uE001\uE001\uE001  \uE002 248", {view.left + 18, view.top + 12}, style);
-    canvas.text(Phrase().add("SCORE ", Style(style).size(18).colour(gold)).add("012 450").rich(),
+    canvas.text(gc::StyledText().add("SCORE ", Style(style).size(18).colour(gold)).add("012 450"),
                 {view.right - 20, view.top + 12}, Style(style).align(gc::Align::right));
     canvas.text("Level up!", {view.left + 420, view.top + 84},
                 Style(style)
@@ -75,14 +75,14 @@ inline void dialogue(Canvas& canvas, gc::Box box) {
     const Style speech = Style(studio.cantarell, 21).colour(paper).wrap(box.width() - 44).subpixel_phases(4);
     const Style strong = Style(speech).font(studio.bold);
     canvas.text("The lighthouse keeper", {box.left + 22, box.top + 13}, Style(strong).size(17).colour(sky));
-    Phrase words;
+    gc::StyledText words;
     words.add("Take this ").add("Lantern of Tides", Style(strong).colour(gold)).add(" and follow the coast ");
     words.add("north", Style(speech).underline()).add(". The crossing is ");
     words.add("perfectly safe", Style(speech).colour(dim).strike_through()).add(" guarded by a ");
     words.add("sea dragon", Style(strong).colour(coral)).add(" 🐉, so keep the ");
     words.add("flame", Style(strong).glow(gc::Glow(4).colour(gc::Colour::rgb(0xFF7A1A))))
         .add(" low. Press \uE000 to set sail.");
-    canvas.text(words.rich(), {box.left + 22, box.top + 39}, speech);
+    canvas.text(words, {box.left + 22, box.top + 39}, speech);
 }
 
 inline void game(Canvas& canvas) {

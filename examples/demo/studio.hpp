@@ -46,24 +46,6 @@ struct Studio {
     gc::Font tiles = world::load_tiles(cache.fonts());
 };
 
-/// A text and its spans, put together piece by piece.
-class Phrase {
-public:
-    Phrase& add(const std::string& piece) {
-        text_ += piece;
-        return *this;
-    }
-    Phrase& add(const std::string& piece, const gc::Style& style) {
-        spans_.push_back({text_.size(), text_.size() + piece.size(), style});
-        return add(piece);
-    }
-    [[nodiscard]] gc::RichText rich() const { return {text_, spans_}; }
-
-private:
-    std::string text_;
-    std::vector<gc::Span> spans_;
-};
-
 /// Each call is a whole frame, so that text and shapes lie in the order of the calls.
 class Canvas {
 public:

@@ -13,3 +13,4 @@
 #include "text/measure.hpp"
 #include "text/prewarm.hpp"
 #include "text/retained.hpp"
+#include "text/styled_text.hpp"

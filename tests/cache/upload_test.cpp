@@ -60,7 +60,7 @@ TEST_CASE("a texture that began as noise, with reused slots, draws the same pict
         CHECK(scene.cache.flush([&](const gc::Upload& upload) { return copy_into(texture, upload); }).complete());
         gc::Image screen = blank_image({400, 30});
         for (const gc::Quad& quad : quads_of(scene.batch))
-            gc::composite(screen.view(), quad.box, texture.view(), gc::detail::to_box(quad.source()), quad.colour,
+            gc::composite(screen.view(), quad.box, texture.view(), gc::to_box(quad.source()), quad.colour,
                           {0, 0, 400, 30});
         return screen;
     };

@@ -313,8 +313,8 @@ TEST_CASE("icons are sized in em before any is loaded, and each is loaded by its
     CHECK(*fonts.advance(text, 0xE001, 16) == 32);
     CHECK(*fonts.advance(text, 0xE000, 16) == 12);
     const float to_pixels = 16 / source->info().units_per_em;
-    CHECK(gc::detail::scaled(source.placement(1).box, to_pixels) == gc::Box{0, -14, 32, 2});
-    CHECK(gc::detail::scaled(source.placement(2).box, to_pixels) == gc::Box{4, -12, 8, -4});
+    CHECK(gc::scaled(source.placement(1).box, to_pixels) == gc::Box{0, -14, 32, 2});
+    CHECK(gc::scaled(source.placement(2).box, to_pixels) == gc::Box{4, -12, 8, -4});
     CHECK(source.placement(1).own_colours);
     CHECK_FALSE(source.placement(2).own_colours);
     CHECK(asked.empty());

@@ -14,8 +14,8 @@ namespace {
 
 gc::Artwork image_artwork(const Picture& picture, bool pixel_art = false) {
     gc::Artwork artwork;
-    artwork.set_image({gc::detail::to_box({0, -picture.height, picture.width, picture.height}), picture.view().size(),
-                       true, pixel_art});
+    artwork.set_image(
+        {gc::to_box({0, -picture.height, picture.width, picture.height}), picture.view().size(), true, pixel_art});
     return artwork;
 }
 

@@ -13,7 +13,7 @@
 using namespace test;
 using gc::Colour;
 using gc::PixelFormat;
-using gc::detail::to_box;
+using gc::to_box;
 
 namespace {
 

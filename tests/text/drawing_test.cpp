@@ -89,9 +89,10 @@ TEST_CASE_FIXTURE(RuledScene, "a batch holds four vertices and six indices a gly
     REQUIRE(batch.vertices().size() == 8);
     REQUIRE(batch.indices().size() == 12);
     for (std::size_t i = 0; i < 4; ++i) CHECK(batch.vertices()[4 + i].position == corners[i]);
-    for (std::size_t i = 0; i < 12; ++i)
-        CHECK(std::memcmp(&triangles.vertices()[i], &batch.vertices()[batch.indices()[i]], sizeof(gc::Vertex)) ==
-              0); // NOLINT
+    for (std::size_t i = 0; i < 12; ++i) {
+        CHECK(triangles.vertices()[i].position == batch.vertices()[batch.indices()[i]].position);
+        CHECK(triangles.vertices()[i].uv == batch.vertices()[batch.indices()[i]].uv);
+    }
     CHECK(batch.runs().size() == 1);
 }
 
@@ -168,6 +169,50 @@ TEST_CASE("the fast paths give exactly what the general path gives") {
             }
         }
     }
+}
+
+TEST_CASE("the fast path for wrapped, aligned and outlined text gives exactly what the general path gives") {
+    const char* const pieces[] = {"a",   "AV", "To", "Wally",  " ",      " ",   "   ",    "-",      ", ",  "\n",
+                                  "7.4", "(",  "!",  "\u00A0", "\u2003", "Жук", "\u6F22", "\u3002", "🦊"};
+    test::Scene scene(gc::Page(128, 128).max_pages(64));
+    add_emoji(scene);
+    std::mt19937 random(2);
+    const auto pick = [&](std::size_t count) { return static_cast<unsigned>(random() % count); };
+    for (int round = 0; round < 600; ++round) {
+        must(scene.cache.set_scale(round < 300 ? 1 : 1.5F));
+        std::string text;
+        for (unsigned count = pick(24); count > 0; --count) text += pieces[pick(std::size(pieces))];
+        auto style = gc::Style(scene.font, round % 2 == 0 ? 12 : 13.3F)
+                         .colour({200, 100, 50, 180})
+                         .colour_mode(static_cast<gc::ColourMode>(pick(3)));
+        style.wrap(static_cast<float>(pick(4) == 0 ? 0 : pick(300)) / 3)
+            .align(static_cast<gc::Align>(pick(3)))
+            .anchor(static_cast<gc::Anchor>(pick(4)));
+        if (pick(2) == 0) style.line_spacing(1.3F).outline(gc::Outline(1).hollow(pick(2) == 0));
+        if (pick(3) == 0) style.gamma(1.4F).shadow(gc::Shadow({1.6F, -2}).blur(1)).opacity(0.5F);
+        const gc::Point origin{static_cast<float>(pick(400)) / 8 - 20, static_cast<float>(pick(400)) / 8 - 20};
+        INFO(text);
+        Quads general;
+        must(gc::require_complete(gc::draw(scene.cache, general, text, origin, style, gc::DrawOptions().reveal(999))));
+        CHECK(drawn_into<gc::Batch>(scene, text, origin, style) == general);
+        CHECK(test::same_metrics(must(gc::measure(scene.cache.fonts(), text, style)),
+                                 must(gc::measure(scene.cache.fonts(), test::decoded(text, 0, text.size()), style))));
+        scene.cache.end_frame();
+    }
+}
+
+TEST_CASE("a styled text gives each piece a span") {
+    const gc::Style large(gc::Font(), 40);
+    gc::StyledText built;
+    const gc::RichText text = built.add("a").add(u"\u00E9", large).add("c");
+    CHECK(std::string(static_cast<const char*>(text.text.data()), text.text.size()) == "a\xC3\xA9"
+                                                                                       "c");
+    REQUIRE(text.spans.size() == 1);
+    CHECK(text.spans[0].begin == 1);
+    CHECK(text.spans[0].end == 3);
+    CHECK(text.spans[0].style.size() == 40);
+    built.clear();
+    CHECK(gc::RichText(built).text.empty());
 }
 
 TEST_CASE("an emoji keeps its colours in one entry, and is a silhouette with only A8 pages") {

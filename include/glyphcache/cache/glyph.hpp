@@ -9,7 +9,7 @@ inline namespace v0 {
 
 enum class ColourMode : std::uint8_t {
     automatic, ///< in a style, the cache's mode; in the cache, tinted if there is an A8 page and otherwise baked
-    baked,     ///< the texels hold the colour, for blitters that cannot tint; needs a colour page
+    baked,     ///< the texels hold the colour, for blitters that cannot tint; tinted if all pages are A8
     tinted,    ///< one white mask serves all colours, and the quad carries the colour
 };
 
@@ -66,7 +66,7 @@ struct Glyph {
     /// The quad for a pen on the baseline. It is crisp if the pen is on a whole device pixel.
     [[nodiscard]] Quad at(Point pen) const {
         Quad placed = quad;
-        placed.box = detail::moved(quad.box, pen);
+        placed.box = moved(quad.box, pen);
         return placed;
     }
 };

@@ -49,6 +49,7 @@ public:
         words_[Word] = (words_[Word] & ~(std::uint64_t{(1U << Bits) - 1} << Shift)) | std::uint64_t{value} << Shift;
     }
 
+    [[nodiscard]] std::uint64_t word(std::size_t index) const { return words_[index]; }
     [[nodiscard]] Key in_any_colour() const {
         Key key = *this;
         key.set(colour, 0);
@@ -103,11 +104,12 @@ struct Target {
     Result<void> validate(float size, const Look& look) const {
         const float largest = scale > 1 ? 1 / scale : 1;
         if (look.is_plain() && within(size, limits::smallest_text_size, limits::text_size * largest)) return {};
-        return validate_numbers({{"the size", size, limits::smallest_text_size, limits::text_size * largest},
-                                 {"the blur's sigma", look.sigma, 0, limits::sigma * largest},
-                                 {"the outline's width or the spread", look.spread, 0, limits::outline_width * largest},
-                                 {"the gamma", look.gamma, limits::smallest_gamma, limits::largest_gamma},
-                                 {"the phase", look.phase, 0, 1}});
+        return validate_numbers(
+            {{"the size", size, limits::smallest_text_size, limits::text_size * largest},
+             {"the blur's sigma", look.sigma, 0, limits::sigma * largest},
+             {"the spread, with any outline's width,", look.spread, 0, limits::outline_width * largest},
+             {"the gamma", look.gamma, limits::smallest_gamma, limits::largest_gamma},
+             {"the phase", look.phase, 0, 1}});
     }
 
     /// A request that still lacks its face and glyph, from valid numbers.

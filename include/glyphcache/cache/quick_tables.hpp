@@ -20,17 +20,20 @@ struct QuickSlot {
     std::uint32_t next = 0;  // another slot that copies the same entry
 };
 
-/// One font, size, blur, colour and mode. The numbers are as the user gave them, so to find a strike proves them valid.
+/// A font, and the bits of all else that shapes and colours its pictures. The numbers are as the user gave them, so to
+/// find a strike proves them valid.
 struct StrikeKey {
-    std::uint64_t font;
-    std::uint64_t size_and_sigma;
-    std::uint64_t colour_and_mode;
+    std::uint64_t words[4];
 
     [[nodiscard]] std::uint64_t hash() const {
-        return ((font * 0x9E3779B97F4A7C15ULL + size_and_sigma) * 0xD6E8FEB86659FD93ULL + colour_and_mode) >> 1;
+        return (((words[0] * 0x9E3779B97F4A7C15ULL + words[1]) * 0xD6E8FEB86659FD93ULL + words[2]) *
+                    0x9E3779B97F4A7C15ULL +
+                words[3]) >>
+               1;
     }
     bool operator==(const StrikeKey& other) const {
-        return font == other.font && size_and_sigma == other.size_and_sigma && colour_and_mode == other.colour_and_mode;
+        return words[0] == other.words[0] && words[1] == other.words[1] && words[2] == other.words[2] &&
+               words[3] == other.words[3];
     }
 };
 

@@ -79,13 +79,6 @@ constexpr Box enclosing(Box a, Box b) {
             detail::greater(a.bottom, b.bottom)};
 }
 
-namespace detail {
-
-constexpr std::int64_t area(Size size) { return std::int64_t{size.width} * size.height; }
-constexpr bool fits(Size inner, Size outer) { return inner.width <= outer.width && inner.height <= outer.height; }
-constexpr Rect grown(Rect rect, int by) {
-    return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
-}
 constexpr Box moved(Box box, Point by) {
     return {box.left + by.x, box.top + by.y, box.right + by.x, box.bottom + by.y};
 }
@@ -93,6 +86,14 @@ constexpr Box scaled(Box box, float by) { return {box.left * by, box.top * by, b
 constexpr Box to_box(Rect rect) {
     return {static_cast<float>(rect.x), static_cast<float>(rect.y), static_cast<float>(rect.right()),
             static_cast<float>(rect.bottom())};
+}
+
+namespace detail {
+
+constexpr std::int64_t area(Size size) { return std::int64_t{size.width} * size.height; }
+constexpr bool fits(Size inner, Size outer) { return inner.width <= outer.width && inner.height <= outer.height; }
+constexpr Rect grown(Rect rect, int by) {
+    return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }
 
 } // namespace detail

@@ -68,7 +68,7 @@ inline Result<Box> ink_bounds(Fonts& fonts, const TextLayout& layout, float scal
     GLYPHCACHE_TRY(visit);
     detail::InkSink sink(registry);
     GLYPHCACHE_TRY(detail::InkSink::walk(registry, layout_of(layout), scale, sink));
-    return detail::scaled(sink.ink, 1 / scale);
+    return scaled(sink.ink, 1 / scale);
 }
 
 /// Paints a text with its effects into a picture of its own, for a label that never changes.

@@ -73,7 +73,8 @@ Result<DrawReport> draw(Cache& cache, Sink&& sink, const RichText& text, Point o
     return draw_into(cache, sink, [&](Registry& fonts, Store& store, QuadBuffer& out) -> Result<DrawReport> {
         constexpr Form form = form_for<std::decay_t<Sink>>;
         if (may_be_plain(text, values_of(style)) && values_of(options).is_default() && out.form() == form) {
-            const std::size_t quads = quick_draw<form>(fonts, store, out, text.text, origin, values_of(style));
+            const auto quickly = values_of(style).unusual == 0 ? quick_draw<form> : quick_draw_lines<form>;
+            const std::size_t quads = quickly(fonts, store, out, text.text, origin, values_of(style));
             if (quads != not_quick) return DrawReport{quads};
         }
         return lay_out_and_emit(fonts, store, out, text, origin, values_of(style), values_of(options));

@@ -99,6 +99,11 @@ struct DrawReport {
     }
 };
 
+/// For callers to whom a missing glyph is a failure too: the call's own error, or else the report's status().
+inline Result<void> require_complete(const Result<DrawReport>& drawn) {
+    return drawn ? drawn->status() : drawn.error();
+}
+
 namespace detail {
 inline void tally(Fetched fetched, DrawReport& report) {
     report.dropped += fetched.outcome == Fetched::atlas_full || fetched.outcome == Fetched::too_large;

@@ -80,6 +80,8 @@ public:
 
     [[nodiscard]] bool shows() const { return request.colour.a != 0; }
 
+    [[nodiscard]] Point offset() const { return offset_; }
+
     /// For a pen in device pixels.
     [[nodiscard]] Mark glyph(std::uint32_t face, GlyphId id, double x, double y) const {
         Mark mark{request.of(face, id), {}, 0};

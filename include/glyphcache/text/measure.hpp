@@ -34,7 +34,8 @@ inline Result<TextMetrics> measure(Fonts& fonts, const RichText& text, const Sty
     const StyleValues& values = values_of(style);
     const Registry::Visit visit(registry);
     GLYPHCACHE_TRY(visit);
-    if (may_be_plain(text, values) && registry.holds(values.font) && validate_style(values)) {
+    const bool plain_text = may_be_plain(text, values);
+    if (plain_text && values.unusual == 0 && registry.holds(values.font) && validate_style(values)) {
         registry.renew_if_full(values.font);
         const LineBox box = LineBox::of(registry.face(values.font), values.size);
         PlainMeasure plain{box.height()};
@@ -45,6 +46,8 @@ inline Result<TextMetrics> measure(Fonts& fonts, const RichText& text, const Sty
         }
     }
     Typesetter& typesetter = Typesetter::of(registry);
+    if (plain_text && values.unusual != 0 && typesetter.plain.lay_out(registry, text.text, values))
+        return typesetter.plain.metrics;
     GLYPHCACHE_TRY(typesetter.lay_out(registry, text, values, typesetter.scratch));
     return typesetter.scratch.metrics;
 }

@@ -10,8 +10,8 @@ inline namespace v0 {
 namespace detail {
 
 inline bool may_be_plain(const RichText& rich, const StyleValues& style) {
-    return style.unusual == 0 && rich.text.unit_bytes() == 1 && rich.spans.empty() &&
-           rich.text.size() <= limits::text_units;
+    return style.unusual >> static_cast<unsigned>(Option::underline) == 0 && rich.text.unit_bytes() == 1 &&
+           rich.spans.empty() && rich.text.size() <= limits::text_units;
 }
 
 /// CharacterTable::no_step if the pair needs the general layout.

@@ -12,11 +12,10 @@ namespace detail {
 /// Its scalar twin, below, does just what the general path does.
 class QuadWriter {
 public:
-    // The constructor takes the device pixel of pen 0, and the device pixels in one unit of the pen.
+    // `step` is the device pixels in one unit of the pen, and a line begins at the device position of pen 0.
 #if defined(GLYPHCACHE_SSE2)
-    QuadWriter(double x, double step, float to_logical)
-        : x_(x), step_(_mm_set_sd(step)), to_logical_(_mm_set1_ps(to_logical)) {}
-    void begin_line(double baseline) { origin_ = _mm_set_pd(baseline + tie_breaker, x_ + tie_breaker); }
+    QuadWriter(double step, float to_logical) : step_(_mm_set_sd(step)), to_logical_(_mm_set1_ps(to_logical)) {}
+    void begin_line(double x, double baseline) { origin_ = _mm_set_pd(baseline + tie_breaker, x + tie_breaker); }
 
     template <Form F>
     GLYPHCACHE_INLINE void write(std::uint8_t* out, const QuickSlot& slot, std::int64_t pen,
@@ -31,9 +30,9 @@ public:
                _mm_movehl_ps(uv, box), _mm_shuffle_ps(box, uv, _MM_SHUFFLE(3, 0, 3, 0)), colour);
     }
 #elif defined(GLYPHCACHE_NEON)
-    QuadWriter(double x, double step, float to_logical) : x_(x), step_(step), to_logical_(to_logical) {}
-    void begin_line(double baseline) {
-        origin_ = vcombine_f64(vdup_n_f64(x_ + tie_breaker), vdup_n_f64(baseline + tie_breaker));
+    QuadWriter(double step, float to_logical) : step_(step), to_logical_(to_logical) {}
+    void begin_line(double x, double baseline) {
+        origin_ = vcombine_f64(vdup_n_f64(x + tie_breaker), vdup_n_f64(baseline + tie_breaker));
     }
 
     template <Form F>
@@ -51,8 +50,11 @@ public:
                vbslq_f32(xs, top_left, bottom_right), colour);
     }
 #else
-    QuadWriter(double x, double step, float to_logical) : x_(x), step_(step), to_logical_(to_logical) {}
-    void begin_line(double baseline) { origin_ = static_cast<float>(snapped(baseline)); }
+    QuadWriter(double step, float to_logical) : step_(step), to_logical_(to_logical) {}
+    void begin_line(double x, double baseline) {
+        x_ = x;
+        origin_ = static_cast<float>(snapped(baseline));
+    }
 
     template <Form F>
     GLYPHCACHE_INLINE void write(std::uint8_t* out, const QuickSlot& slot, std::int64_t pen,
@@ -87,7 +89,6 @@ private:
         }
     }
 
-    double x_;
 #if defined(GLYPHCACHE_SSE2)
     __m128d step_;
     __m128 to_logical_;
@@ -99,6 +100,7 @@ private:
 #else
     double step_;
     float to_logical_;
+    double x_ = 0;
     float origin_ = 0;
 #endif
 };

@@ -1,7 +1,7 @@
-// The fast path through drawing: plain text goes straight from its bytes to vertices, by way of the quick tables.
+// The fast paths through drawing: plain text goes straight from its bytes to vertices, by way of the quick tables.
 #pragma once
 
-#include "plain_text.hpp"
+#include "layout/typesetter.hpp"
 #include "quad_writer.hpp"
 
 namespace glyphcache {
@@ -18,6 +18,19 @@ public:
         return GLYPHCACHE_LIKELY(strike && strike->colour_and_opacity == pair_of(style.colour, style.opacity))
                    ? strike
                    : change_strike(fonts, store, style);
+    }
+
+    /// For one layer of a valid style.
+    GLYPHCACHE_NOINLINE static Strike& strike_for(Registry& fonts, Store& store, const StyleValues& style,
+                                                  const Request& request) {
+        // A request's last word is never 0, as that of key_of() is.
+        const StrikeKey key{{bit_cast<std::uint64_t>(style.font), pair_of(style.size, std::uint32_t{request.baked}),
+                             request.key.word(0), request.key.word(1)}};
+        Strike* strike = store.room.quick.find(key);
+        if (!strike) strike = &add_strike(fonts, store, style, key, request);
+        strike->request = request;
+        set_run(store, *strike, strike->run);
+        return *strike;
     }
 
     QuickDrawing(Registry& fonts, Store& store, Strike& strike, QuadBuffer& out)
@@ -56,9 +69,9 @@ private:
     }
 
     GLYPHCACHE_INLINE static StrikeKey key_of(const Store& store, const StyleValues& style) {
-        return {
-            bit_cast<std::uint64_t>(style.font), pair_of(style.size, style.blur),
-            pair_of(store.target.bakes(style.mode) ? rgb_of(style.colour) : 0, static_cast<std::uint32_t>(style.mode))};
+        const std::uint32_t baked_colour = store.target.bakes(style.mode) ? rgb_of(style.colour) : 0;
+        return {{bit_cast<std::uint64_t>(style.font), pair_of(style.size, style.blur),
+                 pair_of(baked_colour, static_cast<std::uint32_t>(style.mode)), 0}};
     }
 
     static void set_run(const Store& store, Strike& strike, std::uint32_t run) {
@@ -70,22 +83,24 @@ private:
         const Colour colour = faded(style.colour, within(style.opacity, 0, 1) ? style.opacity : 0);
         if (colour.a == 0) return nullptr;
         Strike* strike = store.room.quick.find(key_of(store, style));
-        if (!strike) strike = add_strike(fonts, store, style);
-        if (!strike) return nullptr;
+        if (!strike) {
+            const Result<Request> request =
+                store.target.request(style.size, style.colour, {style.blur, 0, 1, 0, style.mode});
+            if (!request || !fonts.holds(style.font) || !store.require_page()) return nullptr;
+            strike = &add_strike(fonts, store, style, key_of(store, style), *request);
+        }
         strike->colour_and_opacity = pair_of(style.colour, style.opacity);
         strike->request.colour = colour;
         set_run(store, *strike, strike->run);
         return strike;
     }
 
-    GLYPHCACHE_NOINLINE static Strike* add_strike(Registry& fonts, Store& store, const StyleValues& style) {
-        const Result<Request> request =
-            store.target.request(style.size, style.colour, {style.blur, 0, 1, 0, style.mode});
-        if (!request || !fonts.holds(style.font) || !store.require_page()) return nullptr;
+    GLYPHCACHE_NOINLINE static Strike& add_strike(Registry& fonts, Store& store, const StyleValues& style,
+                                                  const StrikeKey& key, const Request& request) {
         const LineBox box = LineBox::of(fonts.face(style.font), style.size);
-        return &store.room.quick.add({key_of(store, style), *request, &fonts.characters(style.font),
-                                      pixels_per_em_unit(style.size), box.above, box.height()},
-                                     store.room.entries);
+        return store.room.quick.add(
+            {key, request, &fonts.characters(style.font), pixels_per_em_unit(style.size), box.above, box.height()},
+            store.room.entries);
     }
 
     /// The quads up to here belong to the strike's run.
@@ -126,14 +141,20 @@ private:
 /// The visitor of walk_plain_text. Nothing takes its address, so that all of it can live in registers.
 template <Form F> class QuickPen {
 public:
+    /// `offset` is in whole device pixels.
     GLYPHCACHE_INLINE QuickPen(QuickDrawing& drawing, Store& store, const Strike& strike, std::uint8_t* out,
-                               Point origin)
+                               Point origin, Point offset = {})
         : drawing_(drawing), store_(store), strike_(strike), out_(out), committed_(out),
           frame_(store.room.clock().frame), scale_(static_cast<double>(store.target.scale)),
-          y_(static_cast<double>(origin.y) * scale_),
-          writer_(static_cast<double>(origin.x) * scale_, strike.pixels_per_unit * scale_, 1 / store.target.scale) {
+          x_(static_cast<double>(origin.x) * scale_ + static_cast<double>(offset.x)),
+          y_(static_cast<double>(origin.y) * scale_ + static_cast<double>(offset.y)),
+          writer_(strike.pixels_per_unit * scale_, 1 / store.target.scale) {
         reload();
-        writer_.begin_line(strike.ascent * scale_ + y_);
+        begin_line(0, strike.ascent);
+    }
+
+    GLYPHCACHE_INLINE void begin_line(double left, double baseline) {
+        writer_.begin_line(left * scale_ + x_, baseline * scale_ + y_);
     }
 
     GLYPHCACHE_INLINE bool glyph(std::size_t character, std::int64_t pen) {
@@ -158,7 +179,7 @@ public:
 
     GLYPHCACHE_INLINE void new_line(std::int64_t /*width*/) {
         top_ += strike_.line_height;
-        writer_.begin_line((top_ + strike_.ascent) * scale_ + y_);
+        begin_line(0, top_ + strike_.ascent);
     }
     static void end(std::int64_t /*width*/) {}
 
@@ -196,6 +217,7 @@ private:
     std::uint32_t frame_;
     std::uint32_t colour_ = 0;
     double scale_;
+    double x_;
     double y_;
     double top_ = 0;
     QuadWriter writer_;
@@ -221,6 +243,39 @@ GLYPHCACHE_NOINLINE std::size_t quick_draw(Registry& fonts, Store& store, QuadBu
     QuickPen<F> pen(drawing, store, *strike, out.reserve(text.size()), origin);
     if (GLYPHCACHE_LIKELY(walk_plain_text(*strike->characters, text, pen))) return drawing.finish(pen.uncommitted());
     drawing.abandon();
+    return not_quick;
+}
+
+/// The same for text that is wrapped, aligned or has effects.
+template <Form F>
+GLYPHCACHE_NOINLINE std::size_t quick_draw_lines(Registry& fonts, Store& store, QuadBuffer& out, const TextView& text,
+                                                 Point origin, const StyleValues& style) {
+    PlainLines& plain = Typesetter::of(fonts).plain;
+    if (text.empty() || !plain.lay_out(fonts, text, style) || !store.begin_drawing(fonts)) return not_quick;
+    const Box box = plain.metrics.box;
+    for (const float coordinate :
+         {origin.x, origin.y, box.left, box.top, box.right, box.bottom, style.shadow.offset.x, style.shadow.offset.y}) {
+        if (!is_nearby(coordinate)) return not_quick;
+    }
+    const std::size_t first = out.size();
+    bool whole = true;
+    for (unsigned layer = 0; layer < layer_count && whole; ++layer) {
+        if (layer != fill_layer && effect_of(style, layer).colour.a == 0) continue;
+        Brush brush;
+        whole = brush.choose(store.target, style, layer).ok();
+        if (!whole || !brush.shows()) continue;
+        Strike& strike = QuickDrawing::strike_for(fonts, store, style, brush.request);
+        QuickDrawing drawing(fonts, store, strike, out);
+        QuickPen<F> pen(drawing, store, strike, out.reserve(text.size()), origin, brush.offset());
+        whole = plain.walk(pen);
+        if (whole)
+            drawing.finish(pen.uncommitted());
+        else
+            drawing.abandon();
+    }
+    if (whole) return out.size() - first;
+    store.counts.hits -= out.size() - first;
+    out.truncate(first);
     return not_quick;
 }
 

@@ -24,6 +24,30 @@ struct EffectValues {
     std::uint32_t hollow = 0;
 };
 
+/// The options that the fastest path doesn't know. The next fastest knows those before `underline`.
+enum class Option : unsigned {
+    outline,
+    shadow,
+    glow,
+    unsmoothed,
+    gamma,
+    wrap,
+    align,
+    anchor,
+    line_spacing,
+    underline,
+    strike_through,
+    kerning,
+    letter_spacing,
+    equal_digits,
+    shaper,
+    advance_grid,
+    phases,
+    snap,
+    max_lines,
+    tab_width
+};
+
 /// It has no padding, so that styles can be compared and hashed as bytes.
 struct StyleValues {
     Font font;
@@ -31,7 +55,7 @@ struct StyleValues {
     float blur = 0;
     Colour colour;
     float opacity = 1;
-    std::uint32_t unusual = 0; // a bit for each option that is set and that the fast paths don't know
+    std::uint32_t unusual = 0; // a bit for each Option that is set
     ColourMode mode = ColourMode::automatic;
     Align align = Align::left;
     Anchor anchor = Anchor::top;
@@ -88,6 +112,7 @@ public:
 };
 
 /// Lengths are logical pixels. A bad value is refused by the call that is given the style.
+/// The setters change the style itself: write `Style(base).size(12)` for a variant of `base`.
 class Style : public detail::Options<Style, detail::StyleValues> {
 public:
     /// With no font, until one is set.
@@ -110,48 +135,60 @@ public:
     Style& blur(float sigma) { return set(values_.blur, sigma); }
     /// A transparent colour turns an effect off again.
     Style& outline(const Outline& value) {
-        return note(0, values_.outline, values_of(value), values_of(value).colour.a != 0);
+        return note(Option::outline, values_.outline, values_of(value), values_of(value).colour.a != 0);
     }
     Style& shadow(const Shadow& value) {
-        return note(1, values_.shadow, values_of(value), values_of(value).colour.a != 0);
+        return note(Option::shadow, values_.shadow, values_of(value), values_of(value).colour.a != 0);
     }
-    Style& glow(const Glow& value) { return note(2, values_.glow, values_of(value), values_of(value).colour.a != 0); }
-    Style& underline(bool on = true) { return note(3, values_.underline, on, on); }
-    Style& strike_through(bool on = true) { return note(4, values_.strike_through, on, on); }
+    Style& glow(const Glow& value) {
+        return note(Option::glow, values_.glow, values_of(value), values_of(value).colour.a != 0);
+    }
+    Style& underline(bool on = true) { return note(Option::underline, values_.underline, on, on); }
+    Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
 
     /// Pair kerning is on by default.
-    Style& kerning(bool on) { return note(5, values_.kerning, on, !on); }
+    Style& kerning(bool on) { return note(Option::kerning, values_.kerning, on, !on); }
     /// Extra room between clusters; it may be negative.
-    Style& letter_spacing(float pixels) { return note(6, values_.letter_spacing, pixels, differs(pixels, 0)); }
+    Style& letter_spacing(float pixels) {
+        return note(Option::letter_spacing, values_.letter_spacing, pixels, differs(pixels, 0));
+    }
     /// Gives 0 to 9 the width of the widest and no kerning, so that a changing number stands still.
-    Style& equal_digits(bool on = true) { return note(7, values_.equal_digits, on, on); }
+    Style& equal_digits(bool on = true) { return note(Option::equal_digits, values_.equal_digits, on, on); }
     /// Shapes the text, for ligatures, marks, complex scripts and right-to-left order.
-    Style& shaper(ShaperId id) { return note(8, values_.shaper, id, id != ShaperId::none); }
+    Style& shaper(ShaperId id) { return note(Option::shaper, values_.shaper, id, id != ShaperId::none); }
 
     /// Rounds advances and kerning to multiples of this; 0 leaves them exact.
-    Style& advance_grid(float pixels) { return note(9, values_.advance_grid, pixels, differs(pixels, 0)); }
+    Style& advance_grid(float pixels) {
+        return note(Option::advance_grid, values_.advance_grid, pixels, differs(pixels, 0));
+    }
     /// Places glyphs at this many positions within a device pixel, each with a picture of its own; 1 by default.
-    Style& subpixel_phases(int count) { return note(10, values_.phases, count, count != 1); }
+    Style& subpixel_phases(int count) { return note(Option::phases, values_.phases, count, count != 1); }
     /// Quads snap to device pixels unless this is turned off, for text that glides.
-    Style& snap(bool on) { return note(11, values_.snap, on, !on); }
+    Style& snap(bool on) { return note(Option::snap, values_.snap, on, !on); }
     /// Makes every pixel wholly covered or not at all, for pixel fonts.
-    Style& unsmoothed(bool on = true) { return note(12, values_.unsmoothed, on, on); }
+    Style& unsmoothed(bool on = true) { return note(Option::unsmoothed, values_.unsmoothed, on, on); }
     /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
-    Style& gamma(float value) { return note(13, values_.gamma, value, differs(value, 1)); }
+    Style& gamma(float value) { return note(Option::gamma, values_.gamma, value, differs(value, 1)); }
 
     // The rest shape the whole text, and are ignored in a span.
 
     /// The width of the lines; 0 breaks at line ends only.
-    Style& wrap(float width) { return note(14, values_.wrap, width, differs(width, 0)); }
-    Style& align(Align value) { return note(15, values_.align, value, value != Align::left); }
-    Style& anchor(Anchor value) { return note(16, values_.anchor, value, value != Anchor::top); }
+    Style& wrap(float width) { return note(Option::wrap, values_.wrap, width, differs(width, 0)); }
+    Style& align(Align value) { return note(Option::align, values_.align, value, value != Align::left); }
+    Style& anchor(Anchor value) { return note(Option::anchor, values_.anchor, value, value != Anchor::top); }
     /// Multiplies the distance from one line to the next.
-    Style& line_spacing(float factor) { return note(17, values_.line_spacing, factor, differs(factor, 1)); }
+    Style& line_spacing(float factor) {
+        return note(Option::line_spacing, values_.line_spacing, factor, differs(factor, 1));
+    }
     /// Leaves out the lines past `count`, and ends the last with an ellipsis; 0 is no limit.
-    Style& max_lines(int count) { return note(18, values_.max_lines, count, count != 0); }
+    Style& max_lines(int count) { return note(Option::max_lines, values_.max_lines, count, count != 0); }
     Style& ellipsis(bool on) { return set(values_.ellipsis, on); }
     /// The distance between tab stops; 0 is four spaces.
-    Style& tab_width(float pixels) { return note(19, values_.tab_width, pixels, differs(pixels, 0)); }
+    Style& tab_width(float pixels) { return note(Option::tab_width, values_.tab_width, pixels, differs(pixels, 0)); }
+
+    [[nodiscard]] Font font() const { return values_.font; }
+    [[nodiscard]] float size() const { return values_.size; }
+    [[nodiscard]] Colour colour() const { return values_.colour; }
 
     friend bool operator==(const Style& a, const Style& b) {
         return detail::same_bytes(&a.values_, &b.values_, sizeof a.values_);
@@ -159,10 +196,13 @@ public:
     friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
 
 private:
+    using Option = detail::Option;
+
     static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
 
-    template <class T> Style& note(unsigned option, T& member, const T& value, bool is_unusual) {
-        values_.unusual = (values_.unusual & ~(1U << option)) | static_cast<std::uint32_t>(is_unusual) << option;
+    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+        const std::uint32_t bit = 1U << static_cast<unsigned>(option);
+        values_.unusual = is_unusual ? values_.unusual | bit : values_.unusual & ~bit;
         return set(member, value);
     }
 };

@@ -77,6 +77,43 @@ struct Line {
     [[nodiscard]] double baseline() const { return top + box.above; }
 };
 
+/// Puts lines below each other.
+class LineStack {
+public:
+    /// Gives a line that has its width and box a left and a top.
+    void place(Line& line, const StyleValues& style) {
+        const double spare = static_cast<double>(style.wrap) - line.width;
+        line.left = style.align == Align::left ? 0 : style.align == Align::centre ? spare / 2 : spare;
+        line.top = top_;
+        bottom_ = greater(bottom_, top_ + line.box.height());
+        top_ += line.box.height() * static_cast<double>(style.line_spacing);
+    }
+
+    /// Moves the lines to the anchor, and sums them up.
+    [[nodiscard]] GLYPHCACHE_NOINLINE TextMetrics finish(View<Line> lines, Anchor anchor) const {
+        const double baseline = lines[0].baseline();
+        const double top = anchor == Anchor::top        ? 0
+                           : anchor == Anchor::baseline ? -baseline
+                           : anchor == Anchor::middle   ? -bottom_ / 2
+                                                        : -bottom_;
+        const Line* widest = lines.data();
+        for (Line& line : lines) {
+            line.top += top;
+            if (line.width > widest->width) widest = &line;
+        }
+        const auto narrow = [](double value) { return static_cast<float>(value); };
+        const Box box{narrow(widest->left), narrow(top), narrow(widest->left + widest->width), narrow(top + bottom_)};
+        return {narrow(widest->width), narrow(bottom_), lines.size(), box, narrow(top + baseline), false};
+    }
+
+private:
+    double top_ = 0;
+    double bottom_ = 0;
+};
+
+/// Whether a visible character may lie past the end of a wrapped line.
+inline bool hangs(CharProperties character) { return character.space() && character.line_break != LineBreakClass::gl; }
+
 /// In the order in which they are painted.
 enum Layer : std::uint8_t { shadow_layer, glow_layer, outline_layer, fill_layer, layer_count };
 

@@ -16,6 +16,7 @@ struct LineEnd {
 struct LinePen {
     double x = 0;
     double content = 0;       // without what hangs
+    double furthest = 0;      // that the content has reached
     bool begun = false;       // something has taken room
     bool after_glyph = false; // and was no tab: a line's start and a tab stop take no gap
 };
@@ -28,10 +29,17 @@ struct Ellipsis {
 
 class LineFitter {
 public:
-    LineFitter(Registry& fonts, Layout& layout) : fonts_(fonts), layout_(layout), wrap_(layout.styles[0].wrap) {}
+    LineFitter(Registry& fonts, Layout& layout) : fonts_(fonts), layout_(layout), wrap_(layout.styles[0].wrap) {
+        for (const StyleValues& style : layout.styles) tight_ |= style.letter_spacing < 0;
+    }
 
     /// Widths are compared as the floats that users see, so that wrapping at a measured width gives the same lines.
     [[nodiscard]] bool fits(double width) const { return wrap_ == 0 || static_cast<float>(width) <= wrap_; }
+
+    /// Of a finished line. Negative letter spacing can take the pen back, and the line must hold all that it passed.
+    [[nodiscard]] double width(const LinePen& pen, bool wrapped) const {
+        return greater(wrapped || !fits(pen.x) ? pen.content : pen.x, tight_ ? pen.furthest : 0);
+    }
 
     /// Moves the pen past an item, and returns where that stands. A tab gets its advance here.
     double place(Item& item, LinePen& pen) {
@@ -39,6 +47,7 @@ public:
         if (GLYPHCACHE_UNLIKELY(item.is(Item::tab))) item.advance = next_tab_stop(x) - x;
         pen.x = x + item.advance;
         if (!item.is(Item::hangs)) pen.content = pen.x;
+        pen.furthest = greater(pen.furthest, pen.content);
         if (item.is(Item::visible) || item.is(Item::tab)) {
             pen.begun = true;
             pen.after_glyph = item.is(Item::visible);
@@ -59,7 +68,7 @@ public:
                 if (item.is(Item::may_start_line)) note_opportunity(index, pen, opportunity);
             }
             place(item, pen);
-            if (!fits(pen.x) && !item.is(Item::hangs) && cluster != first)
+            if (!fits(pen.furthest) && !item.is(Item::hangs) && cluster != first)
                 return opportunity.end != first ? opportunity : LineEnd{cluster, false};
         }
         return {items.size(), false};
@@ -71,9 +80,10 @@ public:
         std::size_t end = first;
         LinePen pen;
         Ellipsis mark = ellipsis(0);
-        for (std::size_t index = first; index < items.size() && fits(pen.content); ++index) {
+        for (std::size_t index = first; index < items.size(); ++index) {
             Item& item = items[index];
             place(item, pen);
+            if (!fits(pen.furthest)) break;
             if (index + 1 < items.size() && !is_boundary(items[index + 1])) continue;
             if (item.is(Item::hangs) && item.is(Item::starts_cluster)) continue;
             if (item.style != mark.dot.style) mark = ellipsis(item.style);
@@ -107,7 +117,7 @@ private:
         if (GLYPHCACHE_UNLIKELY(before.is(Item::soft_hyphen))) {
             Item hyphen = shown_hyphen(before);
             place(hyphen, pen);
-            if (!fits(pen.x)) return;
+            if (!fits(pen.furthest)) return;
         }
         opportunity = {index, before.is(Item::soft_hyphen)};
     }
@@ -123,6 +133,7 @@ private:
     Registry& fonts_;
     Layout& layout_;
     float wrap_;
+    bool tight_ = false;
 };
 
 } // namespace detail

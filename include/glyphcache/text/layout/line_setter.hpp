@@ -82,27 +82,10 @@ public:
         return true;
     }
 
-    /// Applies the anchor, and sums up.
-    GLYPHCACHE_NOINLINE void finish() {
-        const double baseline = layout_.lines[0].baseline();
-        const Anchor anchor = style_.anchor;
-        const double top = anchor == Anchor::top        ? 0
-                           : anchor == Anchor::baseline ? -baseline
-                           : anchor == Anchor::middle   ? -bottom_ / 2
-                                                        : -bottom_;
-        const Line* widest = layout_.lines.data();
-        for (Line& line : layout_.lines) {
-            line.top += top;
-            if (line.width > widest->width) widest = &line;
-        }
-        const auto narrow = [](double value) { return static_cast<float>(value); };
-        layout_.metrics = {
-            narrow(widest->width),
-            narrow(bottom_),
-            layout_.lines.size(),
-            {narrow(widest->left), narrow(top), narrow(widest->left + widest->width), narrow(top + bottom_)},
-            narrow(top + baseline),
-            layout_.metrics.truncated};
+    void finish() {
+        const bool truncated = layout_.metrics.truncated;
+        layout_.metrics = stack_.finish(layout_.lines, style_.anchor);
+        layout_.metrics.truncated = truncated;
         layout_.reach += beyond_pen_;
     }
 
@@ -128,16 +111,11 @@ private:
             const LineBox box = box_of(style = item.style);
             line.box = {greater(line.box.above, box.above), greater(line.box.below, box.below)};
         }
-        const double width = line.wrapped || !fitter_.fits(pen.x) ? pen.content : pen.x;
-        line.width = greater(width, 0.0);
-        if (shaper_) orderer_.reorder(*shaper_, level, text_, items, pen.x - width);
+        line.width = fitter_.width(pen, line.wrapped);
+        if (shaper_) orderer_.reorder(*shaper_, level, text_, items, pen.x - line.width);
 
-        const double spare = static_cast<double>(style_.wrap) - line.width;
-        line.left = style_.align == Align::left ? 0 : style_.align == Align::centre ? spare / 2 : spare;
+        stack_.place(line, style_);
         for (std::size_t index = 0; line.left != 0 && index < items.size(); ++index) items[index].x += line.left;
-        line.top = top_;
-        bottom_ = greater(bottom_, top_ + line.box.height());
-        top_ += line.box.height() * static_cast<double>(style_.line_spacing);
         beyond_pen_ = greater(beyond_pen_, std::fabs(line.box.above) + static_cast<double>(shift));
         layout_.lines.push_back(line);
     }
@@ -166,8 +144,7 @@ private:
     LineOrderer& orderer_;
     LineFitter fitter_;
     LineBox base_box_;
-    double top_ = 0;
-    double bottom_ = 0;
+    LineStack stack_;
     double beyond_pen_ = 0;
 };
 

@@ -73,7 +73,7 @@ public:
                  letter.starts_cluster && !breaks_.empty() && breaks_[index] != Break::prohibited);
         if (GLYPHCACHE_LIKELY(!letter.character.invisible())) {
             item.add(Item::visible);
-            item.add(Item::hangs, properties.space() && properties.line_break != LineBreakClass::gl);
+            item.add(Item::hangs, hangs(properties));
         } else {
             item.add(Item::hangs);
             item.add(Item::tab, codepoints[index] == '\t');

@@ -1,6 +1,7 @@
 // The one layout routine, which serves measuring, drawing and retained text.
 #pragma once
 
+#include "../plain_lines.hpp"
 #include "line_setter.hpp"
 #include "shaped.hpp"
 #include "unshaped.hpp"
@@ -13,7 +14,7 @@ namespace detail {
 class Typesetter : public Attachment::Base {
 public:
     explicit Typesetter(const Allocator& allocator)
-        : scratch(allocator), paragraph_(allocator), shaped_(allocator), orderer_(allocator) {}
+        : scratch(allocator), plain(allocator), paragraph_(allocator), shaped_(allocator), orderer_(allocator) {}
 
     static Typesetter& of(Registry& fonts) { return fonts.layout_memory.get<Typesetter>(fonts.allocator()); }
 
@@ -57,6 +58,7 @@ public:
 
     /// For a layout that lasts only as long as the call that makes it.
     Layout scratch;
+    PlainLines plain;
 
 private:
     static Result<void> validate(const Registry& fonts, const StyleValues& style) {

@@ -22,12 +22,8 @@ public:
             return;
         }
         const std::uint32_t carry = std::exchange(carry_, 0);
-        if (left_.starts_pair && items[left_item_].face == items.back().face && left_size_ == spacing.style->size) {
-            const std::uint8_t own = CharacterTable::script_of_pair(left_, character);
-            apply(spacing.table->link_of(character).face->pair(left_.glyph, character.glyph, own != 0 ? own : script_,
-                                                               carry, across_marks_),
-                  items, spacing);
-        }
+        if (left_.starts_pair && items[left_item_].face == items.back().face && left_size_ == spacing.style->size)
+            apply(look_up(*spacing.table->link_of(character).face, character, carry), items, spacing);
         if (character.properties.script != 0) script_ = character.properties.script;
         left_ = character;
         left_item_ = items.size() - 1;
@@ -36,6 +32,13 @@ public:
     }
 
 private:
+    /// It asks first as the fast paths do, so that they always agree; only failing that does the text around count.
+    const PairAdjustment& look_up(Face& face, const Character& right, std::uint32_t carry) const {
+        const std::uint8_t own = CharacterTable::script_of_pair(left_, right);
+        const PairAdjustment& pair = face.pair(left_.glyph, right.glyph, own, carry, across_marks_);
+        return pair.plain || own != 0 ? pair : face.pair(left_.glyph, right.glyph, script_, carry, across_marks_);
+    }
+
     void apply(const PairAdjustment& pair, Vector<Item>& items, const Spacing& spacing) {
         Item& right = items.back();
         right.gap += spacing.pixels(pair.advance);
