@@ -6,10 +6,10 @@
 namespace test {
 
 /// A line is 20 high, with its baseline at 12. A glyph's id is its codepoint, and its ink is 10 high and stands 1 in
-/// from each side. "AV" and "11" are kerned by -2.
+/// from each side. "AV" and "11" are kerned by -2, unless it is given a GPOS table.
 class RulerSource final : public glyphcache::Source {
 public:
-    RulerSource(char32_t first, char32_t last) : first_(first), last_(last) {}
+    RulerSource(char32_t first, char32_t last, glyphcache::Bytes gpos = {}) : first_(first), last_(last), gpos_(gpos) {}
 
     glyphcache::FontInfo info() override {
         glyphcache::FontInfo info;
@@ -47,12 +47,17 @@ public:
         return {};
     }
 
+    glyphcache::Bytes table(glyphcache::Tag tag) override {
+        return tag == glyphcache::make_tag("GPOS") ? gpos_ : glyphcache::Bytes();
+    }
+
 private:
     static bool is_space(glyphcache::GlyphId glyph) { return glyph == ' ' || glyph == 0xA0; }
     static bool is_accent(glyphcache::GlyphId glyph) { return glyph >= 0x300 && glyph < 0x370; }
 
     char32_t first_;
     char32_t last_;
+    glyphcache::Bytes gpos_;
 };
 
 /// It has the characters from `first` to `last`.

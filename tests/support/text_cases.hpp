@@ -126,7 +126,6 @@ public:
     std::size_t reveal = 0;
     float wrap = 0;
     int max_lines = 0;
-    bool steps_back = false; ///< a cluster may end left of the one before it
     bool lines_overlap = false;
     bool has_bars = false;
 
@@ -162,9 +161,11 @@ private:
         const unsigned bars = sometimes() ? choose_(4) : 0;
         has_bars |= bars != 0;
         made.underline((bars & 1U) != 0).strike_through((bars & 2U) != 0);
-        const float spacing = sometimes() ? number(-2, 6) : 0;
-        steps_back |= spacing < 0;
-        made.letter_spacing(spacing).kerning(!rarely()).equal_digits(rarely()).snap(!rarely()).unsmoothed(rarely());
+        made.letter_spacing(sometimes() ? number(-6, 6) : 0)
+            .kerning(!rarely())
+            .equal_digits(rarely())
+            .snap(!rarely())
+            .unsmoothed(rarely());
         if (rarely()) made.advance_grid(number(0, 2));
         if (rarely()) made.subpixel_phases(static_cast<int>(1 + choose_(4)));
         if (rarely()) made.gamma(number(0.5F, 2));

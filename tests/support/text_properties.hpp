@@ -86,7 +86,7 @@ inline std::string wrapping_fault(gc::Fonts& fonts, const TextCase& sample, cons
             !is_one_cluster(fonts, sample, layout, line))
             return "no line is wider than the wrap, unless it is one cluster";
     }
-    if (overflows || sample.steps_back || metrics.width == 0) return "";
+    if (overflows || metrics.width == 0) return "";
     gc::TextLayout again;
     if (!again.lay_out(fonts, sample.rich(), gc::Style(sample.style).wrap(metrics.width))) return "";
     bool same = again.metrics().lines == metrics.lines && again.metrics().width == metrics.width;

@@ -82,6 +82,12 @@ TEST_CASE("whole strings stand where HarfBuzz puts them with only kern on") {
     compare(test::noto("SansGeorgian"), "საქართველო თბილისი");
 }
 
+TEST_CASE("digits after Hebrew measure alike on the fast and the general path, in a font that has no Hebrew") {
+    gc::Fonts fonts;
+    const gc::Style style(test::load(fonts, test::inter_variable()), 20);
+    CHECK(must(gc::measure(fonts, "ש 3.14", style)).width == must(gc::measure(fonts, U"ש 3.14", style)).width);
+}
+
 TEST_CASE("a variation selector picks the glyph that HarfBuzz picks") {
     const char* variant = "葛\U000E0100葛\U000E0101";
     const Placed theirs = placed_by_harfbuzz(test::noto_cjk(), variant);

@@ -43,7 +43,7 @@ struct Ruled {
 
     std::u32string shown(const gc::RichText& text, const gc::Style& in) {
         std::u32string all;
-        for (const gc::PlacedGlyph& glyph : glyphs(text, in)) all += glyph.glyph;
+        for (const gc::PlacedGlyph& glyph : glyphs(text, in)) all.push_back(glyph.glyph);
         return all;
     }
 
@@ -152,6 +152,43 @@ TEST_CASE_FIXTURE(Ruled, "kerning goes across a change of colour, but not of siz
     CHECK(second_pen(style().font(test::add_ruler(fonts))) == 10);
 }
 
+/// Kerns "12" and "22" in Cyrillic text only. The first glyph moves by (1, -2) and advances 3 less, and the second
+/// moves by (4, 0) and advances 5 more.
+gc::Font add_cyrillic_kerning(gc::Fonts& fonts) {
+    static const std::vector<std::uint8_t> gpos = [] {
+        const std::vector<int> parts[] = {
+            {1, 0, 10, 30, 44},                            // header
+            {1, 0x6379, 0x726C, 8, 4, 0, 0, 0xFFFF, 1, 0}, // script "cyrl"
+            {1, 0x6B65, 0x726E, 8, 0, 1, 0},               // feature "kern"
+            {1, 4, 2, 0, 1, 8},                            // lookup
+            {1, 14, 7, 7, 2, 22, 22, 1, 2, '1', '2'},      // pair adjustment, and its coverage
+            {1, '2', 1, 2, -3, 4, 0, 5},                   // pair set
+        };
+        std::vector<std::uint8_t> bytes;
+        for (const std::vector<int>& part : parts) {
+            for (const int word : part)
+                bytes.insert(bytes.end(), {static_cast<std::uint8_t>(word >> 8), static_cast<std::uint8_t>(word)});
+        }
+        return bytes;
+    }();
+    return must(fonts.add("", gc::make_owned<test::RulerSource>(fonts.allocator(), U' ', U'\u04FF', gpos)));
+}
+
+TEST_CASE_FIXTURE(Ruled, "a pair may move both its glyphs, and its second then starts no pair") {
+    font = add_cyrillic_kerning(fonts);
+    CHECK(pens("Ж122", style()) == Floats{0, 11, 15, 26});
+    CHECK(glyphs("Ж122", style())[1].position.y == 10);
+    CHECK(measured("Ж122", style()).width == 36);
+}
+
+TEST_CASE_FIXTURE(Ruled, "digits are kerned as the script before them, or at the start as the first") {
+    font = add_cyrillic_kerning(fonts);
+    CHECK(measured("aЖ12", style()).width == 36);
+    CHECK(measured("Жa12", style()).width == 34);
+    CHECK(measured("12Жa", style()).width == 36);
+    CHECK(measured("Ж\n12", style()).width == 14);
+}
+
 TEST_CASE_FIXTURE(Ruled, "lines align within the wrap width, or on the origin") {
     CHECK(pens("aa b", style().wrap(30).align(gc::Align::centre)) == Floats{5, 15, 25, 10});
     CHECK(pens("aa b", style().wrap(30).align(gc::Align::right)) == Floats{10, 20, 30, 20});
@@ -176,6 +213,13 @@ TEST_CASE_FIXTURE(Ruled, "spacing goes between lines and between clusters, and n
     CHECK(pens("ae\u0301b", style().letter_spacing(3)) == Floats{0, 13, 23, 26});
     CHECK(layout.metrics().width == 36);
     CHECK(measured("abc", style().letter_spacing(-2)).width == 26);
+}
+
+TEST_CASE_FIXTURE(Ruled, "a line holds all its clusters, even if negative spacing takes the pen back") {
+    const gc::Style tight = style().letter_spacing(-5);
+    CHECK(measured("aWi", tight).width == 25);
+    CHECK(lines("aWi", gc::Style(tight).wrap(25)) == "aWi");
+    CHECK(lines("Wi", gc::Style(tight).wrap(19)) == "W|i");
 }
 
 TEST_CASE_FIXTURE(Ruled, "equal digits are centred in the widest one's room, and not kerned") {
