@@ -1,6 +1,6 @@
 // The SDL2 back end against real renderers, with no display.
 #define SDL_MAIN_HANDLED
-#include "support/sdl_cases.hpp"
+#include "support/backend_scenes.hpp"
 
 #include <glyphcache/backends/sdl2.hpp>
 
@@ -18,7 +18,7 @@ struct Host {
         REQUIRE_MESSAGE(SDL_Init(SDL_INIT_VIDEO) == 0, SDL_GetError());
         if (std::string(name) == "software") {
             surface =
-                SDL_CreateRGBSurfaceWithFormat(0, screen_size.width, screen_size.height, 32, SDL_PIXELFORMAT_RGB888);
+                SDL_CreateRGBSurfaceWithFormat(0, screen_size.width, screen_size.height, 32, SDL_PIXELFORMAT_XRGB8888);
             renderer = SDL_CreateSoftwareRenderer(surface);
         } else {
             window = SDL_CreateWindow("", 0, 0, screen_size.width, screen_size.height, 0);
@@ -76,27 +76,14 @@ struct Host {
         return values;
     }
 
+    static constexpr auto format_without_alpha = SDL_PIXELFORMAT_XRGB8888;
     SDL_Window* window = nullptr;
     SDL_Surface* surface = nullptr;
     SDL_Renderer* renderer = nullptr;
 };
 
-using Cases = SdlCases<gc::backend_detail::Sdl2, Host>;
-constexpr const char* renderers[] = {"software", "opengl", "opengles2"};
+using Sdl = gc::backend_detail::Sdl2;
 
 } // namespace
 
-TEST_CASE("SDL2's software renderer draws what the software back end does") { Cases::scenes("software"); }
-TEST_CASE("SDL2's OpenGL renderer draws what the software back end does") { Cases::scenes("opengl"); }
-TEST_CASE("SDL2's OpenGL ES renderer draws what the software back end does") { Cases::scenes("opengles2"); }
-
-TEST_CASE("SDL2's clip applies, and the state of the renderer and of an adopted texture is left as found") {
-    for (const char* renderer : renderers) Cases::host_state(renderer);
-}
-
-TEST_CASE("SDL2 draws the other forms of batch") {
-    for (const char* renderer : renderers) Cases::other_forms(renderer);
-}
-
-TEST_CASE("a back end outlives its SDL2 renderer, and a new one takes over the cache") { Cases::a_new_renderer(); }
-TEST_CASE("what SDL2 cannot do is refused by name, and no upload is lost") { Cases::refusals(SDL_PIXELFORMAT_RGB888); }
+#include "support/sdl_cases.hpp"

@@ -1,5 +1,5 @@
 // The SDL3 back end against real renderers, with no display.
-#include "support/sdl_cases.hpp"
+#include "support/backend_scenes.hpp"
 
 #include <glyphcache/backends/sdl3.hpp>
 
@@ -72,31 +72,21 @@ struct Host {
         return values;
     }
 
+    static constexpr auto format_without_alpha = SDL_PIXELFORMAT_XRGB8888;
     SDL_Window* window = nullptr;
     SDL_Surface* surface = nullptr;
     SDL_Renderer* renderer = nullptr;
 };
 
-using Cases = SdlCases<gc::backend_detail::Sdl3, Host>;
-constexpr const char* renderers[] = {"software", "opengl", "opengles2"};
+using Sdl = gc::backend_detail::Sdl3;
 
 } // namespace
 
-TEST_CASE("SDL3's software renderer draws what the software back end does") { Cases::scenes("software"); }
-TEST_CASE("SDL3's OpenGL renderer draws what the software back end does") { Cases::scenes("opengl"); }
-TEST_CASE("SDL3's OpenGL ES renderer draws what the software back end does") { Cases::scenes("opengles2"); }
-
-TEST_CASE("SDL3's clip applies, and the state of the renderer and of an adopted texture is left as found") {
-    for (const char* renderer : renderers) Cases::host_state(renderer);
-}
-
-TEST_CASE("SDL3 draws the other forms of batch") {
-    for (const char* renderer : renderers) Cases::other_forms(renderer);
-}
+#include "support/sdl_cases.hpp"
 
 TEST_CASE("SDL3's logical presentation serves as the display scale") {
     for (const char* renderer : renderers) {
-        Cases::Device device(renderer);
+        SdlDevice device(renderer);
         SDL_SetRenderLogicalPresentation(device.host.renderer, 192, 96, SDL_LOGICAL_PRESENTATION_LETTERBOX);
         Scene scene;
         must(scene.cache.set_scale(static_cast<float>(screen_size.width) / 192));
@@ -105,9 +95,4 @@ TEST_CASE("SDL3's logical presentation serves as the display scale") {
         CHECK(difference(device.show(scene.batch, 1).view(), expected_screen(scene.cache, scene.batch).view()) <=
               device.tolerance);
     }
-}
-
-TEST_CASE("a back end outlives its SDL3 renderer, and a new one takes over the cache") { Cases::a_new_renderer(); }
-TEST_CASE("what SDL3 cannot do is refused by name, and no upload is lost") {
-    Cases::refusals(SDL_PIXELFORMAT_XRGB8888);
 }

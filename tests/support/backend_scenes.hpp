@@ -116,7 +116,6 @@ inline void every_format_baked_and_tinted(Device& device) {
             Scene scene(gc::Page(301, 203).format(format));
             scene.cache.set_colour_mode(mode);
             draw_sampler(scene);
-            device.lose();
             if (device.premultiplies || !gc::is_premultiplied(format)) {
                 present_and_compare(device, scene);
                 continue;

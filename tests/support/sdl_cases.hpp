@@ -1,13 +1,16 @@
-// The tests that SDL2 and SDL3 share.
+// The tests that SDL2 and SDL3 share. The file that includes it first defines `Sdl`, the back end's view of the
+// library, and `Host`, which opens a renderer by name and has an application's calls that the two spell differently.
 #pragma once
 
 #include "backend_scenes.hpp"
 
 #include <glyphcache/backends/common/sdl_backend.hpp>
 
-namespace test {
+namespace {
 
-template <class Sdl> struct CountingSdl : Sdl {
+inline constexpr const char* renderers[] = {"software", "opengl", "opengles2"};
+
+struct CountingSdl : Sdl {
     static inline std::size_t calls = 0;
 
     template <class... Arguments> static bool draw_triangles(Arguments&&... arguments) {
@@ -16,8 +19,7 @@ template <class Sdl> struct CountingSdl : Sdl {
     }
 };
 
-/// `Host` opens a renderer by its name, and has the calls of an application that SDL2 and SDL3 spell differently.
-template <class Sdl, class Host> struct SdlDevice final : Device {
+struct SdlDevice final : Device {
     explicit SdlDevice(const std::string& name) : host(name.c_str()), backend(host.renderer) {
         REQUIRE_MESSAGE(host.renderer, Sdl::error());
         premultiplies = name != "software";
@@ -31,14 +33,14 @@ template <class Sdl, class Host> struct SdlDevice final : Device {
 
     gc::Image show(const gc::Batch& batch, float scale) override {
         host.begin(scale);
-        CountingSdl<Sdl>::calls = 0;
+        CountingSdl::calls = 0;
         must(backend.draw(batch));
-        draw_calls = CountingSdl<Sdl>::calls;
+        draw_calls = CountingSdl::calls;
         CHECK((draw_calls != 0) == premultiplies);
         return host.read();
     }
 
-    typename Sdl::Texture* make_texture(gc::ImageView texels, typename Sdl::Format format) {
+    Sdl::Texture* make_texture(gc::ImageView texels, Sdl::Format format) {
         auto* const texture = Sdl::create(host.renderer, texels.size(), format, false, gc::Filter::nearest);
         gc::Image converted = blank_image(texels.size());
         REQUIRE(Sdl::convert(texels, Sdl::rgba, format, converted.view().pixels, 4 * texels.width));
@@ -47,18 +49,26 @@ template <class Sdl, class Host> struct SdlDevice final : Device {
     }
 
     Host host;
-    gc::SdlBackend<CountingSdl<Sdl>> backend;
+    gc::SdlBackend<CountingSdl> backend;
 };
 
-template <class Sdl, class Host> struct SdlCases {
-    using Device = SdlDevice<Sdl, Host>;
+inline void compare_scenes(const char* renderer) {
+    compare_all_scenes([&] { return std::make_unique<SdlDevice>(renderer); });
+}
 
-    static void scenes(const std::string& renderer) {
-        compare_all_scenes([&] { return std::make_unique<Device>(renderer); });
-    }
+inline void check_screen(const SdlDevice& device, const gc::Image& expected) {
+    CHECK(difference(device.host.read().view(), expected.view()) <= device.tolerance);
+}
 
-    static void host_state(const std::string& renderer) {
-        Device device(renderer);
+} // namespace
+
+TEST_CASE("SDL's software renderer draws what the software back end does") { compare_scenes("software"); }
+TEST_CASE("SDL's OpenGL renderer draws what the software back end does") { compare_scenes("opengl"); }
+TEST_CASE("SDL's OpenGL ES renderer draws what the software back end does") { compare_scenes("opengles2"); }
+
+TEST_CASE("the renderer's clip applies, and its state and an adopted texture's are left as found") {
+    for (const char* renderer : renderers) {
+        SdlDevice device(renderer);
         Scene scene(gc::Page(256, 256));
         scene.cache.set_colour_mode(gc::ColourMode::tinted);
         auto* const texture = device.make_texture(sprite_sheet({256, 256}).view(), Sdl::rgba);
@@ -79,11 +89,13 @@ template <class Sdl, class Host> struct SdlCases {
         for (int y = clip.y; y < clip.bottom(); ++y)
             std::memcpy(expected.view().at(clip.x, y), unclipped.view().at(clip.x, y),
                         4 * static_cast<std::size_t>(clip.width));
-        CHECK(difference(device.host.read().view(), expected.view()) <= device.tolerance);
+        check_screen(device, expected);
     }
+}
 
-    static void other_forms(const std::string& renderer) {
-        Device device(renderer);
+TEST_CASE("SDL draws the other forms of batch") {
+    for (const char* renderer : renderers) {
+        SdlDevice device(renderer);
         Scene scene;
         draw_sampler(scene);
         CHECK(device.flush(scene.cache).complete());
@@ -91,42 +103,39 @@ template <class Sdl, class Host> struct SdlCases {
         instances.append(scene.batch);
         device.host.begin(1);
         must(device.backend.draw(instances));
-        CHECK(difference(device.host.read().view(), expected_screen(scene.cache, scene.batch).view()) <=
-              device.tolerance);
+        check_screen(device, expected_screen(scene.cache, scene.batch));
     }
+}
 
-    static void a_new_renderer() {
-        Scene scene;
-        gc::SdlBackend<Sdl> backend(nullptr);
-        for (const char* name : {"opengl", "software"}) {
-            Device device(name);
-            backend = gc::SdlBackend<Sdl>(device.host.renderer);
-            draw_sampler(scene);
-            CHECK(backend.flush(scene.cache).complete());
-            device.host.begin(1);
-            must(backend.draw(scene.batch));
-            CHECK(difference(device.host.read().view(), expected_screen(scene.cache, scene.batch).view()) <=
-                  device.tolerance);
-            scene.batch.clear();
-            scene.cache.end_frame();
-        }
-    }
-
-    static void refusals(typename Sdl::Format opaque) {
-        Device device("software");
-        Scene scene;
+TEST_CASE("a back end outlives its renderer, and a new one takes over the cache") {
+    Scene scene;
+    gc::SdlBackend<Sdl> backend(nullptr);
+    for (const char* name : {"opengl", "software"}) {
+        SdlDevice device(name);
+        backend = gc::SdlBackend<Sdl>(device.host.renderer);
         draw_sampler(scene);
-        CHECK(outcome(device.backend.draw(scene.batch)) == "no_page");
-        CHECK(outcome(device.backend.adopt(0, nullptr)) == "invalid_value");
-        const gc::Image sprites = sprite_sheet({8, 8});
-        CHECK(outcome(device.backend.adopt(0, device.make_texture(sprites.view(), opaque))) == "invalid_value");
-        CHECK(outcome(device.backend.adopt(~0U, device.make_texture(sprites.view(), Sdl::rgba))) == "limit_exceeded");
-
-        gc::SdlBackend<Sdl> without_renderer(nullptr);
-        CHECK(without_renderer.flush(scene.cache).failed > 0);
-        CHECK(outcome(without_renderer.last_error()) == "backend_failed");
-        present_and_compare(device, scene);
+        CHECK(backend.flush(scene.cache).complete());
+        device.host.begin(1);
+        must(backend.draw(scene.batch));
+        check_screen(device, expected_screen(scene.cache, scene.batch));
+        scene.batch.clear();
+        scene.cache.end_frame();
     }
-};
+}
 
-} // namespace test
+TEST_CASE("what SDL cannot do is refused by name, and no upload is lost") {
+    SdlDevice device("software");
+    Scene scene;
+    draw_sampler(scene);
+    CHECK(outcome(device.backend.draw(scene.batch)) == "no_page");
+    CHECK(outcome(device.backend.adopt(0, nullptr)) == "invalid_value");
+    const gc::Image sprites = sprite_sheet({8, 8});
+    CHECK(outcome(device.backend.adopt(0, device.make_texture(sprites.view(), Host::format_without_alpha))) ==
+          "invalid_value");
+    CHECK(outcome(device.backend.adopt(~0U, device.make_texture(sprites.view(), Sdl::rgba))) == "limit_exceeded");
+
+    gc::SdlBackend<Sdl> without_renderer(nullptr);
+    CHECK(without_renderer.flush(scene.cache).failed > 0);
+    CHECK(outcome(without_renderer.last_error()) == "backend_failed");
+    present_and_compare(device, scene);
+}

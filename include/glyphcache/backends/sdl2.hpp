@@ -28,26 +28,22 @@ struct Sdl2 {
     static constexpr Format rgba = SDL_PIXELFORMAT_RGBA32;
     static constexpr Format bgra = SDL_PIXELFORMAT_BGRA32;
 
-    /// Puts back what drawing changes in a texture.
-    class TextureState {
-    public:
-        explicit TextureState(Texture* texture) : texture_(texture) {
-            SDL_GetTextureBlendMode(texture, &blending_);
-            SDL_GetTextureColorMod(texture, &tint_.r, &tint_.g, &tint_.b);
-            SDL_GetTextureAlphaMod(texture, &tint_.a);
-        }
-        TextureState(const TextureState&) = delete;
-        TextureState& operator=(const TextureState&) = delete;
-        ~TextureState() {
-            SDL_SetTextureBlendMode(texture_, blending_);
-            set_tint(texture_, tint_);
-        }
-
-    private:
-        Texture* texture_;
-        SDL_BlendMode blending_ = SDL_BLENDMODE_NONE;
-        Colour tint_;
+    /// What drawing changes in a texture.
+    struct TextureState {
+        SDL_BlendMode blending;
+        Colour tint;
     };
+    static TextureState state_of(Texture* texture) {
+        TextureState found{};
+        SDL_GetTextureBlendMode(texture, &found.blending);
+        SDL_GetTextureColorMod(texture, &found.tint.r, &found.tint.g, &found.tint.b);
+        SDL_GetTextureAlphaMod(texture, &found.tint.a);
+        return found;
+    }
+    static void restore(Texture* texture, const TextureState& found) {
+        SDL_SetTextureBlendMode(texture, found.blending);
+        set_tint(texture, found.tint);
+    }
 
     static const char* error() { return SDL_GetError(); }
     static bool has_alpha(Format format) { return SDL_ISPIXELFORMAT_ALPHA(format); }

@@ -18,26 +18,22 @@ struct Sdl3 {
     static constexpr Format rgba = SDL_PIXELFORMAT_RGBA32;
     static constexpr Format bgra = SDL_PIXELFORMAT_BGRA32;
 
-    /// Puts back what drawing changes in a texture.
-    class TextureState {
-    public:
-        explicit TextureState(Texture* texture) : texture_(texture) {
-            SDL_GetTextureBlendMode(texture, &blending_);
-            SDL_GetTextureColorModFloat(texture, &tint_.r, &tint_.g, &tint_.b);
-            SDL_GetTextureAlphaModFloat(texture, &tint_.a);
-        }
-        TextureState(const TextureState&) = delete;
-        TextureState& operator=(const TextureState&) = delete;
-        ~TextureState() {
-            SDL_SetTextureBlendMode(texture_, blending_);
-            set_tint(texture_, tint_);
-        }
-
-    private:
-        Texture* texture_;
-        SDL_BlendMode blending_ = SDL_BLENDMODE_NONE;
-        SDL_FColor tint_{1, 1, 1, 1};
+    /// What drawing changes in a texture.
+    struct TextureState {
+        SDL_BlendMode blending;
+        SDL_FColor tint;
     };
+    static TextureState state_of(Texture* texture) {
+        TextureState found{};
+        SDL_GetTextureBlendMode(texture, &found.blending);
+        SDL_GetTextureColorModFloat(texture, &found.tint.r, &found.tint.g, &found.tint.b);
+        SDL_GetTextureAlphaModFloat(texture, &found.tint.a);
+        return found;
+    }
+    static void restore(Texture* texture, const TextureState& found) {
+        SDL_SetTextureBlendMode(texture, found.blending);
+        set_tint(texture, found.tint);
+    }
 
     static const char* error() { return SDL_GetError(); }
     static bool has_alpha(Format format) { return SDL_ISPIXELFORMAT_ALPHA(format); }

@@ -26,6 +26,7 @@ public:
         Size size;
         std::uint32_t generation = 0;
         bool adopted = false;
+        PixelFormat format = PixelFormat::rgba8; // unless adopted
     };
 
     explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
@@ -48,11 +49,11 @@ public:
                          static_cast<unsigned>(region.page), region.texture_size.width, region.texture_size.height,
                          slot.size.width, slot.size.height);
         }
-        if (slot.size == region.texture_size && (slot.adopted || slot.generation == region.generation))
-            return slot.texture;
+        const bool fits = slot.size == region.texture_size && slot.format == region.format;
+        if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
         drop(slot, destroy);
         Result<Handle> made = make();
-        if (made) slot = {*made, region.texture_size, region.generation, false};
+        if (made) slot = {*made, region.texture_size, region.generation, false, region.format};
         return made;
     }
 

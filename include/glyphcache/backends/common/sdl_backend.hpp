@@ -53,9 +53,11 @@ public:
         const bool software = Sdl::is_software(renderer_);
         for (const Run& run : batch.runs()) {
             Texture* const page = texture(run.page);
-            const typename Sdl::TextureState found(page);
+            const typename Sdl::TextureState found = Sdl::state_of(page);
             GLYPHCACHE_TRY(set_blending(page, run.format, software));
-            if (!(software ? blit(batch, run) : draw_triangles(batch, run))) return failure("draw");
+            const bool drawn = software ? blit(batch, run) : draw_triangles(batch, run);
+            Sdl::restore(page, found);
+            if (!drawn) return failure("draw");
         }
         return {};
     }
