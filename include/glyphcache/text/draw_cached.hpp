@@ -90,7 +90,7 @@ private:
 } // namespace detail
 
 /// Draws as draw() does, but remembers the layout and the quads of recent texts by (text, style), within
-/// limits::cached_text_bytes. It pays for text that is wrapped, shaped or has effects.
+/// limits::cached_text_bytes. It pays for text that is wrapped, shaped or has spans.
 template <class Sink>
 Result<DrawReport> draw_cached(Cache& cache, Sink&& sink, const RichText& text, Point origin, const Style& style,
                                const DrawOptions& options = {}) {
