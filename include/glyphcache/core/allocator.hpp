@@ -16,7 +16,7 @@ inline namespace v0 {
 /// `context` must outlive those. Running out of memory is fatal: a null result aborts the program.
 class Allocator {
 public:
-    /// Must return memory aligned as malloc's is.
+    /// Must return memory aligned as malloc's is, and must not throw.
     using AllocateFn = void* (*)(void* context, std::size_t bytes);
     using ReleaseFn = void (*)(void* context, void* memory);
 
@@ -24,7 +24,7 @@ public:
     constexpr Allocator(AllocateFn allocate_fn, ReleaseFn release_fn, void* context = nullptr)
         : allocate_(allocate_fn), release_(release_fn), context_(context) {}
 
-    [[nodiscard]] GLYPHCACHE_NOINLINE void* allocate(std::size_t bytes) const {
+    [[nodiscard]] GLYPHCACHE_NOINLINE void* allocate(std::size_t bytes) const noexcept {
         if (bytes == 0) bytes = 1;
         void* memory = allocate_ ? allocate_(context_, bytes) : std::malloc(bytes);
         if (!memory) {
@@ -35,7 +35,7 @@ public:
     }
 
     /// Null is ignored.
-    GLYPHCACHE_NOINLINE void release(void* memory) const {
+    GLYPHCACHE_NOINLINE void release(void* memory) const noexcept {
         if (!memory) return;
         if (release_)
             release_(context_, memory);

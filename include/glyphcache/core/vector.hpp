@@ -22,10 +22,10 @@ public:
     [[nodiscard]] const Allocator& allocator() const { return allocator_; }
 
 protected:
-    explicit VectorStorage(const Allocator& allocator) : allocator_(allocator) {}
+    GLYPHCACHE_NOINLINE explicit VectorStorage(const Allocator& allocator) : allocator_(allocator) {}
     ~VectorStorage() { allocator_.release(data_); }
 
-    void swap(VectorStorage& other) {
+    GLYPHCACHE_NOINLINE void swap(VectorStorage& other) {
         std::swap(data_, other.data_);
         std::swap(size_, other.size_);
         std::swap(capacity_, other.capacity_);
