@@ -3,13 +3,14 @@
 
 #include <map>
 
-/// Stands in for your engine. It cannot even tint, which baked colours don't need.
+/// Stands in for your engine. Its blit stretches, for underlines. It cannot tint, which baked colours don't need.
 struct Engine {
-    void blit(Picture& texture, gc::Rect from, int left, int top, int opacity) {
-        const gc::Rect to = gc::intersection(gc::Rect{left, top, from.width, from.height}, {0, 0, 480, 120});
-        for (int y = to.y; y < to.bottom(); ++y) {
-            for (int x = to.x; x < to.right(); ++x) {
-                const gc::Colour texel = texture.at(from.x + x - left, from.y + y - top);
+    void blit(Picture& texture, gc::Rect from, gc::Rect to, int opacity) {
+        const gc::Rect seen = gc::intersection(to, {0, 0, 480, 120});
+        for (int y = seen.y; y < seen.bottom(); ++y) {
+            for (int x = seen.x; x < seen.right(); ++x) {
+                const gc::Colour texel = texture.at(from.x + (x - to.x) * from.width / to.width,
+                                                    from.y + (y - to.y) * from.height / to.height);
                 const int alpha = texel.a * opacity / 255;
                 const auto mix = [&](int over, int under) {
                     return std::uint8_t(under + (over - under) * alpha / 255);
@@ -34,7 +35,8 @@ struct Backend {
 
     void draw(Engine& engine, const gc::Batch& batch) {
         batch.for_each_quad([&](const gc::Quad& quad) {
-            engine.blit(textures.at(quad.page), quad.source(), int(quad.box.left), int(quad.box.top), quad.colour.a);
+            const gc::Rect to{int(quad.box.left), int(quad.box.top), int(quad.box.width()), int(quad.box.height())};
+            engine.blit(textures.at(quad.page), quad.source(), to, quad.colour.a);
         });
     }
 
@@ -52,7 +54,7 @@ int main(int argc, char** argv) try {
 
     // Every frame: draw, flush, submit, end.
     gc::Batch batch;
-    or_throw(gc::draw(cache, batch, "Any engine", {24, 28}, style));
+    or_throw(gc::draw(cache, batch, "Any engine", {24, 28}, gc::Style(style).underline()));
     if (cache.flush([&](const gc::Upload& u) { return backend.upload(u); }).complete()) backend.draw(engine, batch);
     cache.end_frame();
 

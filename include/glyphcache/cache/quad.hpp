@@ -16,6 +16,7 @@ struct Quad {
     Colour colour; ///< premultiplied if the format is
 
     /// The texels that it shows, to the nearest whole one and never flipped, for blitters that take no UVs.
+    /// Stretch them over `box`, which is of another size for an underline, a strike-through or a tile.
     [[nodiscard]] Rect source() const {
         const auto width = static_cast<float>(texture_size.width);
         const auto height = static_cast<float>(texture_size.height);

@@ -3,6 +3,8 @@
 
 #include "maths.hpp"
 
+#include <type_traits>
+
 namespace glyphcache {
 inline namespace v0 {
 
@@ -21,7 +23,10 @@ struct Colour {
                 static_cast<std::uint8_t>(hex >> 8), static_cast<std::uint8_t>(hex)};
     }
 
+    /// From 0 to 255. A fraction does not compile, since 0.5 would become 0.
     [[nodiscard]] constexpr Colour with_alpha(std::uint8_t alpha) const { return {r, g, b, alpha}; }
+    template <class Fraction, class = std::enable_if_t<std::is_floating_point_v<Fraction>>>
+    Colour with_alpha(Fraction) const = delete;
     [[nodiscard]] constexpr Colour premultiplied() const {
         return {detail::multiply_bytes(r, a), detail::multiply_bytes(g, a), detail::multiply_bytes(b, a), a};
     }

@@ -52,6 +52,9 @@ inline Result<Font> load_freetype_borrowed(Fonts& fonts, std::string_view name, 
     GLYPHCACHE_TRY(freetype_detail::validate(bytes));
     return freetype_detail::load(fonts, name, bytes, FileBytes(fonts.allocator()), options);
 }
+/// A temporary container would be gone before the font is used: call load_freetype_copy.
+template <class Temporary, class = std::enable_if_t<!std::is_trivially_destructible_v<Temporary>>>
+Result<Font> load_freetype_borrowed(Fonts&, std::string_view, Temporary&&, const FreeTypeOptions& = {}) = delete;
 
 /// The axes, named instances and bitmap strikes of one face of a font file.
 inline Result<FontChoices> list_freetype_choices(Bytes bytes, int face = 0, const Allocator& allocator = {}) {

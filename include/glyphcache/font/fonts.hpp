@@ -45,6 +45,9 @@ public:
         GLYPHCACHE_TRY(validate(bytes));
         return load(name, bytes, detail::Vector<std::uint8_t>(allocator()), options);
     }
+    /// A temporary container would be gone before the font is used: call load_copy.
+    template <class Temporary, class = std::enable_if_t<!std::is_trivially_destructible_v<Temporary>>>
+    Result<Font> load_borrowed(std::string_view, Temporary&&, const FontOptions& = {}) = delete;
 
     /// Takes any kind of font, such as one of your own: `add("name", make_owned<MySource>(fonts.allocator()))`.
     GLYPHCACHE_COLD Result<Font> add(std::string_view name, Owned<Source> source) {
@@ -116,12 +119,13 @@ public:
         return FontGlyph{registry_.font_at(registry_.characters(font).link_of(found).index), found.glyph};
     }
 
-    /// In logical pixels, unrounded.
+    /// In logical pixels, unrounded. An invisible character, such as a soft hyphen, has none.
     Result<float> advance(Font font, char32_t codepoint, float size) {
         const Visit visit(registry_);
         GLYPHCACHE_TRY(validate(visit, font));
         GLYPHCACHE_TRY(detail::validate_size(size));
-        return static_cast<float>(registry_.character(font, codepoint).advance * detail::pixels_per_em_unit(size));
+        const detail::Character found = registry_.character(font, codepoint);
+        return found.invisible() ? 0.0F : static_cast<float>(found.advance * detail::pixels_per_em_unit(size));
     }
 
     /// How much further apart the two characters stand than the first one's advance; usually 0 or negative.
@@ -131,7 +135,7 @@ public:
         GLYPHCACHE_TRY(detail::validate_size(size));
         const detail::Character first = registry_.character(font, left);
         const detail::Character second = registry_.character(font, right);
-        if (!first.starts_pair || first.link != second.link) return 0.0F;
+        if (!first.starts_pair || first.link != second.link || first.invisible() || second.invisible()) return 0.0F;
         const detail::PairAdjustment& pair = registry_.characters(font).link_of(first).face->pair(
             first.glyph, second.glyph, detail::CharacterTable::script_of_pair(first, second));
         const double units = static_cast<double>(pair.advance) + pair.right_offset[0] - pair.left_offset[0];

@@ -60,7 +60,7 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_drawing(Point origin, const Dra
 /// Rectangles are in logical pixels, in the space of the origin and not from it.
 class DrawOptions : public detail::Options<DrawOptions, detail::DrawValues> {
 public:
-    /// Trims quads and UVs to a box. Glyphs outside it are neither rasterised nor emitted.
+    /// Trims quads and UVs to {left, top, right, bottom}. Glyphs outside it are neither rasterised nor emitted.
     DrawOptions& clip(Box box) {
         values_.clipped = true;
         return set(values_.clip, box);

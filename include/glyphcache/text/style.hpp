@@ -147,7 +147,7 @@ public:
     Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
 
     /// Pair kerning is on by default.
-    Style& kerning(bool on) { return note(Option::kerning, values_.kerning, on, !on); }
+    Style& kerning(bool on = true) { return note(Option::kerning, values_.kerning, on, !on); }
     /// Extra room between clusters; it may be negative.
     Style& letter_spacing(float pixels) {
         return note(Option::letter_spacing, values_.letter_spacing, pixels, differs(pixels, 0));
@@ -164,7 +164,7 @@ public:
     /// Places glyphs at this many positions within a device pixel, each with a picture of its own; 1 by default.
     Style& subpixel_phases(int count) { return note(Option::phases, values_.phases, count, count != 1); }
     /// Quads snap to device pixels unless this is turned off, for text that glides.
-    Style& snap(bool on) { return note(Option::snap, values_.snap, on, !on); }
+    Style& snap(bool on = true) { return note(Option::snap, values_.snap, on, !on); }
     /// Makes every pixel wholly covered or not at all, for pixel fonts.
     Style& unsmoothed(bool on = true) { return note(Option::unsmoothed, values_.unsmoothed, on, on); }
     /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
@@ -182,7 +182,7 @@ public:
     }
     /// Leaves out the lines past `count`, and ends the last with an ellipsis; 0 is no limit.
     Style& max_lines(int count) { return note(Option::max_lines, values_.max_lines, count, count != 0); }
-    Style& ellipsis(bool on) { return set(values_.ellipsis, on); }
+    Style& ellipsis(bool on = true) { return set(values_.ellipsis, on); }
     /// The distance between tab stops; 0 is four spaces.
     Style& tab_width(float pixels) { return note(Option::tab_width, values_.tab_width, pixels, differs(pixels, 0)); }
 

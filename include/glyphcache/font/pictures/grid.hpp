@@ -67,7 +67,7 @@ public:
     /// Makes this colour the background.
     GridFont& colour_key(Colour key) { return transparency(Transparency::colour_key).set(values_.key, key); }
     /// Enlarges with square pixels, as by default, or else smoothly.
-    GridFont& pixel_art(bool square) { return set(values_.pixel_art, square); }
+    GridFont& pixel_art(bool square = true) { return set(values_.pixel_art, square); }
 };
 
 namespace detail {

@@ -47,8 +47,6 @@ public:
     Icon& pixel_art(bool square = true) { return set(values_.pixel_art, square); }
 };
 
-using Icons = View<const Icon>;
-
 namespace detail {
 
 class IconSource final : public PictureSource {
@@ -56,7 +54,7 @@ public:
     IconSource(const Allocator& allocator, Owned<PictureLoader> loader)
         : pictures_(allocator, std::move(loader)), icons_(allocator), glyphs_(allocator) {}
 
-    GLYPHCACHE_COLD Result<void> open(Icons icons) {
+    GLYPHCACHE_COLD Result<void> open(View<const Icon> icons) {
         if (icons.size() >= limits::glyphs_in_font) {
             return Error(Errc::limit_exceeded, "%zu icons are past the limit of %zu glyphs", icons.size(),
                          limits::glyphs_in_font);
@@ -147,7 +145,7 @@ private:
 /// Adds a font of icons, to be the fallback of a text font. Text with them measures and wraps at once, and
 /// `Result<void> load(char32_t codepoint, Image& out)` gives an icon's pixels when it is first drawn. The font keeps
 /// `load`, and calls it once an icon: a failure is reported as Errc::image_failed, and not tried again.
-template <class Load> Result<Font> load_icons(Fonts& fonts, std::string_view name, Icons icons, Load load) {
+template <class Load> Result<Font> load_icons(Fonts& fonts, std::string_view name, View<const Icon> icons, Load load) {
     auto load_icon = [load = std::move(load)](const char*, char32_t codepoint, Image& out) mutable {
         return load(codepoint, out);
     };
