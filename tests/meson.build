@@ -63,7 +63,12 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
 endforeach
 
 foreach file : run_command('sh', '-c', 'ls compat/*.cpp', check: false).stdout().split()
-  test(file, executable('compat-' + fs.stem(file), file, dependencies: testing), kwargs: plain)
+  libraries = [ours, references]
+  if fs.stem(file).startswith('backends')
+    # SDL2 and SDL3 cannot share a program, and have the same back end.
+    libraries += optional[optional['sdl3'].found() ? 'sdl3' : 'sdl2']
+  endif
+  test(file, executable('compat-' + fs.stem(file), file, dependencies: libraries), kwargs: plain)
 endforeach
 
 if 'glyphcache-render' not in examples
