@@ -264,7 +264,7 @@ void the_registry() {
 void picture_fonts() {
     Scene scene;
     gc::Fonts& fonts = scene.fonts;
-    const auto width_of = [&](const gc::RichText& text, gc::Result<gc::Font> loaded, float size) {
+    const auto width_of = [&](const gc::RichText& text, const gc::Result<gc::Font>& loaded, float size) {
         const gc::Style style(value_of(loaded), size);
         const gc::DrawReport report = scene.draw(text, style);
         EXPECT(report.quads > 0 && report.damaged == 0);
@@ -366,6 +366,7 @@ void styles() {
     gc::Style layered = scene.style().opacity(0.5F).blur(0.5F).colour_mode(gc::ColourMode::baked);
     layered.outline(gc::Outline(1).colour(red).hollow()).glow(gc::Glow(1).colour(red).spread(1));
     EXPECT(scene.draw("a", layered.shadow(gc::Shadow({1, 1}).colour(red).blur(1).spread(1))).quads == 4);
+    EXPECT(scene.draw("a", scene.style().outline(gc::Outline(0))).quads == 1);
     EXPECT(scene.draw("a", scene.style().underline().strike_through()).quads >= 3);
     EXPECT(scene.draw("a", scene.style().subpixel_phases(4).snap(false).unsmoothed().gamma(1.4F)).quads == 1);
 

@@ -14,7 +14,7 @@ void stb_image() {
     const std::uint8_t tga[] = {0, 0, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0, 1, 0, 24, 0, 1, 2, 3};
     const gc::ImageDecoder decode = gc::decode_with_stb_image;
     gc::Image image;
-    EXPECT(decode(tga, image) && image.size() == gc::Size{1, 1} && image.view().pixels[0] == 3);
+    EXPECT(decode(gc::Bytes(tga), image) && image.size() == gc::Size{1, 1} && image.view().pixels[0] == 3);
 }
 
 void freetype() {
@@ -34,7 +34,9 @@ void freetype() {
     EXPECT(heavy.face() == 0 && heavy.instance() == named.name && heavy.axes()[0].value == 900);
     EXPECT(heavy.hinting() == gc::Hinting::light && gc::FreeTypeOptions().hinting() == gc::Hinting::none);
     gc::Fonts fonts;
-    const auto advance = [&](gc::Result<gc::Font> font) { return value_of(fonts.advance(value_of(font), 'm', 14)); };
+    const auto advance = [&](const gc::Result<gc::Font>& font) {
+        return value_of(fonts.advance(value_of(font), 'm', 14));
+    };
     const float regular = advance(gc::load_freetype_file(fonts, "regular", path));
     EXPECT(advance(gc::load_freetype_copy(fonts, "heavy", file.bytes(), heavy)) > regular);
     const auto hinted = gc::FreeTypeOptions().hinting(gc::Hinting::full);
@@ -48,7 +50,7 @@ void freetype() {
 void harfbuzz() {
     gc::Fonts fonts;
     const gc::Font font = value_of(fonts.load_file("", font_file("truetype/dejavu/DejaVuSans.ttf")));
-    const auto glyphs_in_fi = [&](gc::Result<gc::ShaperId> shaper) {
+    const auto glyphs_in_fi = [&](const gc::Result<gc::ShaperId>& shaper) {
         gc::TextLayout layout;
         EXPECT(layout.lay_out(fonts, "fi", gc::Style(font, 16).shaper(value_of(shaper))));
         int count = 0;

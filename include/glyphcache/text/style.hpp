@@ -133,9 +133,11 @@ public:
 
     /// Blurs the fill and every effect.
     Style& blur(float sigma) { return set(values_.blur, sigma); }
-    /// A transparent colour turns an effect off again.
+    /// A transparent colour turns an effect off again, and so does an outline's width of 0.
     Style& outline(const Outline& value) {
-        return note(Option::outline, values_.outline, values_of(value), values_of(value).colour.a != 0);
+        detail::EffectValues effect = values_of(value);
+        if (!differs(effect.spread, 0)) effect.colour.a = 0;
+        return note(Option::outline, values_.outline, effect, effect.colour.a != 0);
     }
     Style& shadow(const Shadow& value) {
         return note(Option::shadow, values_.shadow, values_of(value), values_of(value).colour.a != 0);
