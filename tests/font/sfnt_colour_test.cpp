@@ -5,6 +5,10 @@
 
 #include <glyphcache/ext/stb_image.hpp>
 
+#ifdef GLYPHCACHE_HAS_FREETYPE
+#include "support/source_comparison.hpp"
+#endif
+
 namespace {
 
 namespace gc = glyphcache;
@@ -124,37 +128,6 @@ TEST_CASE("a COLR glyph with a bad layer is damaged, and leaves nothing behind")
     }
 }
 
-TEST_CASE("emoji bitmaps have FreeType's place and pixels") {
-    const auto bytes = test::read_bytes(test::noto_emoji());
-    const auto source = must_open(bytes, with_decoder());
-    CHECK(source->info().has_colour);
-    const test::FreeTypeFace face(bytes);
-    REQUIRE(FT_Select_Size(face, 0) == 0);
-    const float to_pixels = static_cast<float>(face->size->metrics.y_ppem) / source->info().units_per_em;
-    for (const char32_t emoji : {U'\U0001F600', U'\U0001F308', U'\u2764', U'#', U'\U0001FAE0'}) {
-        const gc::GlyphId glyph = source->glyph_id(emoji);
-        REQUIRE(FT_Load_Char(face, emoji, FT_LOAD_COLOR) == 0);
-        const FT_Bitmap& expected = face->glyph->bitmap;
-        const gc::ImagePlacement placement = must_describe(*source, glyph).image();
-        CHECK(placement.own_colours);
-        CHECK(placement.box.left * to_pixels == doctest::Approx(face->glyph->bitmap_left));
-        CHECK(placement.box.top * to_pixels == doctest::Approx(-face->glyph->bitmap_top));
-        CHECK(placement.box.width() * to_pixels == doctest::Approx(expected.width));
-        CHECK(placement.box.height() * to_pixels == doctest::Approx(expected.rows));
-        const gc::ImageView image = *source->image(glyph, 32);
-        REQUIRE(image.size() == gc::Size{static_cast<int>(expected.width), static_cast<int>(expected.rows)});
-        int wrong = 0;
-        for (int i = 0; i < image.width * image.height; ++i) {
-            const std::uint8_t* ours = image.pixels + 4 * i;
-            const std::uint8_t* theirs = expected.buffer + 4 * i;
-            if (gc::Colour{ours[0], ours[1], ours[2], ours[3]}.premultiplied() !=
-                gc::Colour{theirs[2], theirs[1], theirs[0], theirs[3]})
-                ++wrong;
-        }
-        CHECK(wrong == 0);
-    }
-}
-
 TEST_CASE("describing a bitmap decodes nothing, and a decoder's failure is passed on") {
     const auto bytes = test::read_bytes(test::noto_emoji());
     const auto fail = [](gc::Bytes, gc::Image&) -> gc::Result<void> {
@@ -264,3 +237,36 @@ TEST_CASE("a picture that is too large, or would swell, is refused before any la
     CHECK(memory.largest < 200000);
     CHECK(gc::decode_with_stb_image(png_file(2047, 1000, swelling), image).ok());
 }
+
+#ifdef GLYPHCACHE_HAS_FREETYPE
+TEST_CASE("emoji bitmaps have FreeType's place and pixels") {
+    const auto bytes = test::read_bytes(test::noto_emoji());
+    const auto source = must_open(bytes, with_decoder());
+    CHECK(source->info().has_colour);
+    const test::FreeTypeFace face(bytes);
+    REQUIRE(FT_Select_Size(face, 0) == 0);
+    const float to_pixels = static_cast<float>(face->size->metrics.y_ppem) / source->info().units_per_em;
+    for (const char32_t emoji : {U'\U0001F600', U'\U0001F308', U'\u2764', U'#', U'\U0001FAE0'}) {
+        const gc::GlyphId glyph = source->glyph_id(emoji);
+        REQUIRE(FT_Load_Char(face, emoji, FT_LOAD_COLOR) == 0);
+        const FT_Bitmap& expected = face->glyph->bitmap;
+        const gc::ImagePlacement placement = must_describe(*source, glyph).image();
+        CHECK(placement.own_colours);
+        CHECK(placement.box.left * to_pixels == doctest::Approx(face->glyph->bitmap_left));
+        CHECK(placement.box.top * to_pixels == doctest::Approx(-face->glyph->bitmap_top));
+        CHECK(placement.box.width() * to_pixels == doctest::Approx(expected.width));
+        CHECK(placement.box.height() * to_pixels == doctest::Approx(expected.rows));
+        const gc::ImageView image = *source->image(glyph, 32);
+        REQUIRE(image.size() == gc::Size{static_cast<int>(expected.width), static_cast<int>(expected.rows)});
+        int wrong = 0;
+        for (int i = 0; i < image.width * image.height; ++i) {
+            const std::uint8_t* ours = image.pixels + 4 * i;
+            const std::uint8_t* theirs = expected.buffer + 4 * i;
+            if (gc::Colour{ours[0], ours[1], ours[2], ours[3]}.premultiplied() !=
+                gc::Colour{theirs[2], theirs[1], theirs[0], theirs[3]})
+                ++wrong;
+        }
+        CHECK(wrong == 0);
+    }
+}
+#endif

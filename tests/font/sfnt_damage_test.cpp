@@ -162,7 +162,8 @@ TEST_CASE("a font still loads without the padding of its last table, or with not
 TEST_CASE("a damaged TrueType glyph is reported, and the rest of its font is usable") {
     const Data box = test::box_glyph(0, 0, 9, 9);
     const Data composite = test::composite_glyph({{1, 0, 0, test::Component::by_offset, {1, 0, 0, 1}}});
-    for (const Data& glyph : {box, composite}) {
+    const Data repeated_flag = Data().u16({1, 0, 0, 0, 0, 1, 0}).u8({0x31, 0x39, 0});
+    for (const Data& glyph : {box, composite, repeated_flag}) {
         for (std::size_t size = 1; size < glyph.size(); ++size)
             check_last_glyph_damaged(truetype_font({Data(glyph).pad_to(size)}), "cut short");
     }

@@ -3,22 +3,19 @@
 #include "support/fonts.hpp"
 #include "support/source_checks.hpp"
 
+#if defined(GLYPHCACHE_HAS_FREETYPE) && defined(GLYPHCACHE_HAS_HARFBUZZ)
+#include "support/source_comparison.hpp"
+
 #include <hb-ot.h>
+#endif
 
 namespace {
 
 namespace gc = glyphcache;
-using test::check_against_freetype;
-using test::Component;
 using test::Data;
 using test::must_describe;
 using test::must_open;
 using test::pack_tables;
-
-std::vector<std::string> latin_fonts() {
-    return {test::dejavu_sans(),    test::roboto(),    test::open_sans(),
-            test::inter_variable(), test::free_sans(), test::cantarell()};
-}
 
 /// Nine glyphs, with this character map.
 Data font_mapped_by(const std::vector<test::CmapSubtable>& subtables) {
@@ -32,6 +29,99 @@ Data font_mapped_by(const std::vector<test::CmapSubtable>& subtables) {
 Data trimmed_map(int first, int glyph) { return Data().u16({6, 12, 0, first, 1, glyph}); }
 
 const std::string triangle = "rmoveto 100 300 100 -300 rlineto ";
+
+} // namespace
+
+TEST_CASE("an outline stands at its left side bearing, with y down") {
+    test::FontBuilder builder;
+    builder.add(U'A', test::box_glyph(100, -50, 300, 700), 40000, -130);
+    const Data font = builder.build();
+    const auto source = must_open(font);
+    CHECK(must_describe(*source, 1).bounds() == gc::Box{-30, -700, 170, 50});
+    CHECK(source->advance(1) == 40000);
+}
+
+TEST_CASE("a charstring's fractions are rounded to the nearest unit") {
+    const Data font = pack_tables(test::CffFont{{"-10.75 -0.25 rmoveto 111.5 0 0 200.125 rlineto endchar"}}.tables());
+    CHECK(must_describe(*must_open(font), 1).bounds() == gc::Box{-11, -200, 101, 0});
+}
+
+TEST_CASE("the fullest character map wins wherever it stands, unless it is damaged") {
+    const test::CmapSubtable full{3, 10, test::cmap_format12({{U'A', 1}, {U'B', 99}})};
+    const test::CmapSubtable plane{3, 1, trimmed_map('A', 2)};
+    const test::CmapSubtable roman{1, 0, trimmed_map('A', 3)};
+    const test::CmapSubtable damaged{3, 10, Data().u16({12, 0}).u32({16, 0, 1000})};
+    const auto glyph = [](const std::vector<test::CmapSubtable>& subtables, char32_t codepoint = U'A') {
+        return must_open(font_mapped_by(subtables))->glyph_id(codepoint);
+    };
+    CHECK(glyph({full, plane, roman}) == 1);
+    CHECK(glyph({roman, plane, full}) == 1);
+    CHECK(glyph({plane, roman}) == 2);
+    CHECK(glyph({plane, damaged}) == 2);
+    CHECK(glyph({full}, U'B') == 0);
+}
+
+TEST_CASE("a symbol font answers to a byte's code and to that code from U+F000") {
+    for (const int first : {0x41, 0xF041}) {
+        const Data font = font_mapped_by({{1, 0, trimmed_map('A', 3)}, {3, 0, trimmed_map(first, 5)}});
+        const auto source = must_open(font);
+        CHECK(source->glyph_id(0x41) == 5);
+        CHECK(source->glyph_id(0xF041) == 5);
+        CHECK(source->glyph_id(0x141) == 0);
+    }
+}
+
+TEST_CASE("a Macintosh Roman font answers to Unicode") {
+    const Data font = font_mapped_by({{1, 0,
+                                       Data()
+                                           .u16({0, 262, 0})
+                                           .pad_to(6 + 0x41)
+                                           .u8({1})
+                                           .pad_to(6 + 0x80)
+                                           .u8({2})
+                                           .pad_to(6 + 0xD2)
+                                           .u8({3})
+                                           .pad_to(262)}});
+    const auto source = must_open(font);
+    CHECK(source->glyph_id(U'A') == 1);
+    CHECK(source->glyph_id(U'\u00C4') == 2);
+    CHECK(source->glyph_id(U'\u201C') == 3);
+    CHECK(source->glyph_id(0x80) == 0);
+    CHECK(source->glyph_id(0xD2) == 0);
+}
+
+TEST_CASE("names are UTF-8, and English and typographic where there is a choice") {
+    test::Tables tables = test::FontBuilder().tables();
+    Data& name = tables["name"].u16({0, 4, 6 + 4 * 12});
+    name.u16({1, 0, 0, 2, 2, 0}).u16({3, 1, 0x407, 16, 2, 2}).u16({3, 1, 0x409, 1, 2, 2}).u16({3, 1, 0x409, 16, 6, 4});
+    name.u8({'F', 0x8E}).u16({'x', 0x3A9, 0xD83D, 0xDE00});
+    const Data font = pack_tables(tables);
+    const auto source = must_open(font);
+    CHECK(std::string(source->info().family) == "\xCE\xA9\xF0\x9F\x98\x80");
+    CHECK(std::string(source->info().style) == "F\xC3\xA9");
+}
+
+#if defined(GLYPHCACHE_HAS_FREETYPE) && defined(GLYPHCACHE_HAS_HARFBUZZ)
+namespace {
+
+using test::Component;
+
+std::vector<std::string> latin_fonts() {
+    return {test::dejavu_sans(),    test::roboto(),    test::open_sans(),
+            test::inter_variable(), test::free_sans(), test::cantarell()};
+}
+
+/// Also that FreeType could load each glyph, so that none went uncompared.
+void check_against_freetype(gc::Bytes bytes, int index = 0, gc::GlyphId glyph_step = 1) {
+    const test::FreeTypeFace face(bytes, index);
+    REQUIRE(static_cast<bool>(face));
+    const auto source = must_open(bytes, gc::FontOptions().face(index));
+    const test::SourceCounts counts = test::compare_source(*source, face, glyph_step);
+    CAPTURE(counts.first_wrong);
+    CHECK(counts.wrong == 0);
+    CHECK(counts.glyphs == (source->info().glyph_count + glyph_step - 1) / glyph_step);
+    CHECK(counts.characters > 0);
+}
 
 } // namespace
 
@@ -104,15 +194,6 @@ TEST_CASE("components take any transform, nest, match points and lend their side
     check_against_freetype(builder.build());
 }
 
-TEST_CASE("an outline stands at its left side bearing, with y down") {
-    test::FontBuilder builder;
-    builder.add(U'A', test::box_glyph(100, -50, 300, 700), 40000, -130);
-    const Data font = builder.build();
-    const auto source = must_open(font);
-    CHECK(must_describe(*source, 1).bounds() == gc::Box{-30, -700, 170, 50});
-    CHECK(source->advance(1) == 40000);
-}
-
 TEST_CASE("charstrings may hint, call, flex and calculate") {
     test::CffFont font;
     font.local_subroutines = {"10 20 -107 callgsubr return", "5 5 " + triangle + "endchar"};
@@ -133,11 +214,6 @@ TEST_CASE("charstrings may hint, call, flex and calculate") {
         font.glyphs.push_back(pair + (" " + triangle) + "endchar");
     }
     check_against_freetype(pack_tables(font.tables()));
-}
-
-TEST_CASE("a charstring's fractions are rounded to the nearest unit") {
-    const Data font = pack_tables(test::CffFont{{"-10.75 -0.25 rmoveto 111.5 0 0 200.125 rlineto endchar"}}.tables());
-    CHECK(must_describe(*must_open(font), 1).bounds() == gc::Box{-11, -200, 101, 0});
 }
 
 TEST_CASE("an accented letter is made of its two parts, in every kind of charset") {
@@ -188,50 +264,6 @@ TEST_CASE("each format of character map is read") {
     const Data constant_groups = Data().u16({13, 0}).u32({28, 0, 1, 0x41, 0x50, 2});
     for (const Data& subtable : {segments, bytes, trimmed_map(0x3B1, 4), wide_array, groups, constant_groups})
         check_against_freetype(font_mapped_by({{0, 4, subtable}}));
-}
-
-TEST_CASE("the fullest character map wins wherever it stands, unless it is damaged") {
-    const test::CmapSubtable full{3, 10, test::cmap_format12({{U'A', 1}, {U'B', 99}})};
-    const test::CmapSubtable plane{3, 1, trimmed_map('A', 2)};
-    const test::CmapSubtable roman{1, 0, trimmed_map('A', 3)};
-    const test::CmapSubtable damaged{3, 10, Data().u16({12, 0}).u32({16, 0, 1000})};
-    const auto glyph = [](const std::vector<test::CmapSubtable>& subtables, char32_t codepoint = U'A') {
-        return must_open(font_mapped_by(subtables))->glyph_id(codepoint);
-    };
-    CHECK(glyph({full, plane, roman}) == 1);
-    CHECK(glyph({roman, plane, full}) == 1);
-    CHECK(glyph({plane, roman}) == 2);
-    CHECK(glyph({plane, damaged}) == 2);
-    CHECK(glyph({full}, U'B') == 0);
-}
-
-TEST_CASE("a symbol font answers to a byte's code and to that code from U+F000") {
-    for (const int first : {0x41, 0xF041}) {
-        const Data font = font_mapped_by({{1, 0, trimmed_map('A', 3)}, {3, 0, trimmed_map(first, 5)}});
-        const auto source = must_open(font);
-        CHECK(source->glyph_id(0x41) == 5);
-        CHECK(source->glyph_id(0xF041) == 5);
-        CHECK(source->glyph_id(0x141) == 0);
-    }
-}
-
-TEST_CASE("a Macintosh Roman font answers to Unicode") {
-    const Data font = font_mapped_by({{1, 0,
-                                       Data()
-                                           .u16({0, 262, 0})
-                                           .pad_to(6 + 0x41)
-                                           .u8({1})
-                                           .pad_to(6 + 0x80)
-                                           .u8({2})
-                                           .pad_to(6 + 0xD2)
-                                           .u8({3})
-                                           .pad_to(262)}});
-    const auto source = must_open(font);
-    CHECK(source->glyph_id(U'A') == 1);
-    CHECK(source->glyph_id(U'\u00C4') == 2);
-    CHECK(source->glyph_id(U'\u201C') == 3);
-    CHECK(source->glyph_id(0x80) == 0);
-    CHECK(source->glyph_id(0xD2) == 0);
 }
 
 TEST_CASE("variation sequences give FreeType's glyphs, the default ones too") {
@@ -310,14 +342,4 @@ TEST_CASE("line metrics come from hhea, unless it is blank or the font asks for 
     CHECK(line_height(0, 100, 0) == 900);
     CHECK(line_height(0, 0, 0) == 1300);
 }
-
-TEST_CASE("names are UTF-8, and English and typographic where there is a choice") {
-    test::Tables tables = test::FontBuilder().tables();
-    Data& name = tables["name"].u16({0, 4, 6 + 4 * 12});
-    name.u16({1, 0, 0, 2, 2, 0}).u16({3, 1, 0x407, 16, 2, 2}).u16({3, 1, 0x409, 1, 2, 2}).u16({3, 1, 0x409, 16, 6, 4});
-    name.u8({'F', 0x8E}).u16({'x', 0x3A9, 0xD83D, 0xDE00});
-    const Data font = pack_tables(tables);
-    const auto source = must_open(font);
-    CHECK(std::string(source->info().family) == "\xCE\xA9\xF0\x9F\x98\x80");
-    CHECK(std::string(source->info().style) == "F\xC3\xA9");
-}
+#endif

@@ -1,11 +1,17 @@
 // Assertions on the default font source that several test files share.
 #pragma once
 
-#include "source_comparison.hpp"
-
 #include <doctest/doctest.h>
+#include <glyphcache/font/sfnt/sfnt_source.hpp>
+
+#include <string>
 
 namespace test {
+
+inline glyphcache::Result<glyphcache::Owned<glyphcache::Source>>
+open_source(glyphcache::Bytes bytes, const glyphcache::FontOptions& options = {}) {
+    return glyphcache::detail::open_sfnt(bytes, {}, options, {});
+}
 
 /// `bytes` must outlive the source.
 inline glyphcache::Owned<glyphcache::Source> must_open(glyphcache::Bytes bytes,
@@ -32,18 +38,6 @@ void check_error(const glyphcache::Result<T>& result, glyphcache::Errc code, con
     CAPTURE(message);
     CHECK(result.error().code() == code);
     CHECK(message.find(words) != std::string::npos);
-}
-
-/// Also that FreeType could load each glyph, so that none went uncompared.
-inline void check_against_freetype(glyphcache::Bytes bytes, int index = 0, glyphcache::GlyphId glyph_step = 1) {
-    const FreeTypeFace face(bytes, index);
-    REQUIRE(static_cast<bool>(face));
-    const auto source = must_open(bytes, glyphcache::FontOptions().face(index));
-    const SourceCounts counts = compare_source(*source, face, glyph_step);
-    CAPTURE(counts.first_wrong);
-    CHECK(counts.wrong == 0);
-    CHECK(counts.glyphs == (source->info().glyph_count + glyph_step - 1) / glyph_step);
-    CHECK(counts.characters > 0);
 }
 
 } // namespace test

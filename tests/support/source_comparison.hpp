@@ -14,11 +14,6 @@
 
 namespace test {
 
-inline glyphcache::Result<glyphcache::Owned<glyphcache::Source>>
-open_source(glyphcache::Bytes bytes, const glyphcache::FontOptions& options = {}) {
-    return glyphcache::detail::open_sfnt(bytes, {}, options, {});
-}
-
 /// Borrows its bytes. It is false if FreeType refuses them.
 class FreeTypeFace {
 public:

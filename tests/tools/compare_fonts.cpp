@@ -26,7 +26,8 @@ struct Totals {
 
 void compare_face(const std::string& path, gc::Bytes bytes, int index, Totals& totals) {
     const test::FreeTypeFace face(bytes, index);
-    auto source = test::open_source(bytes, gc::FontOptions().face(index).image_decoder(gc::decode_with_stb_image));
+    auto source =
+        gc::detail::open_sfnt(bytes, {}, gc::FontOptions().face(index).image_decoder(gc::decode_with_stb_image), {});
     if (!source || !face) {
         const bool is_wrong = face && source.error().code() != gc::Errc::unsupported_format;
         std::printf("%s %s:%d: %s\n", is_wrong ? "WRONG" : "refused", path.c_str(), index,
