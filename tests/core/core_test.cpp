@@ -14,6 +14,17 @@ std::u32string decoded(gc::TextView text) {
     return out;
 }
 
+TEST_CASE("an owner can be given what its own object owns") {
+    struct Link {
+        gc::Owned<Link> next;
+    };
+    CountingHeap heap;
+    gc::Owned<Link> list = gc::make_owned<Link>(heap.allocator());
+    list->next = gc::make_owned<Link>(heap.allocator());
+    list = std::move(list->next);
+    CHECK(heap.bytes == sizeof(Link));
+}
+
 TEST_CASE("every codepoint survives encoding as UTF-8 and decoding") {
     std::size_t wrong = 0;
     for (char32_t codepoint = 0; codepoint <= 0x10FFFF; ++codepoint) {

@@ -27,6 +27,7 @@ TEST_CASE("a path that cannot be read is refused with the cause, and one need no
     REQUIRE(outcome(absent) == "file_unreadable");
     CHECK(std::string(absent.error().message()).find("no/such/font.ttf") != std::string::npos);
     CHECK(outcome(fonts.load_file("", font_path("truetype"))) == "file_unreadable");
+    CHECK(outcome(fonts.load_file("", dejavu_sans() + '\0' + ".txt")) == "invalid_value");
     CHECK(outcome(fonts.load_borrowed("", {nullptr, 10})) == "invalid_value");
     const std::uint8_t byte = 0;
     CHECK(outcome(fonts.load_copy("", {&byte, gc::limits::file_bytes + 1})) == "limit_exceeded");
@@ -142,6 +143,13 @@ TEST_CASE("a space or hyphen that the font lacks is stood in for by its ordinary
     CHECK(must(fonts.advance(font, 0xA0, 12)) == 24);
     CHECK(must(fonts.advance(font, 0x2003, 12)) == 12);
     CHECK(must(fonts.advance(font, 0x2005, 12)) == 3);
+}
+
+TEST_CASE("an invisible character has no advance, whether or not the font has a glyph for it") {
+    gc::Fonts fonts;
+    const gc::Font font = add_pattern(fonts, "", 0, 0xAD, 0xAD).font;
+    for (const char32_t invisible : {U'\u00AD', U'\u200B', U'\uFE0F', U'\n'})
+        CHECK(must(fonts.advance(font, invisible, 12)) == 0);
 }
 
 TEST_CASE("kerning can be had from the fonts alone, and bad sizes are refused") {

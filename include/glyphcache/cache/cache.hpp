@@ -10,7 +10,8 @@ inline namespace v0 {
 /// One thread at a time may use a cache. Each frame: draw, flush, submit the quads, end_frame.
 ///
 /// While the cache runs code of yours (a flush callback, a sink, a source, a loader), only its const calls work: the
-/// others change nothing, and give Errc::reentered or assert.
+/// others change nothing, and give Errc::reentered or assert. A cache that was moved from can only be assigned to or
+/// destroyed.
 class Cache {
 public:
     explicit Cache(const Allocator& allocator = {}) : fonts_(allocator), store_(allocator) {}
@@ -120,7 +121,9 @@ public:
     }
 
     [[nodiscard]] Statistics statistics() const { return store_.statistics(); }
-    void reset_statistics() { store_.reset_statistics(); }
+    void reset_statistics() {
+        if (const Visit visit(registry()); allowed(visit)) store_.reset_statistics();
+    }
 
 private:
     using Visit = detail::Registry::Visit;

@@ -57,7 +57,9 @@ public:
     }
     [[nodiscard]] std::uint64_t hash() const {
         const std::uint64_t shape = words_[0] * 0x9E3779B97F4A7C15ULL;
-        return ((shape ^ shape >> 32) + words_[1]) * 0xD6E8FEB86659FD93ULL;
+        // A product carries bits only upwards, so the colour, at the top of its word, is folded down too.
+        const std::uint64_t both = shape + words_[1];
+        return (both ^ both >> 32) * 0xD6E8FEB86659FD93ULL;
     }
     friend bool operator==(Key a, Key b) { return a.words_[0] == b.words_[0] && a.words_[1] == b.words_[1]; }
 

@@ -12,6 +12,13 @@
 namespace glyphcache {
 inline namespace v0 {
 
+namespace detail {
+[[noreturn]] GLYPHCACHE_COLD inline void out_of_memory() {
+    std::fputs("glyphcache: out of memory\n", stderr);
+    std::abort();
+}
+} // namespace detail
+
 /// malloc and free, unless given two functions of yours. It is copied into everything that allocates, so only
 /// `context` must outlive those. Running out of memory is fatal: a null result aborts the program.
 class Allocator {
@@ -27,10 +34,7 @@ public:
     [[nodiscard]] GLYPHCACHE_NOINLINE void* allocate(std::size_t bytes) const noexcept {
         if (bytes == 0) bytes = 1;
         void* memory = allocate_ ? allocate_(context_, bytes) : std::malloc(bytes);
-        if (!memory) {
-            std::fputs("glyphcache: out of memory\n", stderr);
-            std::abort();
-        }
+        if (!memory) detail::out_of_memory();
         return memory;
     }
 
@@ -57,13 +61,15 @@ public:
     /// From a derived class. T needs a virtual destructor.
     template <class Derived> Owned(Owned<Derived>&& other) noexcept { take(other); }
     Owned& operator=(Owned&& other) noexcept {
-        if (this != &other) {
-            destroy();
-            take(other);
-        }
+        Owned incoming(std::move(other)); // first, since `other` may be part of our object
+        const Owned old(std::move(*this));
+        take(incoming);
         return *this;
     }
-    ~Owned() { destroy(); }
+    ~Owned() {
+        if (object_) object_->~T();
+        allocator_.release(memory_);
+    }
 
     [[nodiscard]] T* get() const { return object_; }
     T& operator*() const { return *object_; }
@@ -78,10 +84,6 @@ private:
         object_ = std::exchange(other.object_, nullptr);
         memory_ = std::exchange(other.memory_, nullptr);
         allocator_ = other.allocator_;
-    }
-    void destroy() {
-        if (object_) object_->~T();
-        allocator_.release(memory_);
     }
 
     T* object_ = nullptr;

@@ -69,6 +69,8 @@ GLYPHCACHE_COLD inline Result<void> read_all(std::FILE* file, const char* path, 
 /// Replaces the contents of `bytes`. The path is Unicode on Windows too.
 GLYPHCACHE_COLD inline Result<void> read_file(TextView path, Vector<std::uint8_t>& bytes) {
     const Vector<char> name = to_c_string(path, bytes.allocator());
+    if (std::strlen(name.data()) + 1 != name.size())
+        return Error(Errc::invalid_value, "the path holds a zero character, after: %s", name.data());
     std::FILE* file = open_for_reading(name);
     if (!file) return unreadable_file(name.data());
     Result<void> result = read_all(file, name.data(), bytes);

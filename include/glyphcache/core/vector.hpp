@@ -37,8 +37,8 @@ protected:
         const bool is_small = capacity_ * element_bytes < 32768;
         std::size_t capacity = capacity_ + (is_small ? capacity_ + 4 : capacity_ / 8);
         if (capacity < wanted) capacity = wanted;
-        const bool overflows = capacity > ~std::size_t{0} / element_bytes;
-        void* data = allocator_.allocate(overflows ? ~std::size_t{0} / 2 : capacity * element_bytes);
+        if (capacity > ~std::size_t{0} / 2 / element_bytes) out_of_memory();
+        void* data = allocator_.allocate(capacity * element_bytes);
         if (size_ != 0) std::memcpy(data, data_, size_ * element_bytes);
         allocator_.release(data_);
         data_ = data;

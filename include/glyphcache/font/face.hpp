@@ -33,6 +33,7 @@ struct GlyphTraits {
     enum Kind : std::uint8_t { one_colour, own_colours, own_and_text_colours, damaged };
     Box ink; ///< font units
     Kind kind = one_colour;
+    std::uint32_t unpaintable_from = ~0U; ///< a size step at which painting it went past a limit
 };
 
 class Face {

@@ -42,6 +42,13 @@ public:
         revision_ = serial_ = identity_;
     }
 
+    /// The identity goes with the fonts, and `other` gets another, so that a cache notices when its fonts are taken.
+    GLYPHCACHE_COLD Registry(Registry&& other) noexcept : Registry(other.allocator()) { swap(other); }
+    GLYPHCACHE_COLD Registry& operator=(Registry&& other) noexcept {
+        Registry(std::move(other)).swap(*this);
+        return *this;
+    }
+
     [[nodiscard]] const Allocator& allocator() const { return slots_.allocator(); }
     [[nodiscard]] std::uint64_t identity() const { return identity_; }
     /// Changes whenever a face or a character table is destroyed.
@@ -193,6 +200,17 @@ private:
         std::uint64_t last_walk = 0;
         std::uint32_t generation;
     };
+
+    GLYPHCACHE_COLD void swap(Registry& other) {
+        std::swap(last_damage, other.last_damage);
+        std::swap(layout_memory, other.layout_memory);
+        std::swap(painting_memory, other.painting_memory);
+        slots_.swap(other.slots_);
+        shapers_.swap(other.shapers_);
+        std::swap(identity_, other.identity_);
+        std::swap(revision_, other.revision_);
+        std::swap(serial_, other.serial_);
+    }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
         slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), allocator());

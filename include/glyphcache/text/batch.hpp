@@ -66,6 +66,14 @@ public:
         : bytes_(allocator), runs_(allocator), indices_(allocator), spare_bytes_(allocator), spare_runs_(allocator),
           indexed_(form == Form::indexed ? 0 : ~std::size_t{0}), form_(form) {}
 
+    /// Both leave `other` empty and usable, so that a batch can be sent to another thread and drawn into again.
+    QuadBuffer(QuadBuffer&& other) noexcept : QuadBuffer(other.form_, other.bytes_.allocator()) { swap(other); }
+    QuadBuffer& operator=(QuadBuffer&& other) noexcept {
+        truncate(0);
+        swap(other);
+        return *this;
+    }
+
     [[nodiscard]] Form form() const { return form_; }
     [[nodiscard]] std::size_t size() const { return size_; }
     [[nodiscard]] const std::uint8_t* bytes() const { return bytes_.data(); }
@@ -74,7 +82,9 @@ public:
 
     /// Room for so many more quads, of which commit() then takes those that were written.
     std::uint8_t* reserve(std::size_t quads) {
-        bytes_.reserve((size_ + quads) * stride());
+        // The quads of a long text can take more bytes than a 32-bit size_t counts.
+        const std::uint64_t bytes = (std::uint64_t{size_} + quads) * stride();
+        bytes_.reserve(static_cast<std::size_t>(lesser<std::uint64_t>(bytes, ~std::size_t{0})));
         return bytes_.end();
     }
 
@@ -150,6 +160,17 @@ private:
     [[nodiscard]] std::size_t stride() const { return static_cast<std::size_t>(form_); }
     static bool same_texture(const Run& a, const Run& b) {
         return a.page == b.page && a.format == b.format && a.texture_size == b.texture_size;
+    }
+
+    void swap(QuadBuffer& other) {
+        bytes_.swap(other.bytes_);
+        runs_.swap(other.runs_);
+        indices_.swap(other.indices_);
+        spare_bytes_.swap(other.spare_bytes_);
+        spare_runs_.swap(other.spare_runs_);
+        std::swap(size_, other.size_);
+        std::swap(indexed_, other.indexed_);
+        std::swap(form_, other.form_);
     }
 
     GLYPHCACHE_NOINLINE void begin_run(PageId page, PixelFormat format, Size texture_size) {

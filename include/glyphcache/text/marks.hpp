@@ -38,6 +38,8 @@ class MarkSink {
 public:
     /// False stops the drawing before this mark.
     virtual bool add(const Mark& mark) = 0;
+    /// The marks that follow are of a style with so many subpixel phases.
+    virtual void begin_style(int /*phases*/) {}
     virtual void end_layer() {}
 
 protected:
@@ -195,8 +197,11 @@ private:
              ++at_.item, at_.part = 0) {
             const Item& item = layout_.items[at_.item];
             const StyleValues& style = layout_.styles[item.style];
-            if (GLYPHCACHE_UNLIKELY(item.style != style_)) GLYPHCACHE_TRY(brush_.choose(target_, style, at_.layer));
-            style_ = item.style;
+            if (GLYPHCACHE_UNLIKELY(item.style != style_)) {
+                GLYPHCACHE_TRY(brush_.choose(target_, style, at_.layer));
+                sink.begin_style(brush_.phases);
+                style_ = item.style;
+            }
             if (!brush_.shows()) continue;
             if (at_.part == 0 && item.is(Item::visible) && item.x >= visible_.left && item.x <= visible_.right) {
                 const double x = (item.x + static_cast<double>(item.shift.x)) * scale_ + x_ * scale_;

@@ -28,7 +28,6 @@ public:
     Result<DrawReport> run(const Layout& layout) {
         store_.follow(fonts_);
         GLYPHCACHE_TRY(store_.require_page());
-        for (const StyleValues& style : layout.styles) phases_ = greater(phases_, style.snap ? style.phases : 1);
         const DrawValues everything;
         GLYPHCACHE_TRY(MarkWalk(fonts_, layout, store_.target, {}, everything).run(*this));
         Vector<Ranked> spare(fonts_.allocator());
@@ -44,6 +43,8 @@ public:
         }
         return report;
     }
+
+    void begin_style(int phases) override { phases_ = greater(phases, 1); }
 
     bool add(const Mark& mark) override {
         Request request = mark.request;
