@@ -5,6 +5,8 @@
 
 #include <glyphcache/backends/software.hpp>
 
+#include <random>
+
 #ifdef GLYPHCACHE_HAS_FREETYPE
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -19,12 +21,15 @@ namespace {
 constexpr int cold_em = 32;
 
 /// The time is for one glyph. Every sample has a new cache, so its font is cold too; the peers keep theirs.
-Timing cold(const std::string& path, const std::vector<char32_t>& codepoints) {
+/// Each round has a new order, the same for all, since a fixed one would train the branch predictor.
+Timing cold(const std::string& path, std::vector<char32_t> codepoints) {
     const std::vector<std::uint8_t> bytes = test::read_bytes(path);
     Texture texture;
     StbPeer stb(bytes);
+    std::mt19937 random(1);
     std::vector<Sample> samples;
     samples.emplace_back([&] {
+        std::shuffle(codepoints.begin(), codepoints.end(), random);
         gc::Cache cache;
         const gc::Font font = must(cache.fonts().load_borrowed("", bytes));
         must(cache.add_page(gc::Page(1024, 1024).format(gc::PixelFormat::a8)));

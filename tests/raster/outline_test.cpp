@@ -11,7 +11,9 @@
 #include <limits>
 
 using namespace test;
+using gc::detail::FixedPoint;
 using gc::detail::picture_rect;
+using gc::detail::Polygon;
 using gc::detail::Recipe;
 
 namespace {
@@ -49,6 +51,21 @@ bool needs_scanlines(const gc::Artwork& artwork, const Recipe& recipe) {
     return rasteriser.used_scanlines();
 }
 
+/// In a picture of 8 by 8 pixels.
+Polygon polygon_of(const std::vector<std::vector<FixedPoint>>& contours) {
+    Polygon polygon({});
+    polygon.reset({8, 8});
+    for (const std::vector<FixedPoint>& contour : contours) {
+        for (const FixedPoint vertex : contour) {
+            REQUIRE(polygon.extend(1));
+            polygon.xs()[polygon.vertex_count() - 1] = vertex.x;
+            polygon.ys()[polygon.vertex_count() - 1] = vertex.y;
+        }
+        polygon.close_contour();
+    }
+    return polygon;
+}
+
 gc::Artwork boxes(std::initializer_list<gc::Box> list) {
     gc::Artwork artwork;
     for (const gc::Box box : list) add_box(artwork, box);
@@ -79,6 +96,52 @@ TEST_CASE("only glyphs with overlaps take the slow way") {
             REQUIRE_FALSE(needs_scanlines(plain.artwork(codepoint), plain.recipe(size)));
         CHECK(needs_scanlines(variable.artwork(U'#'), variable.recipe(size)));
     }
+}
+
+TEST_CASE("two edges meet if they cross or touch, and not if they only lie on one line") {
+    const auto meet = [](const std::vector<FixedPoint>& a, const std::vector<FixedPoint>& b) {
+        return gc::detail::edges_meet(polygon_of({a, b}), 0, 2 + Polygon::closing_vertices);
+    };
+    CHECK(meet({{0, 0}, {8, 8}}, {{0, 8}, {8, 0}}));
+    CHECK(meet({{0, 0}, {8, 8}}, {{4, 4}, {8, 0}}));
+    CHECK(meet({{0, 0}, {8, 8}}, {{6, 6}, {9, 9}}));
+    CHECK_FALSE(meet({{0, 0}, {8, 8}}, {{5, 4}, {8, 0}}));
+    CHECK_FALSE(meet({{0, 0}, {4, 4}}, {{6, 6}, {9, 9}}));
+    CHECK_FALSE(meet({{0, 0}, {0, 4}}, {{0, 6}, {0, 9}}));
+}
+
+TEST_CASE("the search for edges that meet finds what trying every pair does") {
+    Dice dice(21);
+    int simple = 0;
+    for (int round = 0; round < 300; ++round) {
+        // A ring of two wavering circles, of which one vertex may stray.
+        std::vector<std::vector<FixedPoint>> contours(2);
+        for (std::size_t side = 0; side < 2; ++side) {
+            const int count = dice.whole(12, 90);
+            for (int i = 0; i < count; ++i) {
+                const double angle = 6.283185307 * i / count;
+                const double radius = (side == 0 ? 14000 : 11000) + dice.whole(-400, 400);
+                contours[side].push_back({16384 + static_cast<int>(radius * std::cos(angle)),
+                                          16384 + static_cast<int>(radius * std::sin(angle))});
+            }
+        }
+        std::vector<FixedPoint>& one = contours[static_cast<std::size_t>(round % 2)];
+        one[static_cast<std::size_t>(round) % one.size()].x += dice.whole(-1900, 1900) * (round % 3 == 0 ? 1 : 0);
+        if (round % 3 == 1) one[static_cast<std::size_t>(round) % one.size()] = {dice.whole(0, 32768), 32768};
+        const Polygon polygon = polygon_of(contours);
+        bool any = false;
+        for (const Polygon::Contour a : polygon.contours()) {
+            for (const Polygon::Contour b : polygon.contours()) {
+                for (std::size_t i = a.first; i < a.end; ++i) {
+                    for (std::size_t j = std::max(b.first, i + 2); j < b.end; ++j)
+                        any |= !(i == b.first && j + 1 == b.end) && gc::detail::edges_meet(polygon, i, j);
+                }
+            }
+        }
+        REQUIRE(gc::detail::edges_may_meet(polygon) == any);
+        simple += any ? 0 : 1;
+    }
+    CHECK((simple > 50 && simple < 250));
 }
 
 TEST_CASE("glyphs agree with stb_truetype's rasteriser") {

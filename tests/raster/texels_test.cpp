@@ -263,6 +263,27 @@ TEST_CASE("blending equals its scalar twin") {
     }
 }
 
+TEST_CASE("blending a mask equals its scalar twin, at any size and with any gaps") {
+    Dice dice(13);
+    for (int round = 0; round < 600; ++round) {
+        Picture mask = dice.picture({dice.whole(1, 14), dice.whole(1, 7)}, PixelFormat::a8);
+        for (std::uint8_t& level : mask.bytes) {
+            if (dice.whole(0, 7) < round % 8) level = 0;
+        }
+        Picture vector = dice.picture(mask.view().size(), all_formats[round % 6]);
+        for (int y = 0; y < vector.height; ++y) {
+            for (int x = 0; x < vector.width; ++x) {
+                if (dice.whole(0, 15) != 0) vector.set(x, y, vector.colour(x, y).with_alpha(255));
+            }
+        }
+        Picture scalar = vector;
+        const Colour colour = dice.colour(false).with_alpha(round % 5 < 3 ? 255 : dice.colour(false).a);
+        gc::detail::blend(vector.view(), mask.view(), colour);
+        gc::detail::blend_scalar(scalar.view(), mask.view(), colour);
+        REQUIRE(vector.bytes == scalar.bytes);
+    }
+}
+
 TEST_CASE("tinting equals its scalar twin") {
     Dice dice(13);
     const Picture levels = all_levels();

@@ -217,6 +217,7 @@ private:
         const std::size_t pitch = (texels.row_bytes() + alignment - 1) / alignment * alignment;
         const std::uint8_t* pixels = texels.pixels;
         if (pitch != texels.pitch || pitch != texels.row_bytes()) {
+            staging_.clear();
             staging_.resize_unwritten(pitch * static_cast<std::size_t>(rect.height));
             if (pitch != texels.row_bytes()) std::memset(staging_.data(), 0, staging_.size());
             copy_pixels(texels, {staging_.data(), rect.width, rect.height, pitch, texels.format});

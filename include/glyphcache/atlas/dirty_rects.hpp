@@ -39,7 +39,11 @@ private:
     static constexpr std::size_t capacity = 16;
     static constexpr std::int64_t texels_worth_a_call = 4096;
 
-    static std::int64_t waste(Rect a, Rect b) { return area(enclosing(a, b).size()) - area(a.size()) - area(b.size()); }
+    static std::int64_t waste(const Rect& a, const Rect& b) {
+        const Size around{greater(a.right(), b.right()) - lesser(a.x, b.x),
+                          greater(a.bottom(), b.bottom()) - lesser(a.y, b.y)};
+        return area(around) - area(a.size()) - area(b.size());
+    }
 
     Rect rects_[capacity];
     std::size_t count_ = 0;

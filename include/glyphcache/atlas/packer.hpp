@@ -20,7 +20,7 @@ public:
         nodes_.resize(1);
         holes_.resize(1);
         lists_.resize(classes * classes);
-        list(root_ = new_node(whole(size, taken)));
+        list(root_ = new_root(size));
     }
 
     /// The slot's corner is that of rect(); it may be a little larger than asked. no_slot if no hole is found.
@@ -88,7 +88,8 @@ public:
         GLYPHCACHE_ASSERT((size.width > old.width) != (size.height > old.height) && fits(old, size));
         const bool wider = size.width > old.width;
         const Slot old_root = root_;
-        root_ = new_node(whole(size, branch));
+        root_ = new_root(size);
+        nodes_[root_].kind = branch;
         nodes_[old_root].parent = root_;
         nodes_[old_root].axis = !wider;
         release(add_after(old_root, wider ? size.width - old.width : size.height - old.height));
@@ -123,15 +124,14 @@ private:
 
     enum Kind : std::uint8_t { taken, hole, branch, unused };
     struct Node {
-        std::uint16_t start[2] = {};
-        std::uint16_t extent[2] = {};
-        Slot parent = no_slot;
-        Slot previous = no_slot;
-        Slot next = no_slot;
+        std::uint16_t start[2];
+        std::uint16_t extent[2];
+        Slot parent;
+        Slot previous;
+        Slot next;
         std::uint32_t record : 29; // a hole's place in holes_
         std::uint32_t kind : 2;
         std::uint32_t axis : 1; // along which it and its siblings follow each other
-        Node() : record(0), kind(taken), axis(vertical) {}
     };
     struct Hole {
         Slot slot = no_slot;
@@ -148,12 +148,8 @@ private:
         return lesser<std::size_t>(32 + 4 * octave + (value >> (octave + 3) & 3), classes - 1);
     }
 
-    static Node whole(Size size, Kind kind) {
-        Node node;
-        node.extent[horizontal] = static_cast<std::uint16_t>(size.width);
-        node.extent[vertical] = static_cast<std::uint16_t>(size.height);
-        node.kind = kind & 3U;
-        return node;
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Slot new_root(Size size) {
+        return new_node({0, 0, size.width, size.height}, no_slot, vertical);
     }
 
     [[nodiscard]] Slot find_hole(Size size) const {
@@ -198,24 +194,22 @@ private:
     }
 
     Slot add_only_child(Slot parent, int axis) {
-        Node child = nodes_[parent];
-        child.parent = parent;
-        child.previous = child.next = no_slot;
-        child.axis = axis == vertical;
+        const Slot child = new_node(rect(parent), parent, axis);
         nodes_[parent].kind = branch;
-        return new_node(child);
+        return child;
     }
 
     /// A taken sibling of the given length.
     Slot add_after(Slot slot, int length) {
-        Node node = nodes_[slot];
-        node.start[node.axis] = static_cast<std::uint16_t>(node.start[node.axis] + node.extent[node.axis]);
-        node.extent[node.axis] = static_cast<std::uint16_t>(length);
-        node.previous = slot;
-        node.kind = taken;
-        const Slot added = new_node(node);
-        nodes_[slot].next = added;
-        nodes_[node.next].previous = added;
+        const Rect at = rect(slot);
+        const int axis = nodes_[slot].axis;
+        const Slot added = new_node(axis == horizontal ? Rect{at.right(), at.y, length, at.height}
+                                                       : Rect{at.x, at.bottom(), at.width, length},
+                                    nodes_[slot].parent, axis);
+        const Slot next = std::exchange(nodes_[slot].next, added);
+        nodes_[added].previous = slot;
+        nodes_[added].next = next;
+        nodes_[next].previous = added;
         return added;
     }
 
@@ -228,13 +222,24 @@ private:
         recycle(next);
     }
 
-    Slot new_node(const Node& node) {
-        if (unused_nodes_ == no_slot) {
-            nodes_.push_back(node);
-            return static_cast<Slot>(nodes_.size() - 1);
+    /// A taken one, with no siblings.
+    GLYPHCACHE_INLINE Slot new_node(Rect at, Slot parent, int axis) {
+        Slot slot = unused_nodes_;
+        if (slot == no_slot) {
+            slot = static_cast<Slot>(nodes_.size());
+            nodes_.resize_unwritten(slot + 1);
+        } else {
+            unused_nodes_ = nodes_[slot].next;
         }
-        const Slot slot = std::exchange(unused_nodes_, nodes_[unused_nodes_].next);
-        nodes_[slot] = node;
+        const auto narrow = [](int length) { return static_cast<std::uint16_t>(length); };
+        nodes_[slot] = {{narrow(at.x), narrow(at.y)},
+                        {narrow(at.width), narrow(at.height)},
+                        parent,
+                        no_slot,
+                        no_slot,
+                        0,
+                        taken,
+                        axis == vertical};
         return slot;
     }
 

@@ -39,7 +39,7 @@ public:
     void set_filter(Filter filter) { filter_ = filter; }
 
     /// Blends over `target`, which may be of any format, within `clip` (in its pixels).
-    void draw(MutableImageView target, const Quad& quad, Rect clip) const {
+    GLYPHCACHE_INLINE void draw(const MutableImageView& target, const Quad& quad, const Rect& clip) const {
         if (quad.page >= textures_.size()) return;
         const ImageView texture = textures_[quad.page].view();
         const Box box = quad.box;

@@ -79,9 +79,9 @@ public:
     /// The loaded glyph's pixels, valid until the next call. Empty if it turns out damaged.
     ImageView paint(Registry& fonts, const Key& key) {
         if (key.get(Key::tile) != 0) return image_;
-        const Result<ImageView> picture = painter_.paint(artwork_, image_, recipe(fonts, key));
+        const Result<ImageView> picture = painter_.paint(artwork_, ink_, image_, recipe(fonts, key));
         if (picture) return *picture;
-        if (key.get(Key::face) != bar_face) mark_damaged(fonts, key, picture.error());
+        if (key.get(Key::face) != bar_face) mark_unpaintable(fonts, key, picture.error());
         return {};
     }
 
@@ -112,9 +112,10 @@ private:
     GLYPHCACHE_NOINLINE GlyphTraits traits_of(Registry& fonts, const Key& key, bool remember) {
         if (key.get(Key::face) == bar_face) return {{0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)}};
         Face& face = *fonts.face_at(key.get(Key::face));
-        if (const GlyphTraits* known = face.known_traits(key.get(Key::glyph), key.get(Key::size))) return *known;
+        if (const GlyphTraits* known = face.known_traits(key.get(Key::glyph), key.get(Key::size)))
+            return key.get(Key::size) < known->unpaintable_from ? *known : GlyphTraits{{}, GlyphTraits::damaged};
         if (!describe(fonts, key)) return {{}, GlyphTraits::damaged};
-        GlyphTraits traits{artwork_.bounds()};
+        GlyphTraits traits{ink_};
         if (!artwork_.layers().empty() || (artwork_.is_image() && artwork_.image().own_colours))
             traits.kind = GlyphTraits::own_colours;
         for (const ColourLayer& layer : artwork_.layers()) {
@@ -134,11 +135,18 @@ private:
         described_face_ = 0;
         artwork_.clear();
         if (is_bar) {
-            artwork_.path().add_rectangle({0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)});
+            ink_ = {0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)};
+            artwork_.path().add_rectangle(ink_);
             return true;
         }
         const Result<void> described = face->source().describe(key.get(Key::glyph), size_px(key), artwork_);
         if (!described) return mark_damaged(fonts, key, described.error());
+        ink_ = artwork_.bounds();
+        if (!is_finite(ink_.width() + ink_.height())) {
+            return mark_damaged(fonts, key,
+                                Error(Errc::damaged_glyph, "glyph %u has a coordinate that is not finite",
+                                      static_cast<unsigned>(key.get(Key::glyph))));
+        }
         described_face_ = face->id();
         described_glyph_ = glyph_and_size;
         return true;
@@ -151,7 +159,16 @@ private:
         return false;
     }
 
+    /// Work grows with the size, so the glyph stays usable at smaller ones.
+    GLYPHCACHE_COLD void mark_unpaintable(Registry& fonts, const Key& key, const Error& error) {
+        fonts.last_damage = error;
+        GlyphTraits traits = traits_of(fonts, key, false);
+        traits.unpaintable_from = key.get(Key::size);
+        fonts.face_at(key.get(Key::face))->remember_traits(key.get(Key::glyph), key.get(Key::size), traits);
+    }
+
     Artwork artwork_;
+    Box ink_; // of artwork_
     ImageView image_;
     Painter painter_;
     std::uint64_t described_face_ = 0;

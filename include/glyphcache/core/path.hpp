@@ -7,6 +7,10 @@
 namespace glyphcache {
 inline namespace v0 {
 
+namespace detail {
+class PathWriter;
+} // namespace detail
+
 class Path {
 public:
     /// Takes one point, one, two and three in turn; the last is where the pen ends.
@@ -44,17 +48,25 @@ public:
     [[nodiscard]] View<Point> points() { return points_; }
 
     /// The box around all points, control points too.
-    [[nodiscard]] Box bounds() const {
+    [[nodiscard]] GLYPHCACHE_NOINLINE Box bounds() const {
         if (points_.empty()) return {};
-        Box box{points_[0].x, points_[0].y, points_[0].x, points_[0].y};
-        for (const Point point : points_) {
-            box = {detail::lesser(box.left, point.x), detail::lesser(box.top, point.y),
-                   detail::greater(box.right, point.x), detail::greater(box.bottom, point.y)};
+        // Two points at a time, which compilers do in one vector.
+        const Point first = points_[0];
+        float low[] = {first.x, first.y, first.x, first.y};
+        float high[] = {first.x, first.y, first.x, first.y};
+        for (std::size_t at = points_.size() % 2; at < points_.size(); at += 2) {
+            float two[4];
+            std::memcpy(two, points_.data() + at, sizeof two);
+            for (int i = 0; i < 4; ++i) low[i] = detail::lesser(low[i], two[i]);
+            for (int i = 0; i < 4; ++i) high[i] = detail::greater(high[i], two[i]);
         }
-        return box;
+        return {detail::lesser(low[0], low[2]), detail::lesser(low[1], low[3]), detail::greater(high[0], high[2]),
+                detail::greater(high[1], high[3])};
     }
 
 private:
+    friend class detail::PathWriter;
+
     void add(Verb verb, Point to) {
         GLYPHCACHE_ASSERT(verb == Verb::move || !verbs_.empty());
         verbs_.push_back(verb);
@@ -64,6 +76,34 @@ private:
     detail::Vector<Verb> verbs_;
     detail::Vector<Point> points_;
 };
+
+namespace detail {
+
+/// Appends to a path through bare pointers, so that a decoder can write every point and then say, without a branch,
+/// how many of them count.
+class PathWriter {
+public:
+    PathWriter(Path& path, std::size_t most_verbs, std::size_t most_points) : path_(path) {
+        path.verbs_.reserve(path.verbs_.size() + most_verbs);
+        path.points_.reserve(path.points_.size() + most_points);
+        verb = path.verbs_.end();
+        point = path.points_.end();
+    }
+    PathWriter(const PathWriter&) = delete;
+    PathWriter& operator=(const PathWriter&) = delete;
+    ~PathWriter() {
+        path_.verbs_.resize_unwritten(static_cast<std::size_t>(verb - path_.verbs_.data()));
+        path_.points_.resize_unwritten(static_cast<std::size_t>(point - path_.points_.data()));
+    }
+
+    Path::Verb* verb = nullptr; ///< these two are where the next go
+    Point* point = nullptr;
+
+private:
+    Path& path_;
+};
+
+} // namespace detail
 
 } // namespace v0
 } // namespace glyphcache

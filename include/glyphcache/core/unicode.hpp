@@ -63,12 +63,17 @@ GLYPHCACHE_NOINLINE inline std::uint32_t run_value(const UnicodeBlock* blocks, s
     }
 }
 
-/// Searches compressed tables, so a hot caller remembers the answer. Past U+10FFFF, it is an unassigned character's.
+/// Beyond Latin it searches compressed tables, so a hot caller remembers the answer. Past U+10FFFF, it is an unassigned
+/// character's.
 inline CharProperties properties_of(char32_t codepoint) {
     if (codepoint > 0x10FFFF) return {};
+    const bool listed = codepoint < sizeof first_characters;
     const std::uint8_t* kind =
-        character_kinds[run_value(character_kind_runs, sizeof character_kind_runs / sizeof(UnicodeBlock), codepoint)];
-    const std::uint32_t script = run_value(script_runs, sizeof script_runs / sizeof(UnicodeBlock), codepoint);
+        character_kinds[listed ? first_characters[codepoint] / 2U
+                               : run_value(character_kind_runs, sizeof character_kind_runs / sizeof(UnicodeBlock),
+                                           codepoint)];
+    const std::uint32_t script = listed ? first_characters[codepoint] % 2U
+                                        : run_value(script_runs, sizeof script_runs / sizeof(UnicodeBlock), codepoint);
     CharProperties character{LineBreakClass{kind[0]}, GraphemeClass{kind[1]}, static_cast<std::uint8_t>(script),
                              kind[2]};
     // Every 28th Hangul syllable has no trailing consonant (Unicode 3.12).

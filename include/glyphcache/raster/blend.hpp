@@ -89,19 +89,77 @@ blend_slowly(Lanes ground, PixelFormat format, const std::uint8_t* texels, Pixel
     return load(pixels);
 }
 
-/// blend_scalar, for a colour target at least four pixels wide. `Baked` promises straight texels of the target's
-/// order, in white: that common case is compiled without the tests for all the others.
+/// In the order of a little-endian processor, as all with these lanes are.
+template <class Word> Word load_word(const std::uint8_t* from) {
+    Word word = 0;
+    std::memcpy(&word, from, sizeof word);
+    return word;
+}
+
+/// blend_scalar, for a straight mask on a colour target at least four pixels wide: tinted text. With one colour for all
+/// texels, an opaque ground takes one multiplication a channel. It goes down four columns, two rows at a time. The
+/// vector units set the pace, so whatever can be done in plain words is.
+GLYPHCACHE_NOINLINE inline void blend_mask_fours(const MutableImageView& target, const ImageView& mask, Colour colour) {
+    const Lanes solid = splat32(bit_cast<std::uint32_t>(colour.with_alpha(255)));
+    const std::uint64_t weighed_alphas = is_premultiplied(target.format) ? 0 : 0xFF000000FF000000U;
+    const auto alphas_of = [](const std::uint8_t* four) {
+        return load_word<std::uint64_t>(four) & load_word<std::uint64_t>(four + 8);
+    };
+    const auto over_opaque = [&](Lanes rest, Lanes ground) {
+        const auto mix = [&](Lanes over, Lanes under) {
+            return add16(multiply16(subtract16(under, over), rest), multiply16(over, splat16(255)));
+        };
+        return divide_and_join(mix(even_bytes(solid), even_bytes(ground)), mix(odd_bytes(solid), odd_bytes(ground)));
+    };
+    const auto over_any = [&](Lanes rest, Lanes ground) {
+        return straight_over(without(solid, shift_left32<24>(rest)), ground, true);
+    };
+    const std::size_t pitches[] = {mask.pitch, target.pitch};
+    for (int next = 0; next < target.width; next += 4) {
+        // The last four columns may overlap those before, which then count as not covered.
+        const int x = lesser(next, target.width - 4);
+        const std::uint64_t fresh = (~0U << 8 * (next - x)) * std::uint64_t{0x100000001};
+        const std::uint8_t* from = mask.pixels + x;
+        std::uint8_t* to = target.pixels + std::ptrdiff_t{4} * x;
+        // Of an odd number of rows, the first is both of its pair.
+        std::size_t steps[] = {target.height % 2 == 0 ? pitches[0] : 0, target.height % 2 == 0 ? pitches[1] : 0};
+        for (int pairs = (target.height + 1) / 2;;) {
+            const std::uint64_t levels =
+                (load_word<std::uint32_t>(from) | std::uint64_t{load_word<std::uint32_t>(from + steps[0])} << 32) &
+                fresh;
+            if (levels != 0) {
+                const std::uint64_t clear = ~levels;
+                Lanes rest = zip_low8(load_half(&clear), zero());
+                if (GLYPHCACHE_UNLIKELY(colour.a != 255)) {
+                    const Lanes alpha = multiply16(without(splat16(255), rest), splat16(colour.a));
+                    rest = without(splat16(255), divide16_by_255(alpha));
+                }
+                const Lanes upper = load(to);
+                const Lanes lower = load(to + steps[1]);
+                if (GLYPHCACHE_LIKELY((~(alphas_of(to) & alphas_of(to + steps[1])) & weighed_alphas) == 0)) {
+                    store(to, over_opaque(zip_low16(rest, rest), upper));
+                    store(to + steps[1], over_opaque(zip_high16(rest, rest), lower));
+                } else {
+                    store(to, over_any(zip_low16(rest, rest), upper));
+                    store(to + steps[1], over_any(zip_high16(rest, rest), lower));
+                }
+            }
+            if (--pairs == 0) break;
+            from += std::exchange(steps[0], pitches[0]) + pitches[0];
+            to += std::exchange(steps[1], pitches[1]) + pitches[1];
+        }
+    }
+}
+
+/// blend_scalar, for any other texels on such a target. `Baked` promises straight texels of the target's order, in
+/// white: that common case is compiled without the tests for all the others.
 template <bool Baked>
 GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const ImageView& texels, Colour colour) {
     const bool from_mask = !Baked && is_mask(texels.format);
     const bool premultiplied = !Baked && is_premultiplied(texels.format);
     const bool swaps = !Baked && !from_mask && is_bgra(texels.format) != is_bgra(target.format);
-    // An opaque colour for a straight mask needs no multiplying: it is set beside the coverage.
-    const bool sets_colour = from_mask && !premultiplied && colour.a == 255;
-    const bool tints = !Baked && !sets_colour && colour != Colour{};
+    const bool tints = !Baked && colour != Colour{};
     const Lanes colours = splat32(bit_cast<std::uint32_t>(colour));
-    const Lanes mask_floor = splat32(premultiplied ? 0 : 0xFFFFFFU);
-    const Lanes mask_colour = sets_colour ? colours : splat32(~0U);
     const Lanes ignored_of_ground = splat32(is_premultiplied(target.format) ? ~0U : 0xFFFFFFU);
 
     const std::size_t last = static_cast<std::size_t>(target.width) - 4;
@@ -111,8 +169,7 @@ GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const Image
     for (int rows = target.height;; from += pitches[0], to += pitches[1]) {
         Lanes ground = load(to);
         for (std::size_t x = 0;;) {
-            Lanes source =
-                from_mask ? both(either(load_coverage(from + x), mask_floor), mask_colour) : load(from + 4 * x);
+            Lanes source = from_mask ? load_coverage(from + x) : load(from + 4 * x);
             if (swaps) source = either(without(source, splat16(255)), swap_pairs16(even_bytes(source)));
             if (tints) source = multiply_texels(source, colours);
             const bool weighs_ground = !all_true(equal32(either(ground, ignored_of_ground), splat32(~0U)));
@@ -140,8 +197,17 @@ GLYPHCACHE_NOINLINE void blend_fours(const MutableImageView& target, const Image
 } // namespace lanes
 #endif
 
+/// The same as blend_scalar, for an `a8` mask and a target that is not empty.
+inline void blend_mask(const MutableImageView& target, const ImageView& mask, Colour colour) {
+#ifdef GLYPHCACHE_LANES
+    if (!is_mask(target.format) && target.width >= 4) return lanes::blend_mask_fours(target, mask, colour);
+#endif
+    blend_scalar(target, mask, colour);
+}
+
 /// The same as blend_scalar, for a target that is not empty.
 inline void blend(const MutableImageView& target, const ImageView& texels, Colour colour) {
+    if (texels.format == PixelFormat::a8) return blend_mask(target, texels, colour);
 #ifdef GLYPHCACHE_LANES
     if (!is_mask(target.format) && target.width >= 4) {
         const bool baked =

@@ -96,8 +96,9 @@ inline void blend_filtered(MutableImageView target, ImageView texture, const Qua
 }
 
 /// Any quad. `clip` is not empty, and lies inside the target.
-GLYPHCACHE_NOINLINE inline void composite_sampled(MutableImageView target, Box destination, ImageView texture,
-                                                  Box source, Colour colour, Rect clip, Filter filter) {
+GLYPHCACHE_NOINLINE inline void composite_sampled(MutableImageView target, const Box& destination,
+                                                  const ImageView& texture, const Box& source, Colour colour, Rect clip,
+                                                  Filter filter) {
     const QuadAxis across(destination.left, destination.right, source.left, source.right, clip.x, clip.right());
     const QuadAxis down(destination.top, destination.bottom, source.top, source.bottom, clip.y, clip.bottom());
     if (across.count() == 0 || down.count() == 0) return;
@@ -110,7 +111,7 @@ GLYPHCACHE_NOINLINE inline void composite_sampled(MutableImageView target, Box d
 }
 
 /// The box in whole pixels, if it is that and lies inside `bounds`; otherwise empty.
-inline Rect whole_within(const Box& box, Rect bounds) {
+GLYPHCACHE_INLINE Rect whole_within(const Box& box, const Rect& bounds) {
     const Box outer = to_box(bounds);
     int sides[4];
     Floats::of(box.left, box.top, box.right, box.bottom)
@@ -118,8 +119,10 @@ inline Rect whole_within(const Box& box, Rect bounds) {
         .at_least(Floats::of(outer.left, outer.top, outer.left, outer.top))
         .at_most(Floats::of(outer.right, outer.bottom, outer.right, outer.bottom))
         .store_whole(sides);
-    const Rect rect{sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
-    return to_box(rect) == box ? rect : Rect{};
+    float exact[4];
+    for (int i = 0; i < 4; ++i) exact[i] = static_cast<float>(sides[i]);
+    if (!same_bytes(exact, &box, sizeof box)) return {};
+    return {sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
 }
 
 } // namespace detail
@@ -128,8 +131,8 @@ inline Rect whole_within(const Box& box, Rect bounds) {
 /// The formats may differ; `colour` is premultiplied if the texture is. A source with left past right, or top past
 /// bottom, is flipped. Pixels are drawn whose centres lie in `destination`, so quads that share an edge leave no seam,
 /// and one with a coordinate that is not finite draws nothing. The two pictures must not share memory.
-inline void composite(MutableImageView target, Box destination, ImageView texture, Box source, Colour colour, Rect clip,
-                      Filter filter = Filter::linear) {
+GLYPHCACHE_INLINE void composite(const MutableImageView& target, const Box& destination, const ImageView& texture,
+                                 const Box& source, Colour colour, const Rect& clip, Filter filter = Filter::linear) {
     using namespace detail;
     constexpr int reach = 1 << 24; // as far as a float holds every whole number
     const auto end_of = [&](int start, int length, int pixels) {
@@ -137,18 +140,18 @@ inline void composite(MutableImageView target, Box destination, ImageView textur
     };
     const int left = greater(clip.x, 0);
     const int top = greater(clip.y, 0);
-    clip = {left, top, end_of(clip.x, clip.width, target.width) - left,
-            end_of(clip.y, clip.height, target.height) - top};
-    if (clip.empty() || texture.empty()) return;
+    const Rect bounds{left, top, end_of(clip.x, clip.width, target.width) - left,
+                      end_of(clip.y, clip.height, target.height) - top};
+    if (bounds.empty() || texture.empty()) return;
     colour = swap_red_and_blue(colour, is_bgra(target.format));
 
     // A glyph is small enough for the general way's setting up to matter.
-    const Rect pixels = whole_within(destination, clip);
+    const Rect pixels = whole_within(destination, bounds);
     const Rect texels = whole_within(source, {0, 0, lesser(texture.width, reach), lesser(texture.height, reach)});
     if (!pixels.empty() && pixels.size() == texels.size())
         blend(target.part(pixels), texture.part(texels), colour);
     else
-        composite_sampled(target, destination, texture, source, colour, clip, filter);
+        composite_sampled(target, destination, texture, source, colour, bounds, filter);
 }
 
 } // namespace v0

@@ -30,7 +30,7 @@ enum class EdgeLength : std::uint8_t {
 
 class Flattener {
 public:
-    explicit Flattener(const Allocator& allocator) : curves_(allocator), tall_(allocator) {}
+    explicit Flattener(const Allocator& allocator) : placed_(allocator), curves_(allocator), tall_(allocator) {}
 
     /// Makes `polygon` the outline, in a picture of `size` that holds all its points. False past the limit.
     [[nodiscard]] GLYPHCACHE_NOINLINE bool flatten(const PlacedOutline& outline, Size size, EdgeLength edge_length,
@@ -40,20 +40,23 @@ public:
         // The larger the picture, the more of a pixel is lost to rounding.
         const int longest = subpixels - 2 - (greater(size.width, size.height) >> 6);
         // All curves are measured first, so that the loops over their edges don't wait to learn their lengths.
-        measure(outline, polygon.corner(), edge_length == EdgeLength::any ? 0 : 1 / static_cast<float>(longest));
-        if (length_px_ > static_cast<float>(limits::outline_length)) return false;
+        place(outline, polygon.corner());
+        const std::uint64_t vertices =
+            measure(outline.verbs, edge_length == EdgeLength::any ? 0 : 1 / static_cast<float>(longest));
+        if (length_px_ > static_cast<float>(limits::outline_length) || !polygon.reserve(vertices)) return false;
         tall_.resize_unwritten(curves_.size());
-        std::uint32_t* const tall = tall_.data();
-        std::size_t tall_count = 0;
+        std::uint32_t* tall = tall_.data();
+        int* const xs = polygon.xs();
+        int* const ys = polygon.ys();
+        std::size_t next = 0;
         for (const Curve& curve : curves_) {
-            const std::size_t first = polygon.vertex_count();
-            if (!polygon.extend(static_cast<std::size_t>(curve.edges))) return false;
-            write_vertices(curve, polygon.xs() + first, polygon.ys() + first);
-            tall[tall_count] = static_cast<std::uint32_t>(first);
-            tall_count += curve.tall ? 1 : 0;
-            if (curve.closes) polygon.close_contour();
+            *tall = static_cast<std::uint32_t>(next);
+            tall += curve.height > 0.5F * subpixels ? 1 : 0;
+            const bool closes = curve.closes;
+            next += write_vertices(curve, xs + next, ys + next);
+            if (closes) next = polygon.close_contour_at(next);
         }
-        tall_.truncate(tall_count);
+        tall_.truncate(static_cast<std::size_t>(tall - tall_.data()));
         return true;
     }
 
@@ -67,69 +70,103 @@ private:
     struct Curve {
         float low[4];  // x and y of the constant term, and then of the linear one
         float high[4]; // the same for the square and the cube
-        float step;
         int edges;
-        bool tall;
+        float height; // if it is upright; otherwise negative
         bool closes;
     };
 
-    /// Vectors here hold two points: the one that belongs to a curve's start, and the one that belongs to its end.
-    void measure(const PlacedOutline& outline, Point corner, float edges_per_subpixel) {
+    /// Of a curve of any degree: its ends, and the points beside them, towards which it leaves them.
+    struct Controls {
+        const Point* start;
+        const Point* after_start;
+        const Point* before_end;
+        const Point* end;
+        float degree;
+    };
+
+    /// Fills placed_ with the outline's points, in subpixels and inside the picture.
+    void place(const PlacedOutline& outline, Point corner) {
         const Floats scale = Floats::all(outline.scale * subpixels);
         const Floats offset = Floats::of(outline.offset, outline.offset) * Floats::all(subpixels);
         const Floats lowest = Floats::all(0.25F); // 0 once truncated, but no two points differ by next to nothing
         const Floats highest = Floats::of(corner, corner);
-        const auto place = [&](const Point& a, const Point& b) {
-            return (Floats::of(a, b) * scale + offset).finite_or_zero().at_least(lowest).at_most(highest);
-        };
+        const Point* const points = outline.points.data();
+        const std::size_t count = outline.points.size();
+        placed_.resize_unwritten(count + 1);
+        Point* const placed = placed_.data();
+        for (std::size_t i = 0; i < count; i += 2) {
+            const Floats two = Floats::of(points[i], points[lesser(i + 1, count - 1)]);
+            (two * scale + offset).finite_or_zero().at_least(lowest).at_most(highest).store(&placed[i].x);
+        }
+    }
 
-        curves_.resize_unwritten(outline.verbs.size());
-        const Path::Verb* verb = outline.verbs.data();
-        const Point* pen = outline.points.data();
+    /// Fills curves_, and returns how many vertices they need at most. Vectors here hold x and y of two curves.
+    std::uint64_t measure(View<const Path::Verb> verbs, float edges_per_subpixel) {
+        curves_.resize_unwritten(verbs.size() + 1);
+        const Path::Verb* verb = verbs.data();
+        const Point* pen = placed_.data();
         const Point* start = pen;
-        Floats length = Floats::all(0);
-        for (Curve& curve : curves_) {
-            const bool closes = ++verb == outline.verbs.end() || *verb == Path::Verb::move;
-            const int degree = closes ? 1 : static_cast<int>(*verb);
-            const Point* const second = closes ? start : pen + 1;
-            const Floats behind = place(pen[0], pen[degree - 1]);
-            const Floats ahead = place(second[0], second[degree - 1]);
+        std::uint64_t vertices = 0;
+        const auto take = [&](Curve& curve) {
+            curve.closes = ++verb == verbs.end() || *verb == Path::Verb::move;
+            const Point* const from = pen;
+            if (GLYPHCACHE_UNLIKELY(curve.closes)) {
+                vertices += Polygon::closing_vertices;
+                const Point* const to = std::exchange(start, ++pen);
+                return Controls{from, to, from, to, 1};
+            }
+            const int degree = static_cast<int>(*verb);
             pen += degree;
-            if (closes) start = pen;
+            return Controls{from, from + 1, pen - 1, pen, static_cast<float>(degree)};
+        };
+        Floats length = Floats::all(0);
+        for (Curve* curve = curves_.data(); verb != verbs.end(); curve += 2) {
+            const Controls a = take(curve[0]);
+            const Controls b = verb != verbs.end() ? take(curve[1]) : Controls{a.end, a.end, a.end, a.end, 1};
+            const Floats degree = Floats::all(a.degree).pick<0, 0, 0, 0>(Floats::all(b.degree));
+            const Floats from = Floats::of(*a.start, *b.start);
+            const Floats to = Floats::of(*a.end, *b.end);
 
-            // The derivative of a cubic is a quadratic Bézier curve. These are its outer controls and its middle one.
-            const Floats outer = (ahead - behind) * Floats::all(static_cast<float>(degree));
-            const Floats chord = shuffled<2, 3, 2, 3>(ahead) - shuffled<0, 1, 0, 1>(behind);
-            const Floats middle = chord * Floats::all(3) - (outer + shuffled<2, 3, 0, 1>(outer));
-            const Floats bend = middle - outer;
-            behind.pick<0, 1, 0, 1>(outer).store(curve.low);
-            bend.pick<0, 1, 0, 1>((bend + shuffled<2, 3, 0, 1>(bend)) * Floats::all(-1.0F / 3)).store(curve.high);
+            // The derivative of a cubic is a quadratic Bézier curve. These are its three controls.
+            const Floats first = (Floats::of(*a.after_start, *b.after_start) - from) * degree;
+            const Floats last = (to - Floats::of(*a.before_end, *b.before_end)) * degree;
+            const Floats middle = (to - from) * Floats::all(3) - (first + last);
+            const Floats square = middle - first;
+            const Floats cube = (square + (middle - last)) * Floats::all(-1.0F / 3);
+            from.pick<0, 1, 0, 1>(first).store(curve[0].low);
+            from.pick<2, 3, 2, 3>(first).store(curve[1].low);
+            square.pick<0, 1, 0, 1>(cube).store(curve[0].high);
+            square.pick<2, 3, 2, 3>(cube).store(curve[1].high);
 
             // A chord strays by at most an eighth of the second derivative times the step squared (Wang's formula).
             constexpr float tolerance = 0.03F * subpixels;
-            const Floats for_bend = (bend.magnitude() * Floats::all(0.25F / tolerance)).root();
-            Floats speed = outer.magnitude().at_least(middle.magnitude());
-            speed = speed.at_least(shuffled<2, 3, 0, 1>(speed));
-            length = length + speed.at_least(repeated<1>(speed));
-            Floats edges = for_bend.at_least(speed * Floats::all(edges_per_subpixel));
+            const Floats bend = square.magnitude().at_least((middle - last).magnitude());
+            const Floats speed = first.magnitude().at_least(last.magnitude()).at_least(middle.magnitude());
+            const Floats other_speed = shuffled<1, 0, 3, 2>(speed);
+            length = length + speed.at_least(other_speed);
+            Floats cuts =
+                (bend * Floats::all(0.25F / tolerance)).root().at_least(speed * Floats::all(edges_per_subpixel));
             // What is level or upright, with no speed along one axis, needs no cutting up.
-            edges =
-                edges.at_least(shuffled<2, 3, 0, 1>(edges)).at_most(shuffled<1, 0, 1, 0>(speed) * Floats::all(1e20F));
-            curve.edges = 1 + static_cast<int>(edges.at_least(repeated<1>(edges)).first());
-            curve.step = 1 / static_cast<float>(curve.edges);
-            const bool high = repeated<1>(chord).magnitude().first() > 0.5F * subpixels;
-            curve.tall = high && curve.edges == 1;
-            curve.closes = closes;
+            cuts = cuts.at_most(other_speed * Floats::all(1e20F));
+            cuts = cuts.at_least(shuffled<1, 0, 3, 2>(cuts));
+            const Floats height = (to - from).magnitude() - other_speed * Floats::all(1e20F);
+            curve[0].edges = 1 + static_cast<int>(cuts.first());
+            curve[1].edges = 1 + static_cast<int>(repeated<2>(cuts).first());
+            vertices += static_cast<unsigned>(curve[0].edges + curve[1].edges);
+            curve[0].height = repeated<1>(height).first();
+            curve[1].height = repeated<3>(height).first();
         }
-        length_px_ = length.first() / subpixels;
+        curves_.truncate(verbs.size());
+        length_px_ = (length + repeated<2>(length)).first() / subpixels;
+        return vertices;
     }
 
-    /// Each edge's first vertex, and up to three more that mean nothing.
-    static void write_vertices(const Curve& curve, int* xs, int* ys) {
+    /// Writes each edge's first vertex, and up to three more that mean nothing. Returns the number of edges.
+    static std::size_t write_vertices(const Curve& curve, int* xs, int* ys) {
         const Floats low = Floats::load(curve.low);
         const Floats high = Floats::load(curve.high);
-        const Floats step = Floats::all(curve.step);
         const int edges = curve.edges;
+        const Floats step = Floats::all(1 / static_cast<float>(edges));
         Floats index = Floats::of(0, 1, 2, 3);
         for (int i = 0; i < edges; i += 4, index = index + Floats::all(4)) {
             const Floats t = index * step;
@@ -141,8 +178,10 @@ private:
             x.at_least(Floats::all(0)).store_whole(xs + i);
             y.at_least(Floats::all(0)).store_whole(ys + i);
         }
+        return static_cast<std::size_t>(edges);
     }
 
+    Vector<Point> placed_;
     Vector<Curve> curves_;
     Vector<std::uint32_t> tall_;
     float length_px_ = 0;

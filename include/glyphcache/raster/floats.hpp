@@ -134,8 +134,15 @@ using Floats = PlainFloats;
 
 #endif
 
-template <int A, int B, int C, int D> Floats shuffled(Floats a) { return a.pick<A, B, C, D>(a); }
-template <int Lane> Floats repeated(Floats a) { return a.pick<Lane, Lane, Lane, Lane>(a); }
+template <int A, int B, int C, int D> Floats shuffled(Floats a) {
+#ifdef GLYPHCACHE_SSE2
+    // Unlike pick(), this instruction needs no copy of its operand.
+    return {_mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(a.all_lanes), A | B << 2 | C << 4 | D << 6))};
+#else
+    return a.pick<A, B, C, D>(a);
+#endif
+}
+template <int Lane> Floats repeated(Floats a) { return shuffled<Lane, Lane, Lane, Lane>(a); }
 
 } // namespace detail
 } // namespace v0

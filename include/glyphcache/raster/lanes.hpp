@@ -22,6 +22,11 @@ using Lanes = __m128i;
 
 inline Lanes load(const void* from) { return _mm_loadu_si128(static_cast<const Lanes*>(from)); }
 inline Lanes load_half(const void* from) { return _mm_loadl_epi64(static_cast<const Lanes*>(from)); }
+inline Lanes load_quarter(const void* from) {
+    int four = 0;
+    std::memcpy(&four, from, sizeof four);
+    return _mm_cvtsi32_si128(four);
+}
 inline void store(void* to, Lanes a) { _mm_storeu_si128(static_cast<Lanes*>(to), a); }
 inline void store_half(void* to, Lanes a) { _mm_storel_epi64(static_cast<Lanes*>(to), a); }
 inline Lanes splat32(std::uint32_t value) { return _mm_set1_epi32(static_cast<int>(value)); }
@@ -64,9 +69,10 @@ template <int Count> Lanes move_bytes_up(Lanes a) { return _mm_slli_si128(a, Cou
 inline Lanes spread_second16(Lanes a) { return _mm_shufflehi_epi16(_mm_shufflelo_epi16(a, 0xF5), 0xF5); }
 inline Lanes swap_pairs16(Lanes a) { return _mm_shufflehi_epi16(_mm_shufflelo_epi16(a, 0xB1), 0xB1); }
 inline Lanes spread_last16(Lanes a) { return _mm_shuffle_epi32(_mm_shufflehi_epi16(a, 0xFF), 0xFF); }
-/// a0 b0 a1 b1 ..., from the low halves.
+/// a0 b0 a1 b1 ..., from the low or the high halves.
 inline Lanes zip_low8(Lanes a, Lanes b) { return _mm_unpacklo_epi8(a, b); }
 inline Lanes zip_low16(Lanes a, Lanes b) { return _mm_unpacklo_epi16(a, b); }
+inline Lanes zip_high16(Lanes a, Lanes b) { return _mm_unpackhi_epi16(a, b); }
 /// Signed lanes to half their width, saturating: to unsigned bytes, and to signed 16 bits.
 inline Lanes narrow16(Lanes low, Lanes high) { return _mm_packus_epi16(low, high); }
 inline Lanes narrow32(Lanes low, Lanes high) { return _mm_packs_epi32(low, high); }
@@ -83,6 +89,11 @@ inline int32x4_t as_s32(Lanes a) { return vreinterpretq_s32_u16(a); }
 inline Lanes load(const void* from) { return vreinterpretq_u16_u8(vld1q_u8(static_cast<const std::uint8_t*>(from))); }
 inline Lanes load_half(const void* from) {
     return vreinterpretq_u16_u8(vcombine_u8(vld1_u8(static_cast<const std::uint8_t*>(from)), vdup_n_u8(0)));
+}
+inline Lanes load_quarter(const void* from) {
+    std::uint32_t four = 0;
+    std::memcpy(&four, from, sizeof four);
+    return vreinterpretq_u16_u32(vsetq_lane_u32(four, vdupq_n_u32(0), 0));
 }
 inline void store(void* to, Lanes a) { vst1q_u8(static_cast<std::uint8_t*>(to), as_u8(a)); }
 inline void store_half(void* to, Lanes a) { vst1_u8(static_cast<std::uint8_t*>(to), vget_low_u8(as_u8(a))); }
@@ -128,6 +139,7 @@ inline Lanes swap_pairs16(Lanes a) { return vrev32q_u16(a); }
 inline Lanes spread_last16(Lanes a) { return vdupq_laneq_u16(a, 7); }
 inline Lanes zip_low8(Lanes a, Lanes b) { return vreinterpretq_u16_u8(vzip1q_u8(as_u8(a), as_u8(b))); }
 inline Lanes zip_low16(Lanes a, Lanes b) { return vzip1q_u16(a, b); }
+inline Lanes zip_high16(Lanes a, Lanes b) { return vzip2q_u16(a, b); }
 inline Lanes narrow16(Lanes low, Lanes high) {
     return vreinterpretq_u16_u8(vcombine_u8(vqmovun_s16(as_s16(low)), vqmovun_s16(as_s16(high))));
 }
@@ -159,9 +171,8 @@ inline Lanes finite_or_zero(Lanes a) {
 
 /// Four texels of a mask, each in all the bytes of its 32-bit lane.
 inline Lanes load_coverage(const std::uint8_t* from) {
-    std::uint32_t four = 0;
-    std::memcpy(&four, from, sizeof four);
-    const Lanes doubled = zip_low8(splat32(four), splat32(four));
+    const Lanes four = load_quarter(from);
+    const Lanes doubled = zip_low8(four, four);
     return zip_low16(doubled, doubled);
 }
 

@@ -59,7 +59,7 @@ GLYPHCACHE_COLD inline Result<void> paint_layers(const PlacedOutline& outline, V
                          layers.size(), limits::layer_pixels, limits::outline_length);
         }
         const Colour colour = layer.takes_text_colour ? recipe.text_colour.with_alpha(layer.colour.a) : layer.colour;
-        blend(target.part(rect), scratch.view(), colour);
+        blend_mask(target.part(rect), scratch.view(), colour);
     }
     return {};
 }

@@ -20,9 +20,15 @@ public:
     /// The picture that covers picture_rect(artwork.bounds(), recipe), valid until the next call. It is an `a8` mask
     /// for an outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
     /// `image` holds the pixels of artwork that is a picture.
-    GLYPHCACHE_NOINLINE Result<ImageView> paint(const Artwork& artwork, ImageView image, const Recipe& recipe) {
+    Result<ImageView> paint(const Artwork& artwork, ImageView image, const Recipe& recipe) {
+        return paint(artwork, artwork.bounds(), image, recipe);
+    }
+
+    /// The same, for a caller that has the artwork's bounds already.
+    GLYPHCACHE_NOINLINE Result<ImageView> paint(const Artwork& artwork, Box ink, ImageView image,
+                                                const Recipe& recipe) {
         if (!is_valid(recipe)) return invalid_recipe(recipe);
-        const Rect padded = picture_rect(artwork.bounds(), recipe);
+        const Rect padded = picture_rect(ink, recipe);
         if (padded.empty()) return ImageView{nullptr, 0, 0, 0, PixelFormat::a8};
         GLYPHCACHE_TRY(validate_image_size(padded.size()));
 

@@ -30,7 +30,9 @@ enum class Encloses : std::uint8_t { clockwise = 1, anticlockwise = 2, either_wa
 /// Edge `i` runs from vertex `i` to the next. The coordinates lie in two arrays, for kernels that take four at a time.
 class Polygon {
 public:
-    /// Its edges. FixedPoint `end` is the first again, and so are the three after it.
+    static constexpr std::size_t closing_vertices = 4;
+
+    /// Its edges. Vertex `end` is the first again, and so are the three after it.
     struct Contour {
         std::size_t first = 0;
         std::size_t end = 0;
@@ -46,19 +48,23 @@ public:
         first_ = count_ = 0;
     }
 
-    /// Makes room for `count` more vertices and a few to spare, for the caller to write. False past the limit.
-    [[nodiscard]] bool extend(std::size_t count) {
-        count_ += count;
-        return GLYPHCACHE_LIKELY(count_ + spare <= xs_.size()) || grow();
+    /// Makes room for `count` vertices in all and a few to spare, for the caller to write. False past the limit.
+    [[nodiscard]] bool reserve(std::uint64_t count) {
+        return GLYPHCACHE_LIKELY(count + closing_vertices <= xs_.size()) || grow(count);
     }
+    /// The same for `count` more, which then belong to the open contour.
+    [[nodiscard]] bool extend(std::size_t count) { return reserve(count_ += count); }
 
     void close_contour(Encloses encloses = Encloses::either_way) {
-        if (count_ == first_) return;
+        if (count_ != first_) close_contour_at(count_, encloses);
+    }
+    /// Closes a contour whose vertices were written up to `end`. Returns where the next begins.
+    std::size_t close_contour_at(std::size_t end, Encloses encloses = Encloses::either_way) {
         const FixedPoint start = vertex(first_);
-        for (std::size_t i = 0; i < 4; ++i) xs()[count_ + i] = start.x;
-        for (std::size_t i = 0; i < 4; ++i) ys()[count_ + i] = start.y;
-        contours_.push_back({first_, count_, encloses});
-        first_ = count_ += 4;
+        for (std::size_t i = 0; i < closing_vertices; ++i) xs()[end + i] = start.x;
+        for (std::size_t i = 0; i < closing_vertices; ++i) ys()[end + i] = start.y;
+        contours_.push_back({first_, end, encloses});
+        return first_ = count_ = end + closing_vertices;
     }
 
     [[nodiscard]] Size size() const { return size_; }
@@ -80,11 +86,10 @@ public:
     }
 
 private:
-    static constexpr std::size_t spare = 4;
-
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow() {
-        if (count_ > limits::outline_length) return false;
-        xs_.resize_unwritten(lesser(count_ + count_ / 8 + 256, limits::outline_length + spare));
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow(std::uint64_t count) {
+        if (count > limits::outline_length) return false;
+        xs_.resize_unwritten(
+            lesser(static_cast<std::size_t>(count + count / 8 + 256), limits::outline_length + closing_vertices));
         ys_.resize_unwritten(xs_.size());
         return true;
     }

@@ -2,6 +2,7 @@
 // twice along their edges.
 #pragma once
 
+#include "crossings.hpp"
 #include "flatten.hpp"
 #include "offset.hpp"
 #include "scanlines.hpp"
@@ -55,13 +56,13 @@ private:
     }
 
     /// Where thick strokes overlap, some pixel is covered more than once, which fill_by_area() has seen at no cost.
-    /// Thin strokes are looked at again, at a size at which they are thick.
+    /// Thin strokes whose edges meet are looked at again, at a size at which they are thick.
     bool has_overlaps(const PlacedOutline& outline, Size size) {
         if (shows_overlaps()) return true;
         constexpr float thick_px = 1.25F;
         const float stroke_px =
             static_cast<float>(static_cast<std::int64_t>(summary_.levels)) * (2.0F / 255) / (length_px() + no_length);
-        if (stroke_px >= thick_px) return false;
+        if (stroke_px >= thick_px || !edges_may_meet(polygon_)) return false;
         const int times =
             lesser(1 + static_cast<int>(thick_px / greater(stroke_px, 0.2F)), 512 / greater(size.width, size.height));
         return times > 1 &&

@@ -34,11 +34,13 @@ inline int blur_padding(float sigma) { return within(sigma, 0.25F, limits::sigma
 GLYPHCACHE_NOINLINE inline Rect touched_pixels(Box box) {
     constexpr int reach = 1 << 24;
     const float sides[] = {box.left, box.top, -box.right, -box.bottom};
-    int whole[4] = {};
-    for (int i = 0; i < 4; ++i) {
-        if (!within(sides[i], -reach, reach)) return {-reach, -reach, 2 * reach, 2 * reach};
-        whole[i] = floor_to_int(sides[i] + pixel_tolerance);
-    }
+    // Both loops are free of branches, so that compilers do the four sides at once. NaN has the highest bits of all.
+    int unreasonable = 0;
+    for (const float side : sides)
+        unreasonable |= bit_cast<std::int32_t>(float{reach}) - (bit_cast<std::int32_t>(side) & 0x7FFFFFFF);
+    if (unreasonable < 0) return {-reach, -reach, 2 * reach, 2 * reach};
+    int whole[4];
+    for (int i = 0; i < 4; ++i) whole[i] = floor_to_int(sides[i] + pixel_tolerance);
     return {whole[0], whole[1], greater(-whole[2] - whole[0], 1), greater(-whole[3] - whole[1], 1)};
 }
 

@@ -21,24 +21,28 @@ public:
         }
         list_crossings(polygon, spacing_bits);
 
+        // Unsmoothed, a crossing moves to the nearest border between pixels.
+        const int nudge = unsmoothed ? subpixels / 2 - 1 : 0;
+        const int kept_bits = unsmoothed ? -subpixels : -1;
+        // By a crossing's flags, what it adds to the clockwise and the anticlockwise winding number.
+        static constexpr int turns[2][1 << flag_bits] = {{0, 1, 0, 1, 0, -1, 0, -1}, {0, 0, -1, -1, 0, 0, 1, 1}};
+        const int spacing = 1 << spacing_bits;
         std::uint32_t* crossing = crossings_.data();
-        for (std::size_t line = 0; line + 1 < ends_.size(); ++line) {
-            std::uint32_t* const end = crossings_.data() + ends_[line];
+        int y = 0;
+        for (const std::uint32_t end_index : View<const std::uint32_t>(ends_.data(), ends_.size() - 1)) {
+            std::uint32_t* const end = crossings_.data() + end_index;
             sort(crossing, static_cast<std::size_t>(end - crossing));
-            std::uint16_t* const cells = accumulator.row(static_cast<int>(line >> (subpixel_bits - spacing_bits)));
+            std::uint16_t* const cells = accumulator.row(y >> subpixel_bits);
+            y += spacing;
             int clockwise = 0;
             int anticlockwise = 0;
-            int was_inside = 0;
+            int was_covered = 0;
             for (; crossing != end; ++crossing) {
-                const auto bits = static_cast<int>(*crossing);
-                const int turn = (bits & goes_down) != 0 ? -1 : 1;
-                clockwise += turn * (bits & static_cast<int>(Encloses::clockwise));
-                anticlockwise -= turn * (bits & static_cast<int>(Encloses::anticlockwise));
-                const int inside = greater(clockwise, anticlockwise) > 0 ? 1 : 0;
-                int x = bits >> flag_bits;
-                if (unsmoothed) x = (x + subpixels / 2 - 1) & -subpixels;
-                Accumulator::add_upright(cells, x, (inside - was_inside) * (1 << spacing_bits));
-                was_inside = inside;
+                clockwise += turns[0][*crossing % (1U << flag_bits)];
+                anticlockwise += turns[1][*crossing % (1U << flag_bits)];
+                const int covered = greater(clockwise, anticlockwise) > 0 ? spacing : 0;
+                const int x = (static_cast<int>(*crossing >> flag_bits) + nudge) & kept_bits;
+                Accumulator::add_upright(cells, x, covered - std::exchange(was_covered, covered));
             }
         }
         return true;
@@ -101,15 +105,22 @@ private:
 
     /// Shell's sort, which for the usual handful of values is an insertion sort.
     static void sort(std::uint32_t* values, std::size_t count) {
+        if (GLYPHCACHE_UNLIKELY(count > 16)) sort_roughly(values, count);
+        insert_across(1, values, count);
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static void sort_roughly(std::uint32_t* values, std::size_t count) {
         std::size_t gap = 1;
         while (gap * 16 < count) gap = gap * 3 + 1;
-        for (; gap != 0; gap /= 3) {
-            for (std::size_t i = gap; i < count; ++i) {
-                const std::uint32_t value = values[i];
-                std::size_t at = i;
-                for (; at >= gap && values[at - gap] > value; at -= gap) values[at] = values[at - gap];
-                values[at] = value;
-            }
+        for (; gap > 1; gap /= 3) insert_across(gap, values, count);
+    }
+
+    GLYPHCACHE_INLINE static void insert_across(std::size_t gap, std::uint32_t* values, std::size_t count) {
+        for (std::size_t i = gap; i < count; ++i) {
+            const std::uint32_t value = values[i];
+            std::size_t at = i;
+            for (; at >= gap && values[at - gap] > value; at -= gap) values[at] = values[at - gap];
+            values[at] = value;
         }
     }
 

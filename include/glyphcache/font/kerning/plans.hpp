@@ -251,8 +251,13 @@ private:
     GLYPHCACHE_COLD void note_records(KerningStep& step, Reader records, std::uint32_t count, std::uint32_t stride,
                                       std::uint32_t last_field) {
         if (!spend(count)) return;
-        for (std::uint32_t at = 0; at < count * stride; at += stride)
-            note_range(step, records.u16(at), records.u16(at + last_field) + 1);
+        const std::uint8_t* const bytes = records.bytes().data();
+        for (std::uint32_t at = 0; at < count * stride; at += stride) {
+            // A `kern` table repeats the left glyph for each of its pairs.
+            const bool repeats = last_field == 0 && at != 0 && at + 2 <= records.size() &&
+                                 bytes[at + 1] == bytes[at + 1 - stride] && bytes[at] == bytes[at - stride];
+            if (!repeats) note_range(step, records.u16(at), records.u16(at + last_field) + 1);
+        }
     }
 
     GLYPHCACHE_COLD void note_range(KerningStep& step, GlyphId begin, GlyphId end) {

@@ -143,14 +143,21 @@ private:
         if (!budget.spend_points(vertices.size())) return Budget::no_points;
 
         const auto at = [](int x, int y) { return Point{static_cast<float>(x), static_cast<float>(-y)}; };
+        PathWriter writer(path, vertices.size(), 3 * vertices.size());
         for (const stb::Vertex& vertex : vertices) {
             const Point to = at(vertex.x, vertex.y);
-            if (vertex.type == stb::line_vertex)
-                path.line_to(to);
-            else if (vertex.type != stb::move_vertex)
-                path.cubic_to(at(vertex.cx, vertex.cy), at(vertex.cx1, vertex.cy1), to);
-            else if (&vertex + 1 != vertices.end() && (&vertex + 1)->type != stb::move_vertex)
-                path.move_to(to);
+            if (vertex.type != stb::move_vertex) {
+                // Lines and curves come in no order that a branch predictor could learn.
+                const std::size_t controls = vertex.type == stb::line_vertex ? 0 : 2;
+                writer.point[0] = at(vertex.cx, vertex.cy);
+                writer.point[1] = at(vertex.cx1, vertex.cy1);
+                writer.point += controls;
+                *writer.point++ = to;
+                *writer.verb++ = static_cast<Path::Verb>(static_cast<std::size_t>(Path::Verb::line) + controls);
+            } else if (&vertex + 1 != vertices.end() && (&vertex + 1)->type != stb::move_vertex) {
+                *writer.point++ = to;
+                *writer.verb++ = Path::Verb::move;
+            }
         }
         return nullptr;
     }

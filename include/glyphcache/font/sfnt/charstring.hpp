@@ -122,10 +122,9 @@ private:
 
     static void write_operand(std::uint8_t* to, std::uint32_t fixed) {
         to[0] = operand_fixed;
-        to[1] = static_cast<std::uint8_t>(fixed >> 24);
-        to[2] = static_cast<std::uint8_t>(fixed >> 16);
-        to[3] = static_cast<std::uint8_t>(fixed >> 8);
-        to[4] = static_cast<std::uint8_t>(fixed);
+        const std::uint8_t bytes[] = {static_cast<std::uint8_t>(fixed >> 24), static_cast<std::uint8_t>(fixed >> 16),
+                                      static_cast<std::uint8_t>(fixed >> 8), static_cast<std::uint8_t>(fixed)};
+        std::memcpy(to + 1, bytes, sizeof bytes);
     }
 
     [[nodiscard]] Reader operand(int index) const { return Reader({stack_ + operand_bytes * index + 1, 4}); }

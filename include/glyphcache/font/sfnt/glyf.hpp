@@ -1,10 +1,9 @@
-// TrueType outlines. stb_truetype unpacks the points of each simple glyph once they are checked. Joining them is ours:
-// stb scales a component twice, cannot match points, ignores the side bearing, rounds implied points down, and reads
-// past a contour of one point.
+// TrueType outlines. Joining the points is ours: stb_truetype scales a component twice, cannot match points, ignores
+// the side bearing, rounds implied points down, and reads past a contour of one point.
 #pragma once
 
+#include "glyf_points.hpp"
 #include "metrics.hpp"
-#include "stb.hpp"
 
 #include <cmath>
 
@@ -15,7 +14,7 @@ namespace detail::sfnt {
 class TrueTypeOutlines {
 public:
     explicit TrueTypeOutlines(const Allocator& allocator)
-        : decoder_(allocator), points_(allocator), on_curve_(allocator), contour_ends_(allocator) {}
+        : unpacker_(allocator), points_(allocator), on_curve_(allocator), contour_ends_(allocator) {}
 
     GLYPHCACHE_COLD Result<void> open(const Directory& directory, const HorizontalMetrics& metrics,
                                       std::uint32_t glyph_count) {
@@ -37,10 +36,11 @@ public:
         float origin = 0;
         if (const Fault fault = gather(glyph, 0, origin, budget)) return fault;
         for (Point& point : points_) point = {point.x - origin, -point.y};
+        PathWriter writer(path, points_.size() + contour_ends_.size(), 2 * points_.size() + contour_ends_.size());
         std::size_t first = 0;
         for (const std::size_t end : contour_ends_) {
             // Fewer points enclose nothing: they are anchors, or stand in for a bitmap's bounds.
-            if (end - first >= 3) append_contour(points_.data() + first, on_curve_.data() + first, end - first, path);
+            if (end - first >= 3) append_contour(points_.data() + first, on_curve_.data() + first, end - first, writer);
             first = end;
         }
         return nullptr;
@@ -63,10 +63,12 @@ private:
         origin += static_cast<float>(data.i16(2));
         const std::int32_t contours = data.i16(0);
         if (contours < 0) return gather_components(data, depth, origin, budget);
-        return contours == 0 ? nullptr : gather_simple(data, static_cast<std::size_t>(contours), budget);
+        return contours == 0
+                   ? nullptr
+                   : gather_simple(static_cast<GlyphId>(glyph), data, static_cast<std::size_t>(contours), budget);
     }
 
-    Fault gather_simple(Reader data, std::size_t contours, Budget& budget) {
+    Fault gather_simple(GlyphId glyph, Reader data, std::size_t contours, Budget& budget) {
         const std::size_t first = points_.size();
         const std::size_t instructions_at = header_bytes + 2 * contours;
         const Bytes packed = data.from(instructions_at + 2 + data.u16(instructions_at)).bytes();
@@ -81,45 +83,8 @@ private:
         if (!budget.spend_points(count)) return Budget::no_points;
         points_.resize_unwritten(first + count);
         on_curve_.resize_unwritten(first + count);
-        if (!copy_for_stb(packed, count, on_curve_.data() + first)) return cut_short;
-        const stb::Vertex* vertices = decoder_.unpack_points(count);
-        Point* points = points_.data() + first;
-        for (std::size_t i = 0; i < count; ++i)
-            points[i] = {static_cast<float>(vertices[i].x), static_cast<float>(vertices[i].y)};
-        return nullptr;
-    }
-
-    /// False unless `packed` holds all that its flags call for.
-    bool copy_for_stb(Bytes packed, std::size_t count, std::uint8_t* on_curve) {
-        constexpr unsigned is_on_curve = 0x01;
-        constexpr unsigned repeats = 0x08;
-        // An axis takes one byte if its flag "short" is set, or else two unless its flag "same" is.
-        // So, by the flags' bits 1, 2, 4 and 5, a point takes:
-        static constexpr std::uint8_t point_bytes[] = {4, 3, 3, 2, 0, 0, 0, 0, 2, 3, 1, 2, 0, 0,
-                                                       0, 0, 2, 1, 3, 2, 0, 0, 0, 0, 0, 1, 1, 2};
-        std::uint8_t* copy = decoder_.input(5 * count);
-        const std::uint8_t* next = packed.begin();
-        std::size_t coordinate_bytes = 0;
-        unsigned flags = 0;
-        unsigned repeats_left = 0;
-        for (std::size_t i = 0; i < count; ++i) {
-            if (repeats_left != 0) {
-                --repeats_left;
-            } else {
-                if (next == packed.end()) return false;
-                flags = *next++;
-                if (flags & repeats) {
-                    if (next == packed.end()) return false;
-                    repeats_left = *next++;
-                }
-            }
-            on_curve[i] = static_cast<std::uint8_t>(flags & is_on_curve);
-            copy[i] = static_cast<std::uint8_t>((flags & ~repeats) | is_on_curve);
-            coordinate_bytes += point_bytes[flags >> 1 & 0x1BU];
-        }
-        if (coordinate_bytes > static_cast<std::size_t>(packed.end() - next)) return false;
-        std::memcpy(copy + count, next, coordinate_bytes);
-        return true;
+        return unpacker_.unpack(glyph, packed, count, points_.data() + first, on_curve_.data() + first) ? nullptr
+                                                                                                        : cut_short;
     }
 
     /// One record of a composite glyph.
@@ -149,6 +114,7 @@ private:
             } else if (flags & has_matrix) {
                 matrix = {next_scale(), next_scale(), next_scale(), next_scale()};
             }
+            moves = (flags & (has_scale | has_two_scales | has_matrix)) != 0 || parent_point != 0 || own_point != 0;
             if (!(flags & arguments_are_offsets)) return;
             matrix.dx = static_cast<float>(words ? record.i16(4) : record.i8(4));
             matrix.dy = static_cast<float>(words ? record.i16(6) : record.i8(5));
@@ -163,6 +129,7 @@ private:
         std::size_t parent_point = 0; ///< these two meet, unless the arguments are offsets
         std::size_t own_point = 0;
         Matrix matrix;
+        bool moves = false; ///< the letter under an accent seldom does
         std::size_t bytes = 0;
     };
 
@@ -182,7 +149,7 @@ private:
             if (const Fault fault = gather(component.glyph, depth + 1, own_origin, budget)) return fault;
             if (component.flags & Component::lends_metrics) origin = own_origin;
             const View<Point> own(points_.data() + own_first, points_.size() - own_first);
-            if (!component.matrix.apply(own)) return Matrix::too_far;
+            if (component.moves && !component.matrix.apply(own)) return Matrix::too_far;
             if (!(component.flags & Component::arguments_are_offsets) && !own.empty()) {
                 if (component.parent_point >= own_first - first || component.own_point >= own.size())
                     return "a component is attached by a point that is not there";
@@ -194,20 +161,31 @@ private:
         }
     }
 
-    /// Between two points off the curve, one on it is implied halfway.
-    static void append_contour(const Point* points, const std::uint8_t* on_curve, std::size_t count, Path& path) {
+    /// Between two points off the curve, one on it is implied halfway. Which points are on it follows no pattern that a
+    /// branch predictor could learn, so arithmetic does the choosing.
+    static void append_contour(const Point* points, const std::uint8_t* on_curve, std::size_t count, PathWriter& path) {
         const auto curve_end = [&](std::size_t control, std::size_t next) {
-            const Point to = points[next];
-            return on_curve[next] ? to : Point{(points[control].x + to.x) / 2, (points[control].y + to.y) / 2};
+            const Point from = points[control + (next - control) * on_curve[next]];
+            return Point{(from.x + points[next].x) / 2, (from.y + points[next].y) / 2};
         };
-        const std::size_t last = count - 1;
-        path.move_to(on_curve[0] ? points[0] : curve_end(0, last));
+        Path::Verb* verb = path.verb;
+        Point* point = path.point;
+        *verb++ = Path::Verb::move;
+        *point++ = on_curve[0] ? points[0] : curve_end(0, count - 1);
+        std::size_t follows_curve = 1; // then a point on the curve has been written already
         for (std::size_t i = 0; i < count; ++i) {
-            if (!on_curve[i])
-                path.quadratic_to(points[i], curve_end(i, i == last ? 0 : i + 1));
-            else if (i != 0 && on_curve[i - 1])
-                path.line_to(points[i]);
+            const std::size_t is_control = on_curve[i] ^ 1U;
+            const std::size_t verbs = is_control | (follows_curve ^ 1U);
+            const Point end = curve_end(i, i + 1 == count ? 0 : i + 1);
+            point[0] = points[i];
+            point[1] = end;
+            *verb = static_cast<Path::Verb>(static_cast<std::size_t>(Path::Verb::line) + is_control);
+            point += verbs + is_control;
+            verb += verbs;
+            follows_curve = is_control;
         }
+        path.verb = verb;
+        path.point = point;
     }
 
     Reader glyf_;
@@ -215,7 +193,7 @@ private:
     HorizontalMetrics metrics_;
     std::uint32_t glyph_count_ = 0;
     bool long_offsets_ = false;
-    stb::Decoder decoder_;
+    PointUnpacker unpacker_;
     Vector<Point> points_;
     Vector<std::uint8_t> on_curve_;
     Vector<std::size_t> contour_ends_;

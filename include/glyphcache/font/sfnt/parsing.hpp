@@ -42,8 +42,9 @@ struct Matrix {
 
     /// False if a point ends beyond limits::coordinate.
     [[nodiscard]] GLYPHCACHE_NOINLINE bool apply(View<Point> points) const {
+        const Matrix m = *this; // or each store to a point would mean loading it anew
         for (Point& point : points) {
-            point = {xx * point.x + xy * point.y + dx, yx * point.x + yy * point.y + dy};
+            point = {m.xx * point.x + m.xy * point.y + m.dx, m.yx * point.x + m.yy * point.y + m.dy};
             if (!(point.x * point.x + point.y * point.y <= limits::coordinate * limits::coordinate)) return false;
         }
         return true;
@@ -51,23 +52,24 @@ struct Matrix {
     static constexpr Fault too_far = "its transform takes it beyond limits::coordinate";
 };
 
-/// Among `count` records of `stride` bytes, sorted by the key of `key_bytes` that begins each, the last whose key
+/// Among `count` records of `stride` bytes, sorted by the key of 2 to 4 bytes that begins each, the last whose key
 /// is not above `key`. Empty if there is none.
 GLYPHCACHE_NOINLINE inline Reader last_record_up_to(std::uint32_t key, int key_bytes, Reader records,
                                                     std::uint32_t count, std::uint32_t stride) {
-    std::size_t low = 0;
-    std::size_t high = lesser<std::size_t>(count, records.size() / stride);
-    while (low < high) {
-        const std::size_t middle = low + (high - low) / 2;
-        const std::uint8_t* record = records.bytes().data() + middle * stride;
-        std::uint32_t found = 0;
-        for (int i = 0; i < key_bytes; ++i) found = found << 8 | record[i];
-        if (found <= key)
-            low = middle + 1;
-        else
-            high = middle;
+    const auto is_up_to_key = [&](const std::uint8_t* record) {
+        std::uint32_t found = std::uint32_t{record[0]} << 8 | record[1];
+        if (key_bytes > 2) found = found << 8 | record[2];
+        if (key_bytes > 3) found = found << 8 | record[3];
+        return found <= key;
+    };
+    std::size_t left = lesser<std::size_t>(count, records.size() / stride);
+    if (left == 0) return {};
+    const std::uint8_t* low = records.bytes().data();
+    for (; left > 1; left -= left / 2) {
+        const std::uint8_t* const middle = low + left / 2 * stride;
+        low = is_up_to_key(middle) ? middle : low;
     }
-    return low == 0 ? Reader() : records.part((low - 1) * stride, stride);
+    return is_up_to_key(low) ? Reader({low, stride}) : Reader();
 }
 
 /// The record that begins with the 16-bit `glyph`; empty if there is none.
