@@ -23,7 +23,7 @@ public:
 
 protected:
     GLYPHCACHE_NOINLINE explicit VectorStorage(const Allocator& allocator) : allocator_(allocator) {}
-    ~VectorStorage() { allocator_.release(data_); }
+    GLYPHCACHE_NOINLINE ~VectorStorage() { allocator_.release(data_); }
 
     GLYPHCACHE_NOINLINE void swap(VectorStorage& other) {
         std::swap(data_, other.data_);
@@ -61,7 +61,9 @@ public:
         swap(other);
         return *this;
     }
-    ~Vector() { clear(); }
+    ~Vector() {
+        if constexpr (!std::is_trivially_destructible_v<T>) clear();
+    }
 
     void swap(Vector& other) { VectorStorage::swap(other); }
 

@@ -72,7 +72,10 @@ GLYPHCACHE_NOINLINE inline bool edges_may_meet(const Polygon& polygon) {
     };
     Edge edges[most_edges];
     std::size_t count = 0;
-    const auto band_scale = [](int pixels) { return (std::int64_t{EdgeBands::most} << 32) / (pixels * subpixels + 1); };
+    // Rounding can take a vertex just outside the picture.
+    const auto band_scale = [](int pixels) {
+        return (std::int64_t{EdgeBands::most} << 32) / (pixels * subpixels + subpixels / 8);
+    };
     const std::int64_t scales[] = {band_scale(polygon.size().width), band_scale(polygon.size().height)};
     const int* const xs = polygon.xs();
     const int* const ys = polygon.ys();

@@ -124,12 +124,9 @@ inline void add_edge_areas(ShortEdges edges, std::uint16_t* cells, int pitch) {
         for (std::size_t i = 0; i < fours; ++i)
             split_edges(edges.xs + done + 4 * i, edges.ys + done + 4 * i,
                         lanes::splat32(static_cast<std::uint32_t>(pitch)), parts[i]);
-        // Neighbouring edges change the same cells, and each would wait for the one before.
-        for (int edge = 0; edge < 2; ++edge) {
-            for (std::size_t i = 0; i < fours; ++i) {
-                add_parts(parts[i], edge, cells);
-                add_parts(parts[i], edge + 2, cells);
-            }
+        // Neighbouring edges change the same cells, and would wait for each other, so every fourth comes next.
+        for (int edge = 0; edge < 4; ++edge) {
+            for (std::size_t i = 0; i < fours; ++i) add_parts(parts[i], edge, cells);
         }
     }
 }

@@ -39,8 +39,8 @@ public:
         if (outline.verbs.size() > limits::outline_length) return false;
         // The larger the picture, the more of a pixel is lost to rounding.
         const int longest = subpixels - 2 - (greater(size.width, size.height) >> 6);
-        // All curves are measured first, so that the loops over their edges don't wait to learn their lengths.
         place(outline, polygon.corner());
+        // All curves are measured first, so that the loops over their edges don't wait to learn their lengths.
         const std::uint64_t vertices =
             measure(outline.verbs, edge_length == EdgeLength::any ? 0 : 1 / static_cast<float>(longest));
         if (length_px_ > static_cast<float>(limits::outline_length) || !polygon.reserve(vertices)) return false;
@@ -52,9 +52,8 @@ public:
         for (const Curve& curve : curves_) {
             *tall = static_cast<std::uint32_t>(next);
             tall += curve.height > 0.5F * subpixels ? 1 : 0;
-            const bool closes = curve.closes;
             next += write_vertices(curve, xs + next, ys + next);
-            if (closes) next = polygon.close_contour_at(next);
+            if (curve.closes) next = polygon.close_contour_at(next);
         }
         tall_.truncate(static_cast<std::size_t>(tall - tall_.data()));
         return true;
