@@ -16,7 +16,7 @@ foreach name, needs : {
   'showcase': ['sdl2'],
 }
   libraries = name == 'demo' ? [ours, adapters] : [ours]
-  buildable = fs.exists(name + '.cpp')
+  buildable = true
   foreach need : needs
     libraries += optional[need]
     buildable = buildable and optional[need].found()
@@ -26,8 +26,8 @@ foreach name, needs : {
   endif
 endforeach
 
-render_sources = run_command('sh', '-c', 'ls render/*.cpp', check: false).stdout().split()
-if optional['cxxopts'].found() and optional['json'].found() and render_sources.length() > 0
+render_sources = ['render/arguments.cpp', 'render/main.cpp']
+if optional['cxxopts'].found() and optional['json'].found()
   libraries = [ours, optional['cxxopts'], optional['json'], adapters]
   examples += {'glyphcache-render': executable('glyphcache-render', render_sources, dependencies: libraries)}
 endif
@@ -36,6 +36,4 @@ programs = []
 foreach name, program : examples
   programs += program
 endforeach
-if programs.length() > 0
-  alias_target('examples', programs)
-endif
+alias_target('examples', programs)

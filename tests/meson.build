@@ -30,11 +30,35 @@ plain = {'env': test_env, 'timeout': 600}
 # Graphics drivers keep memory until the process ends.
 headless = plain + {'env': test_env + {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0'}}
 
-unit_tests = run_command(
-  'sh', '-c',
-  'ls core/*_test.cpp font/*_test.cpp raster/*_test.cpp atlas/*_test.cpp cache/*_test.cpp text/*_test.cpp ext/*_test.cpp backends/software_test.cpp backends/mock_engine_test.cpp',
-  check: false,
-).stdout().split()
+unit_tests = [
+  'atlas/atlas_test.cpp',
+  'backends/mock_engine_test.cpp',
+  'backends/software_test.cpp',
+  'cache/cache_test.cpp',
+  'cache/model_test.cpp',
+  'cache/threads_test.cpp',
+  'cache/upload_test.cpp',
+  'core/core_test.cpp',
+  'ext/freetype_test.cpp',
+  'ext/harfbuzz_test.cpp',
+  'ext/shaped_text_test.cpp',
+  'font/bmfont_test.cpp',
+  'font/kerning_test.cpp',
+  'font/picture_fonts_test.cpp',
+  'font/registry_test.cpp',
+  'font/sfnt_colour_test.cpp',
+  'font/sfnt_damage_test.cpp',
+  'font/sfnt_test.cpp',
+  'raster/effects_test.cpp',
+  'raster/outline_test.cpp',
+  'raster/texels_test.cpp',
+  'text/breaks_test.cpp',
+  'text/cells_test.cpp',
+  'text/drawing_test.cpp',
+  'text/kerning_layout_test.cpp',
+  'text/layout_test.cpp',
+  'text/retained_test.cpp',
+]
 
 # One program, run once for each file, so that the runs can go side by side.
 unit_program = executable('glyphcache-tests', unit_tests, dependencies: testing, link_whole: runner)
@@ -46,7 +70,7 @@ endforeach
 foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl']}
   file = 'backends' / name + '_test.cpp'
   libraries = [testing]
-  buildable = fs.exists(file)
+  buildable = true
   foreach need : needs
     libraries += optional[need]
     buildable = buildable and optional[need].found()
@@ -62,7 +86,7 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
   endif
 endforeach
 
-foreach file : run_command('sh', '-c', 'ls compat/*.cpp', check: false).stdout().split()
+foreach file : ['compat/api_0_1.cpp', 'compat/backends_0_1.cpp', 'compat/ext_0_1.cpp']
   libraries = [ours, references]
   if fs.stem(file).startswith('backends')
     # SDL2 and SDL3 cannot share a program, and have the same back end.
@@ -76,7 +100,7 @@ if 'glyphcache-render' not in examples
 endif
 
 python = find_program('python3')
-foreach file : run_command('sh', '-c', 'ls compat/*.py examples/*_test.py', check: false).stdout().split()
+foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
   test(
     file,
     python,

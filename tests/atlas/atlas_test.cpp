@@ -90,7 +90,7 @@ TEST_CASE("emptying a cell leaves a hole of its size") {
 }
 
 /// The occupancy at the first glyph that finds no room. Each round has a colour of its own, and so new pictures.
-float fill_at_first_failure(const std::string& font, char32_t first, char32_t last, std::vector<float> sizes,
+float fill_at_first_failure(const std::string& font, char32_t first, char32_t last, const std::vector<float>& sizes,
                             bool shuffled) {
     Scene scene(gc::Page(1024, 1024), font);
     std::vector<std::pair<char32_t, float>> requests;

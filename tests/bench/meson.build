@@ -1,5 +1,5 @@
-bench_sources = run_command('sh', '-c', 'ls *.cpp', check: false).stdout().split()
-if optional['json'].found() and bench_sources.length() > 0
+bench_sources = ['growth.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+if optional['json'].found()
   executable(
     'glyphcache-bench',
     bench_sources,

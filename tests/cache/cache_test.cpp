@@ -2,6 +2,7 @@
 #include "support/pattern_source.hpp"
 
 #include <cmath>
+#include <set>
 
 namespace {
 
@@ -25,6 +26,34 @@ struct Slots {
 
     gc::Cache cache;
     gc::Font font;
+};
+
+/// An emoji font in which every character is a row of upright bars, an em high, that begins at `left`.
+class Comb final : public gc::Source {
+public:
+    Comb(int teeth, float left) : teeth_(teeth), left_(left) {}
+
+    gc::FontInfo info() override {
+        gc::FontInfo info;
+        info.units_per_em = 1;
+        info.glyph_count = 2;
+        info.has_colour = true;
+        return info;
+    }
+    gc::GlyphId glyph_id(char32_t /*codepoint*/) override { return 1; }
+    float advance(gc::GlyphId /*glyph*/) override { return 1; }
+    gc::Result<void> describe(gc::GlyphId glyph, float /*size_px*/, gc::Artwork& artwork) override {
+        const float pitch = 1 / static_cast<float>(teeth_);
+        for (int tooth = 0; tooth < teeth_ && glyph != 0; ++tooth) {
+            const float x = left_ + pitch * static_cast<float>(tooth);
+            artwork.path().add_rectangle({x, -1, x + pitch / 2, 0});
+        }
+        return {};
+    }
+
+private:
+    int teeth_;
+    float left_;
 };
 
 TEST_CASE("a glyph is rasterised on its first request and never again") {
@@ -151,6 +180,16 @@ TEST_CASE("a glyph of this frame or of one in flight survives a full atlas") {
         CHECK(outcome(slots.ask(2)) == "ok");
         CHECK(slots.cache.statistics().dropped == static_cast<std::uint64_t>(in_flight) + 1);
     }
+}
+
+TEST_CASE("raising the frames in flight protects a glyph that was next to be evicted") {
+    Slots slots(2);
+    must(slots.ask(1));
+    must(slots.ask(2));
+    slots.cache.end_frame();
+    must(slots.ask(3));
+    must(slots.cache.set_frames_in_flight(1));
+    CHECK(outcome(slots.ask(4)) == "atlas_full");
 }
 
 TEST_CASE("a glyph that the fast path draws counts as used") {
@@ -422,6 +461,85 @@ TEST_CASE("a cache can be moved, and outlived by what it drew") {
     CHECK(text.batch().empty());
 }
 
+TEST_CASE("fonts can move to another cache, and neither cache nor a text takes the one for the other") {
+    Scene first;
+    gc::Text text("ab", gc::Style(first.font, 20));
+    must(text.update(first.cache, {}));
+    first.draw("ab", {}, text.style());
+    Scene second;
+    second.cache.fonts() = std::move(first.cache.fonts());
+    CHECK(outcome(gc::draw(first.cache, first.batch, "ab", {}, text.style())) == "stale_font");
+    CHECK(must(text.update(second.cache, {})).quads == 2);
+    CHECK(second.cache.statistics().rasterised == 2);
+}
+
+TEST_CASE("a batch that was moved away, as to a render thread, can be drawn into again") {
+    Scene scene;
+    const gc::Style style(scene.font, 20);
+    scene.draw("abc", {}, style);
+    gc::Batch sent = std::move(scene.batch);
+    for (const char* text : {"ab", "abcd", "abcd"}) {
+        scene.batch.clear();
+        const std::size_t quads = scene.draw(text, {}, style).quads;
+        REQUIRE(scene.batch.indices().data());
+        CHECK(scene.batch.indices()[6 * quads - 1] == 4 * quads - 1);
+        sent = std::move(scene.batch);
+        CHECK(sent.quad_count() == quads);
+    }
+}
+
+TEST_CASE("prewarming caches each span in its own subpixel phases") {
+    Scene scene;
+    const gc::Style style(scene.font, 20);
+    const gc::Span spans[] = {{1, 2, gc::Style(style).subpixel_phases(3)}, {2, 3, gc::Style(style).subpixel_phases(4)}};
+    CHECK(must(gc::prewarm(scene.cache, {"abc", spans}, style)).quads == 1 + 3 + 4);
+    scene.cache.reset_statistics();
+    for (int step = 0; step < 12; ++step) scene.draw({"abc", spans}, {static_cast<float>(step) / 12, 0}, style);
+    CHECK(scene.cache.statistics().misses == 0);
+}
+
+TEST_CASE("a picture that the fast path makes in vain takes nothing from the hits") {
+    for (const float wrap : {0.0F, 500.0F}) {
+        Scene scene;
+        // The selector after the sign sends it to the fallback.
+        must(scene.cache.fonts().add_fallback(scene.font,
+                                              must(scene.cache.fonts().add("", gc::make_owned<Comb>({}, 1, 0.0F)))));
+        CHECK(scene.draw("a#\xEF\xB8\x8F", {}, gc::Style(scene.font, 20).wrap(wrap)).quads == 2);
+        CHECK(scene.cache.statistics().hits == 0);
+        CHECK(scene.cache.statistics().misses == scene.cache.statistics().rasterised);
+    }
+}
+
+TEST_CASE("a glyph whose outline is no number is reported as damaged") {
+    for (const float bad : {std::nanf(""), HUGE_VALF}) {
+        Scene scene;
+        const gc::Font font = must(scene.cache.fonts().add("", gc::make_owned<Comb>({}, 1, bad)));
+        CHECK(scene.draw("a", {}, gc::Style(font, 20)).damaged == 1);
+        CHECK(outcome(scene.cache.fonts().last_damage()) == "damaged_glyph");
+    }
+}
+
+TEST_CASE("a glyph that is too intricate to paint large can still be painted small") {
+    Scene scene;
+    const gc::Font font = must(scene.cache.fonts().add("", gc::make_owned<Comb>({}, 3000, 0.0F)));
+    for (int frame = 0; frame < 2; ++frame) {
+        CHECK(must(scene.cache.glyph(font, 'a', 900)).damaged); // 6000 edges of 900 px
+        CHECK_FALSE(must(scene.cache.glyph(font, 'a', 4)).damaged);
+    }
+}
+
+TEST_CASE("the colours of a ramp in any one channel spread over the hash table") {
+    for (const int shift : {0, 8, 16}) {
+        std::set<std::uint64_t> homes;
+        for (std::uint32_t level = 0; level < 256; ++level) {
+            gc::detail::Key key;
+            key.set(gc::detail::Key::colour, level << shift);
+            homes.insert(key.hash() >> 36 & 1023);
+        }
+        CHECK(homes.size() > 150); // chance gives 226
+    }
+}
+
 TEST_CASE("a callback that calls back into the cache is refused") {
     Scene scene;
     const PatternFont pattern = add_pattern(scene.cache.fonts());
@@ -459,6 +577,7 @@ TEST_CASE("a callback that throws leaves the cache usable") {
             if (pattern.source->calls == fatal_call) throw fatal_call;
         };
         CHECK_THROWS(scene.draw("abc", {}, style));
+        CHECK(scene.cache.statistics().hits == 0);
         scene.batch.clear();
         CHECK_THROWS(must(gc::draw(
             scene.cache, [](const gc::Quad&) { throw 1; }, "abc", {}, style)));

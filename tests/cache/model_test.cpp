@@ -117,7 +117,7 @@ private:
         if (report && batch.quad_count() + report->dropped + report->deferred != line.text.size())
             fault_ = "a glyph vanished unreported";
         batch.for_each_quad([&](const gc::Quad& quad) {
-            const auto glyph = static_cast<gc::GlyphId>(line.text.at(
+            const gc::GlyphId glyph = static_cast<unsigned char>(line.text.at(
                 static_cast<std::size_t>(std::lround(quad.box.left / line.size / PatternSource::advance_ems))));
             drawn_.push_back(
                 {quad, fonts_[line.font].version, glyph, line.size * cache_.scale(), line.colour, frame_, nullptr});

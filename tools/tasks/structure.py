@@ -75,10 +75,20 @@ def stb_pin_problems() -> Iterator[str]:
         yield "subprojects/stb.wrap and CMakeLists.txt pin different commits of stb"
 
 
+def unlisted_files() -> Iterator[str]:
+    lists = "".join(map(read, files("tests/meson.build", "tests/bench/meson.build", "examples/meson.build")))
+    for path in files("tests/*/*_test.cpp", "tests/*/*_test.py", "tests/compat/*.cpp", "tests/compat/*.py",
+                      "tests/bench/*.cpp", "examples/**/*.cpp"):
+        spellings = [f"{path.parent.name}/{path.name}", path.name, path.stem.removesuffix("_test")]
+        if not any(f"'{spelling}'" in lists for spelling in spellings):
+            yield f"{name_of(path)} is in no meson.build, so it is never run"
+
+
 def structure(report: Report) -> None:
     report.check({
         "the layer order": lambda: require_none(layer_problems()),
         "the version is stated once": lambda: require_none(version_problems()),
+        "Meson knows every test and example": lambda: require_none(unlisted_files()),
         "Meson and CMake pin the same stb": lambda: require_none(stb_pin_problems()),
         **{f"the output of {tool} is current": partial(run, sys.executable, tool, "--check") for tool in GENERATORS},
     })

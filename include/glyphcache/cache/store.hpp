@@ -33,7 +33,7 @@ public:
     explicit Store(const Allocator& allocator) : room(allocator), coverage_(allocator) {}
 
     /// Call it before any use, with a Visit held: it catches up with fonts that were replaced or unloaded.
-    void follow(const Registry& fonts) {
+    void follow(Registry& fonts) {
         if (GLYPHCACHE_UNLIKELY(fonts.revision() != fonts_revision_)) retire_stale_faces(fonts);
     }
 
@@ -43,7 +43,7 @@ public:
     }
 
     /// follow(), for a call that hands out glyphs.
-    Result<void> begin_drawing(const Registry& fonts) {
+    Result<void> begin_drawing(Registry& fonts) {
         follow(fonts);
         handed_out |= room.atlas.size() != 0;
         return require_page();
@@ -93,7 +93,7 @@ public:
         ++target_revision;
     }
 
-    void end_frame(const Registry& fonts) {
+    void end_frame(Registry& fonts) {
         follow(fonts);
         room.end_frame();
         handed_out = false;
@@ -132,8 +132,9 @@ public:
     float next_scale = 1;
     std::size_t budget = 0; ///< 0 is none
     Statistics counts;
-    bool handed_out = false; ///< since end_frame
-    bool prewarming = false; ///< then there is no budget, and pages may double
+    std::uint64_t made_ahead = 0; ///< misses of a fast path that gave up, which the general path will meet as hits
+    bool handed_out = false;      ///< since end_frame
+    bool prewarming = false;      ///< then there is no budget, and pages may double
     Attachment drawing_memory;
 
 private:
@@ -165,8 +166,10 @@ private:
         const Size size = plan.rect.size();
 
         const bool near_pen = intersection(plan.rect, {-32767, -32767, 65534, 65534}) == plan.rect;
-        if (!near_pen || !room.atlas.could_hold(size, key.get(Key::mask) != 0, may_double()))
-            return {Fetched::too_large};
+        // A picture may turn out to have colours, so either kind of page may be its own until it is loaded.
+        const bool may_fit = room.atlas.could_hold(size, false, may_double()) ||
+                             (key.get(Key::mask) != 0 && room.atlas.could_hold(size, true, may_double()));
+        if (!near_pen || !may_fit) return {Fetched::too_large};
         if (room.was_dropped(key)) return {Fetched::atlas_full};
         if (budget != 0 && spent_ >= budget && !prewarming) return {Fetched::over_budget};
         if (!pictures.load(fonts, key)) return {};
@@ -209,8 +212,6 @@ private:
     }
 
     GLYPHCACHE_NOINLINE Fetched keep(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
-        store_picture(picture, Pictures::tint(key), room.atlas.write(place, rect.size()),
-                      room.atlas[place.page].values.gutter, key.get(Key::tile) != 0);
         Entry entry;
         entry.key = key;
         entry.slot = place.slot;
@@ -220,12 +221,17 @@ private:
         entry.height = static_cast<std::uint16_t>(rect.height);
         entry.page = place.page & 0x3FFFU;
         entry.is_coverage = is_coverage;
-        return {Fetched::made, false, room.add(entry)};
+        const EntryId id = room.add(entry);
+        store_picture(picture, Pictures::tint(key), room.atlas.write(place, rect.size()),
+                      room.atlas[place.page].values.gutter, key.get(Key::tile) != 0);
+        return {Fetched::made, false, id};
     }
 
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void retire_stale_faces(const Registry& fonts) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void retire_stale_faces(Registry& fonts) {
         const bool same_registry = std::exchange(fonts_identity_, fonts.identity()) == fonts.identity();
         const std::uint64_t followed = std::exchange(fonts_revision_, fonts.revision());
+        // A text that another cache drew with these fonts must not take that cache's revisions for ours.
+        if (!same_registry) target_revision = fonts.next_serial() << 32;
         room.forget_answers();
         for (EntryId id = 1; id < room.entries.end_id(); ++id) {
             const std::uint32_t face = room.entries[id].key.get(Key::face);

@@ -32,8 +32,7 @@ template <class Byte> struct BasicImageView {
         GLYPHCACHE_ASSERT(rect.x >= 0 && rect.y >= 0 && rect.right() <= width && rect.bottom() <= height);
         return {at(rect.x, rect.y), rect.width, rect.height, pitch, format};
     }
-    template <class B = Byte, class = std::enable_if_t<!std::is_const_v<B>>>
-    operator BasicImageView<const B>() const {
+    template <class B = Byte, class = std::enable_if_t<!std::is_const_v<B>>> operator BasicImageView<const B>() const {
         return {pixels, width, height, pitch, format};
     }
 };

@@ -14,8 +14,8 @@ struct Character {
     CharProperties properties;
     std::uint8_t link = 0; ///< which face of the chain has it
     bool known = false;
-    bool plain = false; ///< a visible cluster of its own, which the fast paths can place
-    bool starts_pair = false;
+    bool plain = false;       ///< a visible cluster of its own, which the fast paths can place
+    bool starts_pair = false; ///< perhaps: kerning tables are not read until text is laid out
 
     [[nodiscard]] bool invisible() const {
         return properties.ignorable() || properties.grapheme == GraphemeClass::control || properties.control();
@@ -74,6 +74,8 @@ public:
     [[nodiscard]] Finder finder() const { return {indices_.data(), characters_.data()}; }
 
     GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[index_of(codepoint)]; }
+
+    void note_starts_no_pair(std::size_t index) { characters_[index].starts_pair = false; }
 
     /// A character followed by a variation selector.
     GLYPHCACHE_COLD Character find_variant(char32_t codepoint, char32_t selector) {
@@ -143,7 +145,7 @@ private:
                 static_cast<std::uint8_t>(link),
                 true,
                 false,
-                face.may_start_pair(glyph)};
+                face.has_kerning()};
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE Character search(char32_t codepoint, CharProperties properties) const {

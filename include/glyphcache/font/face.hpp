@@ -115,6 +115,7 @@ public:
         return advances_.insert(glyph, to_em(source_->advance(glyph)));
     }
 
+    [[nodiscard]] bool has_kerning() const { return kerning_.present() || info_.has_kerning; }
     bool may_start_pair(GlyphId left) { return kerning_.present() ? kerning_.may_start_pair(left) : info_.has_kerning; }
 
     /// Valid until the next call.

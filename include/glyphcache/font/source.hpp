@@ -38,7 +38,7 @@ struct FontInfo {
     std::string_view style;
     bool has_colour = false;      ///< it is preferred for characters that ask for emoji presentation
     bool depends_on_size = false; ///< artwork differs by size, through hinting or several bitmap strikes
-    bool is_tile_sheet = false; ///< glyph n + 1 is tile n, a picture that fills a cell of a grid
+    bool is_tile_sheet = false;   ///< glyph n + 1 is tile n, a picture that fills a cell of a grid
     bool has_kerning = false;     ///< Source::kerning is worth asking
 };
 

@@ -20,9 +20,13 @@ namespace detail {
 GLYPHCACHE_NOINLINE inline Result<DrawReport> lay_out_and_emit(Registry& fonts, Store& store, QuadBuffer& out,
                                                                const RichText& text, Point origin,
                                                                const StyleValues& style, const DrawValues& options) {
+    const std::uint64_t made_ahead = std::exchange(store.made_ahead, 0U);
+    const std::uint64_t hits = store.counts.hits;
     Typesetter& typesetter = Typesetter::of(fonts);
     GLYPHCACHE_TRY(typesetter.lay_out(fonts, text, style, typesetter.scratch));
-    return emit_layout(fonts, store, out, typesetter.scratch, origin, options);
+    Result<DrawReport> report = emit_layout(fonts, store, out, typesetter.scratch, origin, options);
+    store.counts.hits -= lesser(made_ahead, store.counts.hits - hits);
+    return report;
 }
 
 inline Result<void> validate_current(const Registry& fonts, const Layout& layout) {

@@ -18,7 +18,8 @@ inline bool may_be_plain(const RichText& rich, const StyleValues& style) {
 GLYPHCACHE_NOINLINE inline Em kerned_step(CharacterTable& table, std::size_t left_index, std::size_t right_index) {
     const Character& left = table[left_index];
     const Character& right = table[right_index];
-    if (left.link != right.link) return left.advance;
+    if (!table.link_of(left).face->may_start_pair(left.glyph)) table.note_starts_no_pair(left_index);
+    if (!left.starts_pair || left.link != right.link) return left.advance;
     const PairAdjustment& pair =
         table.link_of(left).face->pair(left.glyph, right.glyph, CharacterTable::script_of_pair(left, right));
     return pair.plain ? left.advance + pair.advance : CharacterTable::no_step;

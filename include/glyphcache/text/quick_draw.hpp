@@ -54,12 +54,13 @@ public:
         commit(uncommitted);
         out_.regroup(first_);
         const std::size_t quads = out_.size() - first_;
-        store_.counts.hits += quads;
+        store_.counts.hits += quads - made_;
         return quads;
     }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void abandon() {
         out_.truncate(first_);
+        store_.made_ahead = made_;
         if (store_.room.quick.full()) store_.room.quick.clear(store_.room.entries);
     }
 
@@ -113,9 +114,8 @@ private:
         const Request request = strike_.request.of(strike_.characters->link_of(character).index, character.glyph);
         const Fetched fetched = store_.fetch(fonts_, request);
         if (fetched.outcome == Fetched::made) {
-            // Whichever path ends up drawing it will count it as a hit.
             ++store_.counts.misses;
-            --store_.counts.hits;
+            ++made_;
         }
         if (fetched.damaged || (fetched.entry == 0 && fetched.outcome != Fetched::blank)) return false;
         QuickSlot contents;
@@ -136,6 +136,7 @@ private:
     Strike& strike_;
     QuadBuffer& out_;
     std::size_t first_;
+    std::size_t made_ = 0;
 };
 
 /// The visitor of walk_plain_text. Nothing takes its address, so that all of it can live in registers.
@@ -258,6 +259,8 @@ GLYPHCACHE_NOINLINE std::size_t quick_draw_lines(Registry& fonts, Store& store, 
         if (!is_nearby(coordinate)) return not_quick;
     }
     const std::size_t first = out.size();
+    const std::uint64_t hits = store.counts.hits;
+    const std::uint64_t misses = store.counts.misses;
     bool whole = true;
     for (unsigned layer = 0; layer < layer_count && whole; ++layer) {
         if (layer != fill_layer && effect_of(style, layer).colour.a == 0) continue;
@@ -274,7 +277,8 @@ GLYPHCACHE_NOINLINE std::size_t quick_draw_lines(Registry& fonts, Store& store, 
             drawing.abandon();
     }
     if (whole) return out.size() - first;
-    store.counts.hits -= out.size() - first;
+    store.counts.hits = hits;
+    store.made_ahead = store.counts.misses - misses;
     out.truncate(first);
     return not_quick;
 }

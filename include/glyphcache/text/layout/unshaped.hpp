@@ -26,6 +26,8 @@ public:
             apply(look_up(*spacing.table->link_of(character).face, character, carry), items, spacing);
         if (character.properties.script != 0) script_ = character.properties.script;
         left_ = character;
+        left_.starts_pair =
+            character.starts_pair && spacing.table->link_of(character).face->may_start_pair(character.glyph);
         left_item_ = items.size() - 1;
         left_size_ = spacing.style->size;
         across_marks_ = false;
