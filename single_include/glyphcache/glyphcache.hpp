@@ -2601,8 +2601,8 @@ struct Character {
     Em advance = 0;
     GlyphId glyph = 0;
     CharProperties properties;
-    std::uint8_t link = 0; ///< which face of the chain has it
-    bool known = false;
+    std::uint8_t link = 0;    ///< which face of the chain has it
+    bool unkerned = false;    ///< plain, and known to start no pair
     bool plain = false;       ///< a visible cluster of its own, which the fast paths can place
     bool starts_pair = false; ///< perhaps: kerning tables are not read until text is laid out
 
@@ -2651,20 +2651,24 @@ public:
 
         const Character& operator[](std::size_t index) const { return characters[index]; }
 
-        /// 0, which is not plain, unless the bytes are one known character in UTF-8. Surrogates are never known.
+        /// 0, which is not plain, unless four readable bytes begin with a known character of three in UTF-8.
+        /// Surrogates are never known.
         [[nodiscard]] GLYPHCACHE_INLINE std::size_t index_of_three_bytes(const std::uint8_t* bytes) const {
-            const std::uint32_t second = bytes[1] ^ 0x80U;
-            const std::uint32_t third = bytes[2] ^ 0x80U;
-            const std::uint32_t block = (bytes[0] ^ 0xE0U) << 4 | second >> 2;
-            if ((second | third) >= 0x40 || block - 8 >= 248) return 0;
-            return indices[indices[block] * block_size + ((second << 6 | third) & 0xFF)];
+            const std::uint32_t word =
+                bytes[0] | std::uint32_t{bytes[1]} << 8 | std::uint32_t{bytes[2]} << 16 | std::uint32_t{bytes[3]} << 24;
+            const std::uint32_t block = (word << 4 & 0xF0) | (word >> 10 & 0x0F);
+            if ((word & 0xC0C0F0) != 0x8080E0 || block < 8) return 0;
+            return indices[indices[block] * block_size + (word >> 2 & 0xC0) + (word >> 16 & 0x3F)];
         }
     };
     [[nodiscard]] Finder finder() const { return {indices_.data(), characters_.data()}; }
 
     GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[index_of(codepoint)]; }
 
-    void note_starts_no_pair(std::size_t index) { characters_[index].starts_pair = false; }
+    void note_starts_no_pair(std::size_t index) {
+        characters_[index].starts_pair = false;
+        characters_[index].unkerned = characters_[index].plain;
+    }
 
     /// A character followed by a variation selector.
     GLYPHCACHE_COLD Character find_variant(char32_t codepoint, char32_t selector) {
@@ -2703,7 +2707,7 @@ private:
     GLYPHCACHE_NOINLINE void make_ascii_steps() { ascii_steps_.resize(ascii * ascii, no_step); }
 
     GLYPHCACHE_NOINLINE std::uint32_t add(char32_t codepoint) {
-        if (codepoint == 0 && characters_[0].known) return 0;
+        if (codepoint == 0 && characters_[0].properties.control()) return 0; // known, although its index is 0
         Character character = resolve(codepoint);
         character.plain =
             is_lone_cluster(character.properties) && !character.invisible() && !character.properties.mark();
@@ -2712,6 +2716,7 @@ private:
             characters_[overflow] = character;
             return overflow;
         }
+        character.unkerned = character.plain && !character.starts_pair;
         const std::size_t index = codepoint < ascii ? codepoint : characters_.size();
         characters_.resize(greater(characters_.size(), index + 1));
         characters_[index] = character;
@@ -2732,7 +2737,7 @@ private:
                 glyph,
                 properties,
                 static_cast<std::uint8_t>(link),
-                true,
+                false,
                 false,
                 face.has_kerning()};
     }
@@ -2749,7 +2754,7 @@ private:
     /// Spaces and hyphens that no font has are stood in for by the ordinary ones.
     [[nodiscard]] Character resolve(char32_t codepoint) const {
         const CharProperties properties = properties_of(codepoint);
-        if (properties.control()) return {0, 0, properties, 0, true};
+        if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
         if (character.glyph != 0 || !properties.space()) return character;
@@ -14025,12 +14030,15 @@ GLYPHCACHE_INLINE bool walk_plain_text(CharacterTable& table, TextView text, Vis
         }
         // Scripts of three bytes a character, CJK among them, have a loop that calls nothing and so spills nothing.
         const CharacterTable::Finder finder = table.finder();
-        for (; end - at >= 3 && !finder[previous].starts_pair; at += 3) {
-            const std::size_t index = finder.index_of_three_bytes(at);
-            if (!finder[index].plain) break;
-            pen += finder[previous].advance;
-            previous = index;
-            if (GLYPHCACHE_UNLIKELY(!visitor.glyph(index, pen))) return false;
+        if (end - at > 3 && !finder[previous].starts_pair) {
+            const std::uint8_t* const last_start = end - 4;
+            for (Em step = finder[previous].advance; at <= last_start; at += 3) {
+                const std::size_t index = finder.index_of_three_bytes(at);
+                if (GLYPHCACHE_UNLIKELY(!finder[index].unkerned)) break;
+                pen += std::exchange(step, finder[index].advance);
+                previous = index;
+                if (GLYPHCACHE_UNLIKELY(!visitor.glyph(index, pen))) return false;
+            }
         }
         if (at == end) {
             visitor.end(pen + table[previous].advance);
@@ -15310,8 +15318,7 @@ public:
     }
 
     GLYPHCACHE_INLINE bool glyph(std::size_t character, std::int64_t pen) {
-        return (GLYPHCACHE_LIKELY(character < strike_.index_count) || prepare(character)) &&
-               ascii_glyph(character, pen);
+        return (GLYPHCACHE_LIKELY(character < index_count_) || prepare(character)) && ascii_glyph(character, pen);
     }
 
     /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
@@ -15351,6 +15358,7 @@ private:
 
     GLYPHCACHE_INLINE void reload() {
         indices_ = store_.room.quick.indices(strike_);
+        index_count_ = strike_.index_count;
         slots_ = store_.room.quick.slots();
         last_used_ = store_.room.entries.last_used();
         run_ = strike_.run;
@@ -15363,6 +15371,7 @@ private:
     std::uint8_t* out_;
     std::uint8_t* committed_;
     const std::uint16_t* indices_ = nullptr;
+    std::size_t index_count_ = 0;
     const QuickSlot* slots_ = nullptr;
     std::uint32_t* last_used_ = nullptr;
     std::uint32_t run_ = 0;

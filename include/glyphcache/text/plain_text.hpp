@@ -46,12 +46,15 @@ GLYPHCACHE_INLINE bool walk_plain_text(CharacterTable& table, TextView text, Vis
         }
         // Scripts of three bytes a character, CJK among them, have a loop that calls nothing and so spills nothing.
         const CharacterTable::Finder finder = table.finder();
-        for (; end - at >= 3 && !finder[previous].starts_pair; at += 3) {
-            const std::size_t index = finder.index_of_three_bytes(at);
-            if (!finder[index].plain) break;
-            pen += finder[previous].advance;
-            previous = index;
-            if (GLYPHCACHE_UNLIKELY(!visitor.glyph(index, pen))) return false;
+        if (end - at > 3 && !finder[previous].starts_pair) {
+            const std::uint8_t* const last_start = end - 4;
+            for (Em step = finder[previous].advance; at <= last_start; at += 3) {
+                const std::size_t index = finder.index_of_three_bytes(at);
+                if (GLYPHCACHE_UNLIKELY(!finder[index].unkerned)) break;
+                pen += std::exchange(step, finder[index].advance);
+                previous = index;
+                if (GLYPHCACHE_UNLIKELY(!visitor.glyph(index, pen))) return false;
+            }
         }
         if (at == end) {
             visitor.end(pen + table[previous].advance);

@@ -159,8 +159,7 @@ public:
     }
 
     GLYPHCACHE_INLINE bool glyph(std::size_t character, std::int64_t pen) {
-        return (GLYPHCACHE_LIKELY(character < strike_.index_count) || prepare(character)) &&
-               ascii_glyph(character, pen);
+        return (GLYPHCACHE_LIKELY(character < index_count_) || prepare(character)) && ascii_glyph(character, pen);
     }
 
     /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
@@ -200,6 +199,7 @@ private:
 
     GLYPHCACHE_INLINE void reload() {
         indices_ = store_.room.quick.indices(strike_);
+        index_count_ = strike_.index_count;
         slots_ = store_.room.quick.slots();
         last_used_ = store_.room.entries.last_used();
         run_ = strike_.run;
@@ -212,6 +212,7 @@ private:
     std::uint8_t* out_;
     std::uint8_t* committed_;
     const std::uint16_t* indices_ = nullptr;
+    std::size_t index_count_ = 0;
     const QuickSlot* slots_ = nullptr;
     std::uint32_t* last_used_ = nullptr;
     std::uint32_t run_ = 0;
