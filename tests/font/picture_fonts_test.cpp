@@ -1,4 +1,5 @@
 // The built-in font, grid fonts and icons.
+#include "support/give_up.hpp"
 #include "support/pictures.hpp"
 
 #include <glyphcache/backends/software.hpp>
@@ -216,7 +217,7 @@ TEST_CASE("a grid that makes no sense is refused with the cause, and the font of
     refuses("advance is -1", [](gc::GridFont& grid) { grid.widths(negative); });
     CHECK(fonts.info(builtin)->glyph_count == 96);
 
-    const auto never = [](gc::Image&) -> gc::Result<void> { throw std::logic_error("loaded"); };
+    const auto never = [](gc::Image&) -> gc::Result<void> { test::give_up("a refused grid was loaded"); };
     gc::GridFont lazy = grid_of(sheet, {1, 1});
     lazy.measure_widths();
     CHECK(fails_with(gc::load_grid(fonts, "", lazy, never), Errc::invalid_value, "measure_widths"));
@@ -259,6 +260,7 @@ TEST_CASE("a lazy sheet is asked for once, whatever comes of it") {
     CHECK(calls == 1);
 }
 
+#ifdef __cpp_exceptions
 TEST_CASE("a loader that throws is asked again") {
     gc::Fonts fonts;
     const LoadedSource source(fonts,
@@ -270,6 +272,7 @@ TEST_CASE("a loader that throws is asked again") {
     CHECK_THROWS_AS(static_cast<void>(source->image(4, 16)), std::runtime_error);
     CHECK(source.drawing(4) == "###/#.#");
 }
+#endif
 
 TEST_CASE("a loader may be move-only, lives in the allocator's memory, and goes with its font") {
     std::set<void*> blocks;
@@ -384,6 +387,7 @@ TEST_CASE("the text's colour multiplies a coloured sheet and a tinted icon, and 
     CHECK(drawn(font, 0xE001) == Values{51, 0, 0, 255});
 }
 
+#ifdef __cpp_exceptions
 TEST_CASE("an icon that fails to load draws as a box, and one whose loader throws is drawn the next time") {
     gc::Cache cache;
     REQUIRE(cache.add_page(gc::Page(128, 128)));
@@ -403,6 +407,7 @@ TEST_CASE("an icon that fails to load draws as a box, and one whose loader throw
     CHECK(calls == 3);
     CHECK(fails_with(cache.fonts().last_damage(), Errc::image_failed, "U+E001: it is lost"));
 }
+#endif
 
 TEST_CASE("a grid font's text is its tiles side by side, wherever between pixels it starts") {
     gc::Cache cache;

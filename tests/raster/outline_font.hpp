@@ -2,6 +2,7 @@
 #pragma once
 
 #include "pictures.hpp"
+#include "support/give_up.hpp"
 
 #include <ft2build.h>
 #include FT_FREETYPE_H
@@ -13,7 +14,7 @@ class OutlineFont {
 public:
     explicit OutlineFont(const std::string& path, long index = 0) {
         if (FT_Init_FreeType(&library_) != 0 || FT_New_Face(library_, path.c_str(), index, &face_) != 0)
-            throw std::runtime_error("cannot open " + path);
+            test::give_up("cannot open " + path);
     }
     OutlineFont(const OutlineFont&) = delete;
     OutlineFont& operator=(const OutlineFont&) = delete;
@@ -83,8 +84,7 @@ private:
     }
 
     FT_Outline* load(char32_t codepoint, float scale, gc::Point offset) {
-        if (FT_Load_Char(face_, codepoint, FT_LOAD_NO_SCALE) != 0)
-            throw std::runtime_error("FreeType cannot load a glyph");
+        if (FT_Load_Char(face_, codepoint, FT_LOAD_NO_SCALE) != 0) test::give_up("FreeType cannot load a glyph");
         FT_Outline* outline = &face_->glyph->outline;
         for (int i = 0; i < outline->n_points; ++i) {
             FT_Vector& point = outline->points[i];

@@ -1,12 +1,13 @@
 // What the raster tests share: pictures to compare, and random ones.
 #pragma once
 
+#include "support/give_up.hpp"
+
 #include <glyphcache/raster/painter.hpp>
 
 #include <algorithm>
 #include <cmath>
 #include <random>
-#include <stdexcept>
 #include <string>
 #include <vector>
 
@@ -89,13 +90,12 @@ inline int difference(const Picture& a, const Picture& b) {
     return worst;
 }
 
-/// Throws the painter's error, which fails the test.
 inline Picture paint(const gc::Artwork& artwork, const gc::detail::Recipe& recipe, gc::ImageView image = {}) {
     static gc::detail::Painter painter({}); // shared, so that whatever one call left in it would show in another
     const gc::Result<gc::ImageView> painted = painter.paint(artwork, image, recipe);
-    if (!painted) throw std::runtime_error(painted.error().message());
+    if (!painted) test::give_up(painted.error().message());
     if (painted->size() != gc::detail::picture_rect(artwork.bounds(), recipe).size())
-        throw std::runtime_error("not the size of picture_rect");
+        test::give_up("not the size of picture_rect");
     return Picture(*painted);
 }
 

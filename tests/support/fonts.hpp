@@ -1,8 +1,9 @@
 // Where the tests find the packaged fonts.
 #pragma once
 
+#include "give_up.hpp"
+
 #include <cstdint>
-#include <cstdio>
 #include <cstdlib>
 #include <fstream>
 #include <string>
@@ -31,10 +32,7 @@ inline std::string noto(const std::string& name) { return font_path("truetype/no
 /// Ends the run if the file is missing, so that no test passes on an absent font.
 inline std::vector<std::uint8_t> read_bytes(const std::string& path) {
     std::ifstream file(path, std::ios::binary | std::ios::ate);
-    if (!file) {
-        std::fprintf(stderr, "cannot open %s: tools/dev test installs the fonts that the tests need\n", path.c_str());
-        std::abort();
-    }
+    if (!file) give_up("cannot open " + path + ": tools/dev test installs the fonts that the tests need");
     std::vector<std::uint8_t> bytes(static_cast<std::size_t>(file.tellg()));
     file.seekg(0).read(reinterpret_cast<char*>(bytes.data()), static_cast<std::streamsize>(bytes.size()));
     return bytes;
