@@ -220,6 +220,15 @@ TEST_CASE("stb_image decodes PNG, TGA and BMP with the picture's allocator, and 
     }
 }
 
+TEST_CASE("a PNG whose first data chunk is empty decodes, with no copy to a null pointer") {
+    Data png = png_file(1, 1, Data().u8({1, 2, 0, 0xFD, 0xFF, 0, 77}));
+    const Data empty_chunk = Data().u32({0}).text("IDAT").u32({0});
+    png.insert(png.begin() + 33, empty_chunk.begin(), empty_chunk.end());
+    gc::Image image;
+    REQUIRE(gc::decode_with_stb_image(png, image).ok());
+    CHECK(image.view().pixels[0] == 77);
+}
+
 TEST_CASE("a picture that is too large, or would swell, is refused before any large allocation") {
     // A block of fixed codes: the byte 0, and then "repeat it 258 times" again and again. Bits fill bytes upwards.
     std::string bits = "11000110000";
