@@ -311,6 +311,26 @@ TEST_CASE("on a transparent framebuffer, straight and premultiplied pages both l
     }
 }
 
+TEST_CASE("OpenGL magnifies with square pixels if asked to") {
+    GlDevice device(Api::core);
+    device.backend.set_filter(gc::Filter::nearest);
+    check_nearest_filter(device);
+}
+
+TEST_CASE("shaders that the driver refuses are reported with its log, and tried again") {
+    GlDevice device(Api::core);
+    Scene scene;
+    draw_sampler(scene);
+    spy.spoils_shaders = true;
+    device.flush(scene.cache);
+    const gc::Result<void> drawn = device.backend.draw(scene.batch);
+    REQUIRE(outcome(drawn) == "backend_failed");
+    CHECK(std::string(drawn.error().message()).find("syntax error") != std::string::npos);
+    CHECK(spy.programs.empty());
+    spy.spoils_shaders = false;
+    present_and_compare(device, scene);
+}
+
 TEST_CASE("a context that cannot serve is refused with the cause, and no upload is lost") {
     GlDevice device(Api::core);
     Scene scene;

@@ -345,6 +345,24 @@ TEST_CASE("a BDF font is pixel art, crisp at whole multiples") {
     CHECK(test::drawing_of(stage.picture(x)) == "....../....../##..##/##..##/..##../..##../##..../##....");
 }
 
+TEST_CASE("a BDF font's 2, 4 or 8 bits a pixel span all coverage") {
+    for (const auto& [depth, row] : {std::pair{"2", "1B"}, {"4", "05AF"}, {"8", "0055AAFF"}}) {
+        std::string file = tiny_bdf;
+        file.insert(file.find("\nFONTBOUNDINGBOX"), std::string(" ") + depth);
+        file.resize(file.find("BBX"));
+        Stage stage;
+        const gc::Font font = stage.load(Data().text(file + "BBX 4 1 0 0\nBITMAP\n" + row + "\nENDCHAR\nENDFONT\n"));
+        const gc::ImageView picture = stage.picture(stage.glyph(font, 'x', 4));
+        REQUIRE(picture.size() == gc::Size{4, 1});
+        for (int x = 0; x < 4; ++x) CHECK(picture.at(x, 0)[3] == 85 * x);
+    }
+}
+
+TEST_CASE("FreeType is not given bytes past the limit") {
+    const std::uint8_t only = 0;
+    CHECK(test::fails_with(try_loading({&only, gc::limits::file_bytes + 1}), gc::Errc::limit_exceeded, "536870912"));
+}
+
 TEST_CASE("a font of several strikes draws each size from its own, and can be kept to one") {
     const Data file = test::read_bytes(terminus());
     const test::FreeTypeFace face(file);

@@ -150,6 +150,7 @@ TEST_CASE("glyphs and positions are HarfBuzz's own, in fonts of either source") 
         {test::noto("SansHebrew"), hebrew},
         {test::noto("SansDevanagari"), devanagari},
         {test::noto("SansThai"), thai},
+        {test::noto_cjk(), U"\u845B\U000E0100\u845B\U000E0101"},
         {test::noto_emoji(), family + std::u32string(U"\U0001F1EF\U0001F1F5\U0001F44D\U0001F3FD")}};
     for (const auto& sample : samples) {
         CAPTURE(sample.first);

@@ -207,6 +207,12 @@ TEST_CASE("ANSI ids are Windows-1252, and other code pages are refused once they
     CHECK(LoadedSource(fonts, load(fonts, in_charset(file, "\"\"")))->glyph_id(128) == 2);
     CHECK(is_refused(in_charset(file, "\"RUSSIAN\""), Errc::unsupported_format, "Unicode"));
     CHECK(load(fonts, in_charset(replaced(file, "128", "66"), "\"RUSSIAN\"")));
+
+    // In the binary form, byte 12 is Windows' number of the character set.
+    std::string binary = replaced(binary_form(0x80), fields("4", {128512}), fields("4", {128}));
+    CHECK(fonts.resolve(*load(fonts, binary), 0x20AC)->glyph == 2);
+    binary[12] = '\xCC';
+    CHECK(is_refused(binary, Errc::unsupported_format, "Unicode"));
 }
 
 TEST_CASE("an unsmoothed BMFont is pixel art unless told otherwise") {

@@ -128,6 +128,22 @@ TEST_CASE("a COLR glyph with a bad layer is damaged, and leaves nothing behind")
     }
 }
 
+TEST_CASE("a bitmap that is no PNG of its stated size never reaches the decoder") {
+    const auto describe_with = [](const Data& file) {
+        test::Tables tables = small_font();
+        const Data bitmap = Data().u8({2, 3, 0, 2, 3}).u32({file.length()}).add(file); // 3 wide and 2 high
+        tables["CBDT"].u16({3, 0}).add(bitmap);
+        tables["CBLC"].u16({3, 0}).u32({1, 56, 0, 1}).pad_to(48).u16({1, 1}).u8({10, 10, 32, 1});
+        tables["CBLC"].u16({1, 1}).u32({8}).u16({1, 17}).u32({4, 0, bitmap.length()});
+        const Data font = pack_tables(tables);
+        gc::Artwork artwork;
+        return must_open(font, with_decoder())->describe(1, 10, artwork);
+    };
+    CHECK(describe_with(png_file(3, 2, {})));
+    for (const Data& file : {png_file(3, 20000, {}), png_file(2, 2, {}), Data().text("GIF89a").pad_to(64)})
+        check_error(describe_with(file), Errc::damaged_glyph, "not a PNG of the size");
+}
+
 TEST_CASE("describing a bitmap decodes nothing, and a decoder's failure is passed on") {
     const auto bytes = test::read_bytes(test::noto_emoji());
     const auto fail = [](gc::Bytes, gc::Image&) -> gc::Result<void> {

@@ -208,6 +208,7 @@ TEST_CASE("a damaged charstring is reported, and the rest of its font is usable"
                                                        {"callsubr", "subroutine"},
                                                        {"5 callgsubr", "subroutine"},
                                                        {"0 0 32 99 endchar", "parts"},
+                                                       {"0 0 32 127 endchar", "parts"},
                                                        {"0 0 32 33 endchar", "made of another"},
                                                        {repeated("1 ", 49), "48 operands"},
                                                        {repeated("1 ", 48) + "dup", "48 operands"}};

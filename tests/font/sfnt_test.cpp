@@ -342,4 +342,16 @@ TEST_CASE("line metrics come from hhea, unless it is blank or the font asks for 
     CHECK(line_height(0, 100, 0) == 900);
     CHECK(line_height(0, 0, 0) == 1300);
 }
+
+TEST_CASE("a font that states no line metrics takes them from its bounds") {
+    test::FontBuilder builder;
+    builder.add(U'A', test::box_glyph(0, 0, 500, 700));
+    test::Tables tables = builder.tables();
+    tables["hhea"].set16(4, 0);
+    tables["hhea"].set16(6, 0);
+    tables["head"].set16(42, 950);
+    const Data font = pack_tables(tables);
+    CHECK(must_open(font)->info().metrics.ascent == 950);
+    CHECK(must_open(font)->info().metrics.descent == 200);
+}
 #endif

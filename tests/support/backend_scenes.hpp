@@ -106,6 +106,20 @@ inline void draw_sampler(Scene& scene) {
     scene.draw("Edge", {80, 54}, gc::Style(style).outline(gc::Outline(2).colour(gc::Colour::rgb(0xC02010))));
 }
 
+/// Text that is made for a scale of 1 and shown at 4 has each pixel as a square of 16.
+inline void check_nearest_filter(Device& device) {
+    Scene scene;
+    scene.draw("Sag", {4, 4}, gc::Style(scene.font, 22));
+    CHECK(device.flush(scene.cache).complete());
+    const gc::Image small = expected_screen(scene.cache, scene.batch);
+    gc::Image expected = empty_screen();
+    for (int y = 0; y < screen_size.height; ++y) {
+        for (int x = 0; x < screen_size.width; ++x)
+            std::memcpy(expected.view().at(x, y), small.view().at(x / 4, y / 4), 4);
+    }
+    CHECK(difference(device.show(scene.batch, 4).view(), expected.view()) <= device.tolerance);
+}
+
 namespace scenes {
 
 inline void every_format_baked_and_tinted(Device& device) {

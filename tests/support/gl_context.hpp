@@ -20,6 +20,7 @@ struct GlSpy {
     Api api = Api::core;
     const char* version = nullptr; ///< claimed in place of the context's
     std::string missing;           ///< a function that the loader lacks
+    bool spoils_shaders = false;
     std::size_t draws = 0;
     std::size_t instanced_draws = 0;
     std::size_t vertex_uploads = 0;
@@ -40,6 +41,14 @@ inline const GLubyte* get_string(GLenum name) {
     if (name == GL_EXTENSIONS && spy.es2())
         claim = spy.api == Api::webgl1 ? "GL_OES_a GL_ANGLE_instanced_arrays" : "GL_EXT_instanced_arrays2";
     return claim ? reinterpret_cast<const GLubyte*>(claim) : glGetString(name);
+}
+
+inline void shader_source(GLuint shader, GLsizei count, const GLchar* const* parts, const GLint* lengths) {
+    const GLchar* const spoilt = "nonsense";
+    if (spy.spoils_shaders)
+        glShaderSource(shader, 1, &spoilt, nullptr);
+    else
+        glShaderSource(shader, count, parts, lengths);
 }
 
 inline bool is_webgl_unpacking(GLenum name) { return spy.api == Api::webgl1 && (name == 0x9240 || name == 0x9241); }
@@ -117,6 +126,7 @@ inline void* spying_loader(const char* wanted) {
     const std::map<std::string, void*> watched{
         {"glGetString", address(get_string)},
         {"glGetIntegerv", address(get_integer)},
+        {"glShaderSource", address(shader_source)},
         {"glPixelStorei", address(pixel_store)},
         {"glTexSubImage2D", address(tex_sub_image)},
         {"glBufferData", address(buffer_data)},

@@ -93,6 +93,14 @@ TEST_CASE("the renderer's clip applies, and its state and an adopted texture's a
     }
 }
 
+TEST_CASE("SDL magnifies with square pixels if asked to") {
+    for (const char* renderer : renderers) {
+        SdlDevice device(renderer);
+        device.backend.set_filter(gc::Filter::nearest);
+        check_nearest_filter(device);
+    }
+}
+
 TEST_CASE("SDL draws the other forms of batch") {
     for (const char* renderer : renderers) {
         SdlDevice device(renderer);
