@@ -66,6 +66,7 @@ TEST_CASE("bytes, icons, spans and glyphs past their limits are refused before a
 
     CHECK(fails_with(fonts.load_borrowed("", file), Errc::limit_exceeded, "536870912"));
     CHECK(fails_with(fonts.load_copy("", file), Errc::limit_exceeded, "536870912"));
+    CHECK(fails_with(gc::count_faces(file), Errc::limit_exceeded, "536870912"));
     CHECK(fails_with(gc::decode_with_stb_image(file, image), Errc::limit_exceeded, "536870912"));
     CHECK(fails_with(gc::load_bmfont(fonts, "", claimed(byte, limits::bmfont_bytes + 1), no_page), Errc::limit_exceeded,
                      "67108864"));
