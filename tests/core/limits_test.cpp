@@ -15,7 +15,10 @@ using gc::Errc;
 namespace limits = gc::limits;
 
 /// Claims more than there is, so a refusal that came after reading them would be caught by the sanitiser.
-template <class T> gc::View<const T> claimed(const T& only, std::size_t count) { return {&only, count}; }
+template <class T> gc::View<const T> claimed(const T& only, std::size_t count) {
+    const T* const volatile first = &only; // or GCC sees the false claim, and warns of the read that is never reached
+    return {first, count};
+}
 
 struct NoShaper final : gc::Shaper {
     gc::Result<gc::View<const gc::ShapedGlyph>> shape(const gc::ShapingRun& /*run*/) override {
