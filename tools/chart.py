@@ -5,8 +5,7 @@ import math
 import sys
 from xml.sax.saxutils import escape
 
-LEFT, DOUBLING, ROW, TOP = 130, 90, 24, 16
-TICKS = [1, 2, 4, 8, 16, 32, 64]
+LEFT, DOUBLING, ROW, TOP = 130, 70, 24, 16
 
 
 def x_of(ratio: float) -> float:
@@ -19,17 +18,18 @@ def text(x: float, y: float, words: str, anchor: str) -> str:
 
 def chart(ratios: dict[str, float]) -> str:
     bottom = TOP + ROW * len(ratios)
-    width, height = round(x_of(TICKS[-1])) + 30, bottom + 48
+    ticks = [2**power for power in range(math.ceil(math.log2(max([16, *ratios.values()]))) + 1)]
+    width, height = round(x_of(ticks[-1])) + 50, bottom + 48
     parts = [f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" font-family="sans-serif" '
              'font-size="13">', f'<rect width="{width}" height="{height}" fill="white"/>']
-    for tick in TICKS:
+    for tick in ticks:
         parts += [f'<path d="M{x_of(tick):.0f} {TOP}V{bottom}" stroke="#ddd"/>',
                   text(x_of(tick), bottom + 16, f"{tick}x", "middle")]
     for row, (name, ratio) in enumerate(ratios.items()):
         y = TOP + ROW * row
         parts += [f'<path d="M{LEFT} {y + 12}H{x_of(ratio):.0f}" stroke="#3b7dd8" stroke-width="16"/>',
                   text(LEFT - 10, y + 16, name, "end"), text(x_of(max(ratio, 1)) + 6, y + 16, f"{ratio:.1f}", "start")]
-    parts += [text(x_of(8), bottom + 38, "times as fast as the peer", "middle"), "</svg>"]
+    parts += [text((LEFT + x_of(ticks[-1])) / 2, bottom + 38, "times as fast as the peer", "middle"), "</svg>"]
     return "\n".join(parts)
 
 
