@@ -333,6 +333,18 @@ TEST_CASE("the areas of edges, and their sums, equal their scalar twins") {
     }
 }
 
+TEST_CASE("pairing levels equals its scalar twin") {
+    const Picture levels = all_levels();
+    const std::uint8_t* const firsts = levels.bytes.data();
+    for (std::size_t count = 0; count <= 128; ++count) {
+        std::vector<std::uint32_t> vector(count);
+        std::vector<std::uint32_t> scalar(count);
+        gc::detail::pair_levels(firsts, firsts + 128, count, vector.data());
+        gc::detail::pair_levels_scalar(firsts, firsts + 128, count, scalar.data());
+        REQUIRE(vector == scalar);
+    }
+}
+
 TEST_CASE("blurring equals its scalar twin") {
     Dice dice(15);
     gc::detail::GaussianKernel kernel({});
@@ -348,8 +360,8 @@ TEST_CASE("blurring equals its scalar twin") {
         if (first_pass) {
             std::vector<std::uint32_t> vector = samples;
             std::vector<std::uint32_t> scalar = samples;
-            gc::detail::blur_into_pairs(taps, 48, vector.data());
-            gc::detail::blur_into_pairs_scalar(taps, 48, scalar.data());
+            gc::detail::blur_into_pairs(taps, 41, vector.data());
+            gc::detail::blur_into_pairs_scalar(taps, 41, scalar.data());
             REQUIRE(vector == scalar);
         } else {
             std::array<std::uint8_t, 48> vector{};

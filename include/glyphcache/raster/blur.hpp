@@ -20,8 +20,9 @@ struct PairedTaps {
     std::size_t count = 0;
 };
 
-/// The kernels take a `width` that is a multiple of this.
+/// The kernels make this many sums at a time: of one row, or half as many of each of two.
 inline constexpr std::size_t blur_block = 16;
+inline constexpr std::size_t half_blur_block = blur_block / 2;
 
 // Weights sum to 1 << 15. The first pass keeps 7 bits below a level, and the second rounds them away.
 inline constexpr int blur_weight_bits = 15;
@@ -37,11 +38,18 @@ inline std::uint32_t weigh_scalar(const PairedTaps& taps, std::size_t x, int shi
     return sum >> shift;
 }
 
-/// Moves each of `pairs` along by one member, and puts the new sum second.
-inline void blur_into_pairs_scalar(const PairedTaps& taps, std::size_t width, std::uint32_t* pairs) {
-    for (std::size_t x = 0; x < width; ++x) pairs[x] = pairs[x] >> 16 | weigh_scalar(taps, x, blur_first_shift) << 16;
+inline void pair_levels_scalar(const std::uint8_t* firsts, const std::uint8_t* seconds, std::size_t count,
+                               std::uint32_t* pairs) {
+    for (std::size_t x = 0; x < count; ++x) pairs[x] = firsts[x] | std::uint32_t{seconds[x]} << 16;
 }
 
+/// Half a block of sums, each paired with that of the samples `next_row` further on.
+inline void blur_into_pairs_scalar(const PairedTaps& taps, std::size_t next_row, std::uint32_t* pairs) {
+    for (std::size_t x = 0; x < half_blur_block; ++x)
+        pairs[x] = weigh_scalar(taps, x, blur_first_shift) | weigh_scalar(taps, x + next_row, blur_first_shift) << 16;
+}
+
+/// `width` is in whole blocks.
 inline void blur_into_levels_scalar(const PairedTaps& taps, std::size_t width, std::uint8_t* levels) {
     for (std::size_t x = 0; x < width; ++x)
         levels[x] = static_cast<std::uint8_t>(weigh_scalar(taps, x, blur_second_shift));
@@ -53,7 +61,8 @@ struct BlurSums {
     lanes::Lanes a, b, c, d;
 };
 
-template <int Shift> GLYPHCACHE_INLINE BlurSums weigh(const PairedTaps& taps, std::size_t x) {
+/// Of the half blocks at `x` and at `x + apart`.
+template <int Shift> GLYPHCACHE_INLINE BlurSums weigh(const PairedTaps& taps, std::size_t x, std::size_t apart) {
     using namespace lanes;
     const Lanes half = splat32(1U << (Shift - 1));
     BlurSums sums{half, half, half, half};
@@ -61,39 +70,49 @@ template <int Shift> GLYPHCACHE_INLINE BlurSums weigh(const PairedTaps& taps, st
         const Lanes weights = splat32(taps.weights[i]);
         const std::uint32_t* const at = taps.samples + x;
         sums = {add32(sums.a, multiply_pairs(load(at), weights)), add32(sums.b, multiply_pairs(load(at + 4), weights)),
-                add32(sums.c, multiply_pairs(load(at + 8), weights)),
-                add32(sums.d, multiply_pairs(load(at + 12), weights))};
+                add32(sums.c, multiply_pairs(load(at + apart), weights)),
+                add32(sums.d, multiply_pairs(load(at + apart + 4), weights))};
     }
-    return {shift_right32<Shift>(sums.a), shift_right32<Shift>(sums.b), shift_right32<Shift>(sums.c),
-            shift_right32<Shift>(sums.d)};
+    return {shift_right32<Shift>(settled(sums.a)), shift_right32<Shift>(settled(sums.b)),
+            shift_right32<Shift>(settled(sums.c)), shift_right32<Shift>(settled(sums.d))};
 }
 
-inline void blur_into_pairs(PairedTaps taps, std::size_t width, std::uint32_t* pairs) {
+inline void pair_levels(const std::uint8_t* firsts, const std::uint8_t* seconds, std::size_t count,
+                        std::uint32_t* pairs) {
     using namespace lanes;
-    const auto put = [](std::uint32_t* at, Lanes sum) {
-        store(at, either(shift_right32<16>(load(at)), shift_left32<16>(sum)));
-    };
-    for (std::size_t x = 0; x < width; x += blur_block) {
-        const BlurSums sums = weigh<blur_first_shift>(taps, x);
-        put(pairs + x, sums.a);
-        put(pairs + x + 4, sums.b);
-        put(pairs + x + 8, sums.c);
-        put(pairs + x + 12, sums.d);
+    if (count < 8) return pair_levels_scalar(firsts, seconds, count, pairs);
+    for (std::size_t next = 0; next < count; next += 8) {
+        const std::size_t x = lesser(next, count - 8);
+        const Lanes first = zip_low8(load_half(firsts + x), zero());
+        const Lanes second = zip_low8(load_half(seconds + x), zero());
+        store(pairs + x, zip_low16(first, second));
+        store(pairs + x + 4, zip_high16(first, second));
     }
+}
+
+inline void blur_into_pairs(PairedTaps taps, std::size_t next_row, std::uint32_t* pairs) {
+    using namespace lanes;
+    const BlurSums sums = weigh<blur_first_shift>(taps, 0, next_row);
+    store(pairs, either(sums.a, shift_left32<16>(sums.c)));
+    store(pairs + 4, either(sums.b, shift_left32<16>(sums.d)));
 }
 
 inline void blur_into_levels(PairedTaps taps, std::size_t width, std::uint8_t* levels) {
     using namespace lanes;
     for (std::size_t x = 0; x < width; x += blur_block) {
-        const BlurSums sums = weigh<blur_second_shift>(taps, x);
+        const BlurSums sums = weigh<blur_second_shift>(taps, x, half_blur_block);
         store(levels + x, narrow16(narrow32(sums.a, sums.b), narrow32(sums.c, sums.d)));
     }
 }
 
 #else
 
-inline void blur_into_pairs(PairedTaps taps, std::size_t width, std::uint32_t* pairs) {
-    blur_into_pairs_scalar(taps, width, pairs);
+inline void pair_levels(const std::uint8_t* firsts, const std::uint8_t* seconds, std::size_t count,
+                        std::uint32_t* pairs) {
+    pair_levels_scalar(firsts, seconds, count, pairs);
+}
+inline void blur_into_pairs(PairedTaps taps, std::size_t next_row, std::uint32_t* pairs) {
+    blur_into_pairs_scalar(taps, next_row, pairs);
 }
 inline void blur_into_levels(PairedTaps taps, std::size_t width, std::uint8_t* levels) {
     blur_into_levels_scalar(taps, width, levels);
@@ -120,7 +139,7 @@ public:
 private:
     [[nodiscard]] std::size_t place_of(int offset) const {
         const int index = offset + radius_ + 1;
-        return static_cast<std::size_t>(index % 2 * (radius_ + 1)) + static_cast<std::size_t>(index / 2);
+        return static_cast<std::size_t>((index & 1) * (radius_ + 1)) + static_cast<std::size_t>(index >> 1);
     }
 
     GLYPHCACHE_COLD void compute(float sigma) {
@@ -157,7 +176,7 @@ private:
 class Blur {
 public:
     explicit Blur(const Allocator& allocator)
-        : kernel_(allocator), row_(allocator), row_pairs_(allocator), result_(allocator) {}
+        : kernel_(allocator), two_rows_(allocator), row_pairs_(allocator), result_(allocator) {}
 
     /// A mask or a premultiplied picture, blurred and larger by blur_padding(sigma) on each side; valid until the next
     /// call.
@@ -195,33 +214,51 @@ private:
 
     /// Fills row_pairs_ with the rows blurred along their length: rows 0 and 1 paired, then 2 and 3, and so on.
     void blur_across(ImageView source, int padding, std::size_t width) {
-        const int radius = kernel_.radius();
+        const auto radius = static_cast<std::size_t>(kernel_.radius());
         const auto channels = static_cast<std::size_t>(bytes_per_pixel(source.format));
-        const std::size_t margin = static_cast<std::size_t>(padding + radius) * channels;
-        const std::size_t row_bytes = source.row_bytes();
-        const int even_height = (source.height + 1) & ~1;
-        zero_fill(row_, width + 2 * static_cast<std::size_t>(radius + 1) * channels);
-        zero_fill(row_pairs_, width * static_cast<std::size_t>(even_height / 2));
+        const std::size_t stride = 2 * channels;
+        const std::size_t row_length = width + (radius + 1) * stride;
+        zero_fill(two_rows_, 2 * row_length);
+        row_pairs_.resize_unwritten(width * static_cast<std::size_t>((source.height + 1) / 2));
 
-        std::uint32_t* const paired = row_.data() + margin - channels;
-        for (int y = 0; y < even_height; ++y) {
-            PairedTaps taps{row_.data(), 2 * channels, kernel_.pairs_from(-radius), 0};
-            if (y < source.height) {
-                taps.count = static_cast<std::size_t>(radius) + 1;
-                const std::uint8_t* const levels = source.row(y);
-                for (std::size_t x = 0; x < channels; ++x) {
-                    paired[x] = std::uint32_t{levels[x]} << 16;
-                    paired[row_bytes + x] = levels[row_bytes - channels + x];
-                }
-                for (std::size_t x = channels; x < row_bytes; ++x)
-                    paired[x] = levels[x - channels] | std::uint32_t{levels[x]} << 16;
+        // Taps that fall wholly in the empty margins are left out. These two are for the first half block.
+        const std::size_t ink = (static_cast<std::size_t>(padding) + radius - 1) * channels;
+        const std::size_t ink_length = source.row_bytes() + channels;
+        const auto taps_in_a_step = static_cast<std::ptrdiff_t>(half_blur_block / stride);
+        const auto first_tap = static_cast<std::ptrdiff_t>((ink + stride) / stride) - taps_in_a_step;
+        const auto end_tap = static_cast<std::ptrdiff_t>((ink + ink_length + stride - 1) / stride);
+        const auto all_taps = static_cast<std::ptrdiff_t>(radius + 1);
+        const std::uint32_t* const weights = kernel_.pairs_from(-kernel_.radius());
+
+        std::uint32_t* const upper = two_rows_.data();
+        std::uint32_t* const lower = upper + row_length;
+        std::uint32_t* out = row_pairs_.data();
+        for (int y = 0; y < source.height; y += 2) {
+            pair_along(source.row(y), source.row_bytes(), channels, upper + ink);
+            if (y + 1 < source.height)
+                pair_along(source.row(y + 1), source.row_bytes(), channels, lower + ink);
+            else
+                std::memset(lower + ink, 0, ink_length * sizeof *lower);
+            std::ptrdiff_t passed = 0;
+            for (std::size_t x = 0; x < width; x += half_blur_block, out += half_blur_block, passed += taps_in_a_step) {
+                const auto first = static_cast<std::size_t>(clamped<std::ptrdiff_t>(first_tap - passed, 0, all_taps));
+                const auto end = static_cast<std::size_t>(clamped<std::ptrdiff_t>(end_tap - passed, 0, all_taps));
+                blur_into_pairs({upper + x + first * stride, stride, weights + first, end - first}, row_length, out);
             }
-            blur_into_pairs(taps, width, row_pairs_.data() + static_cast<std::size_t>(y / 2) * width);
         }
     }
 
+    /// Pairs each level with that of the next pixel, beginning with the empty pixel before the row.
+    static void pair_along(const std::uint8_t* levels, std::size_t count, std::size_t channels, std::uint32_t* pairs) {
+        for (std::size_t x = 0; x < channels; ++x) {
+            pairs[x] = std::uint32_t{levels[x]} << 16;
+            pairs[count + x] = levels[count - channels + x];
+        }
+        pair_levels(levels, levels + channels, count - channels, pairs + channels);
+    }
+
     GaussianKernel kernel_;
-    Vector<std::uint32_t> row_;
+    Vector<std::uint32_t> two_rows_;
     Vector<std::uint32_t> row_pairs_;
     Canvas result_;
 };

@@ -149,6 +149,14 @@ inline Lanes narrow32(Lanes low, Lanes high) {
 
 #endif
 
+/// Changes nothing. On a sum after its loop, it stops GCC from copying that sum to a second register at every turn.
+inline Lanes settled(Lanes a) {
+#if defined(GLYPHCACHE_SSE2) && defined(__GNUC__) && !defined(__clang__)
+    __asm__("" : "+x"(a));
+#endif
+    return a;
+}
+
 inline Lanes zero() { return splat32(0); }
 inline Lanes splat16(std::uint32_t value) { return splat32(value << 16 | value); }
 
