@@ -1,7 +1,7 @@
 # For using and installing glyphcache. The tests and examples are built with Meson.
 cmake_minimum_required(VERSION 3.14...3.25)
 
-file(STRINGS include/glyphcache/core/config.hpp version_line REGEX "^#define GLYPHCACHE_VERSION ")
+file(STRINGS include/glyphcache/api/config.hpp version_line REGEX "^#define GLYPHCACHE_VERSION ")
 string(REGEX MATCH "[0-9]+\\.[0-9]+\\.[0-9]+" version "${version_line}")
 project(glyphcache VERSION ${version} DESCRIPTION "A header-only C++17 glyph cache" LANGUAGES CXX)
 

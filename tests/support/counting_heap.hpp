@@ -1,7 +1,7 @@
 // An allocator that counts.
 #pragma once
 
-#include <glyphcache/core/allocator.hpp>
+#include <glyphcache/api/allocator.hpp>
 
 namespace test {
 

@@ -1,6 +1,6 @@
 // Character properties, grapheme clusters and line breaks, against the Unicode Character Database.
-#include <glyphcache/text/grapheme_breaks.hpp>
-#include <glyphcache/text/line_breaks.hpp>
+#include <glyphcache/core/grapheme_breaks.hpp>
+#include <glyphcache/core/line_breaks.hpp>
 
 #include <doctest/doctest.h>
 

@@ -62,7 +62,7 @@ def layer_problems() -> Iterator[str]:
 
 
 def version_problems() -> Iterator[str]:
-    config = LIBRARY / "core/config.hpp"
+    config = LIBRARY / "api/config.hpp"
     version = run(sys.executable, "packaging/version.py").strip()
     for path in files("meson.build", "CMakeLists.txt", "packaging/*", "include/**/*", "examples/**/*pp"):
         if path != config and re.search(rf"(?<![\d.]){re.escape(version)}(?!\.?\d)", read(path)):

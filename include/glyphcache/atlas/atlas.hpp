@@ -1,10 +1,10 @@
 // The pages: their room, their CPU copies, and what awaits upload.
 #pragma once
 
+#include "../api/page.hpp"
 #include "../core/validate.hpp"
 #include "dirty_rects.hpp"
 #include "packer.hpp"
-#include "page.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

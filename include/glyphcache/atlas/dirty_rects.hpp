@@ -1,7 +1,7 @@
 // The parts of a page that await upload, as a few rectangles.
 #pragma once
 
-#include "../core/geometry.hpp"
+#include "../api/geometry.hpp"
 
 #include <cstddef>
 

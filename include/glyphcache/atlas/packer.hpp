@@ -1,8 +1,8 @@
 // Hands out rectangles of an area and takes them back.
 #pragma once
 
-#include "../core/geometry.hpp"
-#include "../core/vector.hpp"
+#include "../api/detail/vector.hpp"
+#include "../api/geometry.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,9 +1,9 @@
 // What tells one cached picture from another, and how a request becomes one.
 #pragma once
 
+#include "../api/glyph.hpp"
+#include "../api/source.hpp"
 #include "../core/validate.hpp"
-#include "../font/source.hpp"
-#include "glyph.hpp"
 
 #include <cmath>
 

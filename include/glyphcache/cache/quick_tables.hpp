@@ -1,8 +1,8 @@
 // Ready-made quads for the characters of the styles in use, so that a warm character needs no hashing.
 #pragma once
 
+#include "../api/font.hpp"
 #include "../font/characters.hpp"
-#include "../font/font.hpp"
 #include "entries.hpp"
 
 namespace glyphcache {

@@ -1,7 +1,7 @@
 // Lets a higher layer keep its working memory in an object of a lower one, which need not know the type.
 #pragma once
 
-#include "allocator.hpp"
+#include "../api/allocator.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

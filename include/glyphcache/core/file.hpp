@@ -1,10 +1,10 @@
 // Reads a whole file.
 #pragma once
 
-#include "limits.hpp"
-#include "result.hpp"
-#include "utf.hpp"
-#include "vector.hpp"
+#include "../api/detail/vector.hpp"
+#include "../api/limits.hpp"
+#include "../api/result.hpp"
+#include "../api/text_view.hpp"
 
 #include <cerrno>
 #include <cstdio>

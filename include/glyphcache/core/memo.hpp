@@ -1,8 +1,8 @@
 // A hash table of answers that can be worked out again, so it may forget them all when it reaches its cap.
 #pragma once
 
-#include "maths.hpp"
-#include "vector.hpp"
+#include "../api/detail/maths.hpp"
+#include "../api/detail/vector.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // Big-endian reads that cannot leave their bytes.
 #pragma once
 
-#include "view.hpp"
+#include "../api/view.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // A radix sort: linear in time, and far quicker to compile than std::sort.
 #pragma once
 
-#include "vector.hpp"
+#include "../api/detail/vector.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

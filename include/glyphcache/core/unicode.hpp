@@ -1,8 +1,8 @@
 // What layout needs to know about a character, from the Unicode Character Database.
 #pragma once
 
-#include "config.hpp"
-#include "tag.hpp"
+#include "../api/config.hpp"
+#include "../api/tag.hpp"
 #include "unicode_tables.hpp"
 
 #include <cstddef>

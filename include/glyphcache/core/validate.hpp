@@ -1,9 +1,9 @@
 // Refuses a number that is out of range, by name.
 #pragma once
 
-#include "limits.hpp"
-#include "maths.hpp"
-#include "result.hpp"
+#include "../api/detail/maths.hpp"
+#include "../api/limits.hpp"
+#include "../api/result.hpp"
 
 #include <initializer_list>
 

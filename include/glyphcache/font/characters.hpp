@@ -1,7 +1,7 @@
 // Resolves codepoints to glyphs through one font's fallback chain, and remembers them in tables made for speed.
 #pragma once
 
-#include "../core/utf.hpp"
+#include "../api/text_view.hpp"
 #include "face.hpp"
 
 namespace glyphcache {

@@ -1,10 +1,10 @@
 // One loaded source, with its answers checked and remembered.
 #pragma once
 
+#include "../api/source.hpp"
 #include "../core/memo.hpp"
 #include "../core/unicode.hpp"
 #include "kerning.hpp"
-#include "source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

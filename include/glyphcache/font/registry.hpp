@@ -1,11 +1,11 @@
 // Owns the faces and shapers behind the handles, and keeps track of what a change makes stale.
 #pragma once
 
+#include "../api/font.hpp"
+#include "../api/shaper.hpp"
 #include "../core/attachment.hpp"
 #include "../core/validate.hpp"
 #include "characters.hpp"
-#include "font.hpp"
-#include "shaper.hpp"
 
 #include <chrono>
 

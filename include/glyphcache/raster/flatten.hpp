@@ -2,7 +2,7 @@
 // the arithmetic that it would save.
 #pragma once
 
-#include "../core/path.hpp"
+#include "../api/path.hpp"
 #include "floats.hpp"
 #include "polygon.hpp"
 

@@ -1,7 +1,7 @@
 // Four floats at a time: in SSE2, in NEON, and in a plain twin that serves everywhere else.
 #pragma once
 
-#include "../core/geometry.hpp"
+#include "../api/geometry.hpp"
 #include "lanes.hpp"
 
 #include <cmath>

@@ -1,7 +1,7 @@
 // The vector operations that the raster kernels are written in, each for SSE2 and for NEON.
 #pragma once
 
-#include "../core/config.hpp"
+#include "../api/config.hpp"
 #include "../core/simd.hpp"
 
 #include <cstdint>

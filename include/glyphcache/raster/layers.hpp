@@ -1,7 +1,7 @@
 // Paints the coloured layers of a glyph over one another.
 #pragma once
 
-#include "../core/artwork.hpp"
+#include "../api/artwork.hpp"
 #include "blend.hpp"
 #include "rasteriser.hpp"
 #include "recipe.hpp"

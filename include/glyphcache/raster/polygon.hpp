@@ -1,10 +1,10 @@
 // Closed contours of straight edges, in fixed point and inside a picture.
 #pragma once
 
-#include "../core/geometry.hpp"
-#include "../core/limits.hpp"
-#include "../core/result.hpp"
-#include "../core/vector.hpp"
+#include "../api/detail/vector.hpp"
+#include "../api/geometry.hpp"
+#include "../api/limits.hpp"
+#include "../api/result.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,10 +1,10 @@
 // How a glyph is to be painted, and the pixels that its picture then covers.
 #pragma once
 
-#include "../core/colour.hpp"
-#include "../core/config.hpp"
-#include "../core/geometry.hpp"
-#include "../core/limits.hpp"
+#include "../api/colour.hpp"
+#include "../api/config.hpp"
+#include "../api/geometry.hpp"
+#include "../api/limits.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // Single texels of any format, and pictures in reused memory.
 #pragma once
 
-#include "../core/image.hpp"
+#include "../api/image.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // Quads gathered in painter's order, in the forms that graphics APIs draw.
 #pragma once
 
-#include "../cache/quad.hpp"
+#include "../api/quad.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

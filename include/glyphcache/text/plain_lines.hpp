@@ -1,8 +1,8 @@
 // The fast path for plain text that is wrapped, aligned or has effects: a pen for each character, cut into lines.
 #pragma once
 
+#include "../core/line_breaks.hpp"
 #include "layout/layout.hpp"
-#include "line_breaks.hpp"
 #include "plain_text.hpp"
 
 namespace glyphcache {

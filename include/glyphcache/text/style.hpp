@@ -1,8 +1,8 @@
 // How a text is to look and to be laid out.
 #pragma once
 
-#include "../cache/glyph.hpp"
-#include "../core/utf.hpp"
+#include "../api/glyph.hpp"
+#include "../api/text_view.hpp"
 #include "../core/validate.hpp"
 
 namespace glyphcache {

@@ -1,8 +1,8 @@
 // Which subtables kern each of a font's scripts, and which glyphs can start a pair: worked out once, under a budget.
 #pragma once
 
-#include "../../core/limits.hpp"
-#include "../source.hpp"
+#include "../../api/limits.hpp"
+#include "../../api/source.hpp"
 #include "common_tables.hpp"
 
 namespace glyphcache {

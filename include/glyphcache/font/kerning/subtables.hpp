@@ -1,7 +1,7 @@
 // What one subtable of `GPOS` or `kern` says about one pair of glyphs.
 #pragma once
 
-#include "../source.hpp"
+#include "../../api/source.hpp"
 #include "common_tables.hpp"
 
 namespace glyphcache {

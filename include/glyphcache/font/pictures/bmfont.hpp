@@ -1,8 +1,8 @@
 // Loads AngelCode BMFont files, in their text, XML and binary forms.
 #pragma once
 
+#include "../../api/detail/options.hpp"
 #include "../../core/file.hpp"
-#include "../../core/options.hpp"
 #include "../fonts.hpp"
 #include "bmfont_source.hpp"
 

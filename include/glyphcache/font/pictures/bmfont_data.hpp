@@ -1,10 +1,10 @@
 // What a BMFont file says, whichever of its three forms it takes: angelcode.com/products/bmfont/doc/file_format.html
 #pragma once
 
-#include "../../core/geometry.hpp"
-#include "../../core/limits.hpp"
-#include "../../core/result.hpp"
-#include "../../core/vector.hpp"
+#include "../../api/detail/vector.hpp"
+#include "../../api/geometry.hpp"
+#include "../../api/limits.hpp"
+#include "../../api/result.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

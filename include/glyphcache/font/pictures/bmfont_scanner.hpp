@@ -1,8 +1,8 @@
 // Splits BMFont's text and XML forms into tags with attributes, forgiving what exporters are known to write.
 #pragma once
 
-#include "../../core/maths.hpp"
-#include "../../core/utf.hpp"
+#include "../../api/detail/maths.hpp"
+#include "../../api/text_view.hpp"
 
 #include <string_view>
 

@@ -1,8 +1,8 @@
 // Fonts and tile sets that are a sheet of equal tiles.
 #pragma once
 
-#include "../../core/options.hpp"
-#include "../../core/utf.hpp"
+#include "../../api/detail/options.hpp"
+#include "../../api/text_view.hpp"
 #include "../../core/validate.hpp"
 #include "../fonts.hpp"
 #include "lazy_pictures.hpp"

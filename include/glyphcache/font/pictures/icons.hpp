@@ -1,8 +1,8 @@
 // Pictures that stand in text, such as button prompts.
 #pragma once
 
-#include "../../core/options.hpp"
-#include "../../core/utf.hpp"
+#include "../../api/detail/options.hpp"
+#include "../../api/text_view.hpp"
 #include "../fonts.hpp"
 #include "lazy_pictures.hpp"
 #include "picture_source.hpp"

@@ -1,7 +1,7 @@
 // What all fonts made of pictures share: their metrics, and a missing-glyph box on their pixel grid.
 #pragma once
 
-#include "../source.hpp"
+#include "../../api/source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // Turns a picture as an artist saved it into one that can be drawn: a mask if it can be, and colours if it must.
 #pragma once
 
-#include "../../core/image.hpp"
+#include "../../api/image.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // A table that is filled once and then searched. Unlike a hash table, no choice of keys in a font can make it slow.
 #pragma once
 
-#include "../../core/vector.hpp"
+#include "../../api/detail/vector.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // The points of TrueType's simple glyphs, which stb_truetype unpacks once they are checked.
 #pragma once
 
-#include "../source.hpp"
+#include "../../api/source.hpp"
 #include "stb.hpp"
 
 namespace glyphcache {

@@ -1,7 +1,7 @@
 // Family and style names from the `name` table, as UTF-8.
 #pragma once
 
-#include "../../core/utf.hpp"
+#include "../../api/text_view.hpp"
 #include "mac_roman.hpp"
 #include "parsing.hpp"
 

@@ -1,8 +1,8 @@
 // What the readers of all tables share: faults, the work budget of a glyph, and a search.
 #pragma once
 
+#include "../../api/source.hpp"
 #include "../../core/reader.hpp"
-#include "../source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

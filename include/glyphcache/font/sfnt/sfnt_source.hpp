@@ -1,7 +1,7 @@
 // The default Source: TrueType and OpenType fonts, and their collections.
 #pragma once
 
-#include "../font_options.hpp"
+#include "../../api/font_options.hpp"
 #include "cbdt.hpp"
 #include "cff.hpp"
 #include "cmap.hpp"

@@ -1,7 +1,7 @@
 // A private stb_truetype, and every call to it. The host may include its own before or after, configured as it likes.
 #pragma once
 
-#include "../../core/vector.hpp"
+#include "../../api/detail/vector.hpp"
 
 // stb includes these itself, which must not happen first inside our namespace.
 // NOLINTBEGIN(modernize-deprecated-headers)

@@ -1,8 +1,8 @@
 // Reads a text one paragraph at a time, into characters with their styles, clusters and break opportunities.
 #pragma once
 
-#include "../grapheme_breaks.hpp"
-#include "../line_breaks.hpp"
+#include "../../core/grapheme_breaks.hpp"
+#include "../../core/line_breaks.hpp"
 #include "layout.hpp"
 
 namespace glyphcache {

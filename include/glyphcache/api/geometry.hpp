@@ -1,7 +1,7 @@
 // Points and rectangles. y points down.
 #pragma once
 
-#include "maths.hpp"
+#include "detail/maths.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

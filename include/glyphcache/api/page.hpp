@@ -1,8 +1,8 @@
 // How users describe a texture of theirs, and how its pixels are handed to them.
 #pragma once
 
-#include "../core/image.hpp"
-#include "../core/options.hpp"
+#include "detail/options.hpp"
+#include "image.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

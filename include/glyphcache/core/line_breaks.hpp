@@ -1,8 +1,8 @@
 // Where a line may end: UAX #14, with numbers as in its example 7 (section 8.2), which its conformance test uses.
 #pragma once
 
-#include "../core/unicode.hpp"
-#include "../core/view.hpp"
+#include "../api/view.hpp"
+#include "unicode.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

@@ -1,7 +1,7 @@
 // Where one character, as a reader sees it, ends and the next begins: UAX #29's extended grapheme clusters.
 #pragma once
 
-#include "../core/unicode.hpp"
+#include "unicode.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

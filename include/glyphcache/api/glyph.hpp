@@ -1,7 +1,7 @@
 // What can be asked of one glyph, and what comes back.
 #pragma once
 
-#include "../font/font.hpp"
+#include "font.hpp"
 #include "quad.hpp"
 
 namespace glyphcache {

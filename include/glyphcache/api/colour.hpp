@@ -1,7 +1,7 @@
 // Colours, and the formats in which texels hold them.
 #pragma once
 
-#include "maths.hpp"
+#include "detail/maths.hpp"
 
 #include <type_traits>
 

@@ -1,8 +1,8 @@
 // An outline: closed contours of lines and Bézier curves, filled by the non-zero rule.
 #pragma once
 
+#include "detail/vector.hpp"
 #include "geometry.hpp"
-#include "vector.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

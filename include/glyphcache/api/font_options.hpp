@@ -1,8 +1,8 @@
 // Choices for loading a font file.
 #pragma once
 
-#include "../core/image.hpp"
-#include "../core/options.hpp"
+#include "detail/options.hpp"
+#include "image.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

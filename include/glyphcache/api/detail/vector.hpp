@@ -2,8 +2,8 @@
 // instantiations share the code that reallocates, which keeps compile time down.
 #pragma once
 
-#include "allocator.hpp"
-#include "view.hpp"
+#include "../allocator.hpp"
+#include "../view.hpp"
 
 #include <cstring>
 

@@ -1,7 +1,7 @@
 // A textured rectangle: what every kind of drawing comes down to.
 #pragma once
 
-#include "../atlas/page.hpp"
+#include "page.hpp"
 
 namespace glyphcache {
 inline namespace v0 {

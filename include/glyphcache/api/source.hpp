@@ -1,9 +1,9 @@
 // The interface behind which every kind of font stands, yours too.
 #pragma once
 
-#include "../core/artwork.hpp"
-#include "../core/image.hpp"
-#include "../core/tag.hpp"
+#include "artwork.hpp"
+#include "image.hpp"
+#include "tag.hpp"
 
 #include <string_view>
 

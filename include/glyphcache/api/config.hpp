@@ -13,6 +13,17 @@
 #define GLYPHCACHE_ASSERT(condition) assert(condition)
 #endif
 
+// By default everything is inline. Define GLYPHCACHE_SEPARATE for all files, and GLYPHCACHE_IMPLEMENTATION too in
+// one of them, to compile the library once. GLYPHCACHE_API marks the definition of what api/ only declares.
+#if defined(GLYPHCACHE_IMPLEMENTATION) && !defined(GLYPHCACHE_SEPARATE)
+#error "GLYPHCACHE_IMPLEMENTATION needs GLYPHCACHE_SEPARATE, defined for every file that includes glyphcache"
+#endif
+#ifdef GLYPHCACHE_SEPARATE
+#define GLYPHCACHE_API
+#else
+#define GLYPHCACHE_API inline
+#endif
+
 // GLYPHCACHE_COLD marks code that runs once a font or on an error: it is compiled for size, which is also quicker
 // to compile. GLYPHCACHE_NOINLINE keeps a miss out of a warm loop, and GLYPHCACHE_INLINE keeps a kernel inside one.
 #if defined(__GNUC__) || defined(__clang__)

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "colour.hpp"
+#include "detail/vector.hpp"
 #include "geometry.hpp"
 #include "limits.hpp"
 #include "result.hpp"
-#include "vector.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
