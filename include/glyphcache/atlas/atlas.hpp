@@ -10,6 +10,13 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// What a page holds. A picture goes only to a page of its own kind.
+enum class PageKind : std::uint8_t { mask, colour };
+inline constexpr std::size_t page_kinds = 2;
+
+constexpr std::size_t index_of(PageKind kind) { return static_cast<std::size_t>(kind); }
+inline PageKind kind_of(const PageValues& page) { return is_mask(page.format) ? PageKind::mask : PageKind::colour; }
+
 /// Rectangles in `packer`, `copy`, `dirty` and `written` count from the region's corner.
 struct AtlasPage {
     AtlasPage(const PageValues& page, const Allocator& allocator)
@@ -35,7 +42,7 @@ struct Place {
     explicit operator bool() const { return slot != Packer::no_slot; }
 };
 
-/// Pages are of two kinds, for masks and for colour. Sizes given here are without the gutter.
+/// Sizes given here are without the gutter.
 class Atlas {
 public:
     explicit Atlas(const Allocator& allocator) : pages_(allocator), staging_(allocator) {}
@@ -43,8 +50,8 @@ public:
     [[nodiscard]] std::size_t size() const { return pages_.size(); }
     AtlasPage& operator[](std::size_t page) { return pages_[page]; }
     const AtlasPage& operator[](std::size_t page) const { return pages_[page]; }
-    [[nodiscard]] bool holds_masks(std::size_t page) const { return is_mask(pages_[page].values.format); }
-    [[nodiscard]] bool has_kind(bool masks) const { return has_kind_[masks]; }
+    [[nodiscard]] PageKind kind(std::size_t page) const { return kind_of(pages_[page].values); }
+    [[nodiscard]] bool has_kind(PageKind kind) const { return has_kind_[index_of(kind)]; }
 
     GLYPHCACHE_COLD Result<PageId> add(const PageValues& page) {
         GLYPHCACHE_TRY(validate(page));
@@ -54,10 +61,10 @@ public:
     }
 
     /// Whether an empty page could hold it.
-    [[nodiscard]] bool could_hold(Size size, bool masks, bool doubled) const {
+    [[nodiscard]] bool could_hold(Size size, PageKind kind, bool doubled) const {
         for (const AtlasPage& page : pages_) {
             const Size room = doubled && may_double(page) ? page.values.largest : page.values.region.size();
-            if (is_mask(page.values.format) == masks && fits(page.with_gutter(size), room)) return true;
+            if (kind_of(page.values) == kind && fits(page.with_gutter(size), room)) return true;
         }
         return false;
     }
@@ -65,9 +72,9 @@ public:
     Place allocate_on(PageId page, Size size) {
         return {page, pages_[page].packer.allocate(pages_[page].with_gutter(size))};
     }
-    Place allocate(Size size, bool masks) {
+    Place allocate(Size size, PageKind kind) {
         for (PageId page = 0; page < pages_.size(); ++page) {
-            if (holds_masks(page) != masks) continue;
+            if (kind_of(pages_[page].values) != kind) continue;
             if (const Place place = allocate_on(page, size)) return place;
         }
         return {};
@@ -75,10 +82,10 @@ public:
     void release(Place place) { pages_[place.page].packer.release(place.slot); }
 
     /// Adds a page like one that allows it and is large enough.
-    bool add_further_page(Size size, bool masks) {
+    bool add_further_page(Size size, PageKind kind) {
         for (PageId id = 0; id < pages_.size() && pages_.size() < limits::pages; ++id) {
             AtlasPage& page = pages_[id];
-            if (holds_masks(id) != masks || page.values.most_pages <= 1 ||
+            if (kind_of(page.values) != kind || page.values.most_pages <= 1 ||
                 !fits(page.with_gutter(size), page.values.region.size()))
                 continue;
             PageValues further = page.values;
@@ -91,11 +98,11 @@ public:
     }
 
     /// Doubles the shorter side of a page that allows it, or the side that `size` overflows.
-    GLYPHCACHE_COLD bool double_page(Size size, bool masks) {
+    GLYPHCACHE_COLD bool double_page(Size size, PageKind kind) {
         for (AtlasPage& page : pages_) {
             PageValues& values = page.values;
             const Size needed = page.with_gutter(size);
-            if (is_mask(values.format) != masks || !may_double(page) || !fits(needed, values.largest)) continue;
+            if (kind_of(values) != kind || !may_double(page) || !fits(needed, values.largest)) continue;
             Size doubled = values.size;
             const bool prefers_width =
                 fits(needed, doubled) ? doubled.width <= doubled.height : needed.width > doubled.width;
@@ -201,7 +208,7 @@ private:
     GLYPHCACHE_COLD PageId append(const PageValues& values) {
         AtlasPage& page = pages_.push_back(AtlasPage(values, pages_.allocator()));
         static_cast<void>(page.copy.reset(values.region.size(), values.format)); // validate() has passed the size
-        has_kind_[is_mask(values.format)] = true;
+        has_kind_[index_of(kind_of(values))] = true;
         return static_cast<PageId>(pages_.size() - 1);
     }
 
@@ -229,7 +236,7 @@ private:
 
     Vector<AtlasPage> pages_;
     Vector<std::uint8_t> staging_;
-    bool has_kind_[2] = {};
+    bool has_kind_[page_kinds] = {};
 };
 
 } // namespace detail

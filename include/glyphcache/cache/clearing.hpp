@@ -19,9 +19,9 @@ public:
         Rect rect; // in the region
     };
 
-    Clearing(bool masks, const Allocator& allocator)
+    Clearing(PageKind kind, const Allocator& allocator)
         : dropped_(allocator), dropped_keys_(allocator, most_dropped), awaited_(allocator), cells_(allocator),
-          reserved_(allocator), reservations_(allocator, ~std::size_t{0}), masks_(masks) {}
+          reserved_(allocator), reservations_(allocator, ~std::size_t{0}), kind_(kind) {}
 
     /// A key that found no room will find none until the frame ends.
     [[nodiscard]] bool was_dropped(const Key& key) { return dropped_keys_.find(key.hash() >> 1) != nullptr; }
@@ -90,7 +90,7 @@ private:
         Vector<Wanted> from_earlier_pages(dropped_.allocator());
         from_earlier_pages.assign(dropped_);
         for (PageId page = 0; page < atlas.size(); ++page) {
-            if (atlas.holds_masks(page) != masks_) continue;
+            if (atlas.kind(page) != kind_) continue;
             const Size region = atlas[page].values.region.size();
             const std::size_t awaited_before = awaited_.size();
             Rect& cell = cells.push_back({page, {}}).rect;
@@ -128,12 +128,12 @@ private:
         std::int64_t capacity = 0;
         const AtlasPage* typical = nullptr;
         for (PageId page = 0; page < atlas.size(); ++page) {
-            if (atlas.holds_masks(page) == masks_) capacity += area((typical = &atlas[page])->values.region.size());
+            if (atlas.kind(page) == kind_) capacity += area((typical = &atlas[page])->values.region.size());
         }
         std::int64_t needed = 0;
         for (const Wanted& wanted : dropped_) needed += area(typical->with_gutter(wanted.size));
         for (EntryId id = 1; id < entries.end_id(); ++id) {
-            if (is_of_this_frame(entries, id, clock) && atlas.holds_masks(entries[id].page) == masks_)
+            if (is_of_this_frame(entries, id, clock) && atlas.kind(entries[id].page) == kind_)
                 needed += area(typical->with_gutter(entries[id].size()));
         }
         return 5 * needed > 3 * capacity;
@@ -174,7 +174,7 @@ private:
         for (const Wanted& glyph : awaited_) {
             if (entries.find(glyph.key) != 0 || reservations_.find(glyph.key.hash() >> 1)) continue;
             reservations_.insert(glyph.key.hash() >> 1, static_cast<std::uint32_t>(reserved_.size()));
-            reserved_.push_back({atlas.allocate(glyph.size, masks_), glyph.size});
+            reserved_.push_back({atlas.allocate(glyph.size, kind_), glyph.size});
         }
     }
 
@@ -185,7 +185,7 @@ private:
     std::uint32_t cleared_at_ = 0;
     Vector<Reserved> reserved_;
     Memo<std::uint32_t> reservations_;
-    bool masks_;
+    PageKind kind_;
 };
 
 } // namespace detail

@@ -22,7 +22,7 @@ struct FrameClock {
 /// each sorted entry is either evicted or was hit, so the sort costs a constant for each of those.
 class EvictionQueue {
 public:
-    EvictionQueue(bool masks, const Allocator& allocator) : queue_(allocator), spare_(allocator), masks_(masks) {}
+    EvictionQueue(PageKind kind, const Allocator& allocator) : queue_(allocator), spare_(allocator), kind_(kind) {}
 
     /// 0 if the GPU may need every entry on this kind of page.
     EntryId next(const Entries& entries, const Atlas& atlas, FrameClock clock) {
@@ -46,8 +46,7 @@ private:
     GLYPHCACHE_NOINLINE void sort(const Entries& entries, const Atlas& atlas, FrameClock clock) {
         for (EntryId id = 1; id < entries.end_id(); ++id) {
             const std::uint32_t last_used = entries.last_used()[id];
-            if (clock.gpu_may_need(last_used) || !entries[id].used() || atlas.holds_masks(entries[id].page) != masks_)
-                continue;
+            if (clock.gpu_may_need(last_used) || !entries[id].used() || atlas.kind(entries[id].page) != kind_) continue;
             queue_.push_back({clock.age(last_used), id});
         }
         sort_by_rank(queue_, spare_);
@@ -59,7 +58,7 @@ private:
     Vector<Ranked> spare_;
     std::uint32_t sorted_at_ = 0;
     bool sorted_ = false;
-    bool masks_;
+    PageKind kind_;
 };
 
 } // namespace detail

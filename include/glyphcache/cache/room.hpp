@@ -13,9 +13,9 @@ class Room {
 public:
     explicit Room(const Allocator& allocator)
         : atlas(allocator), entries(allocator), quick(allocator),
-          recent(allocator), queues_{{false, allocator}, {true, allocator}}, clearings_{{false, allocator},
-                                                                                        {true, allocator}},
-          held_(allocator) {}
+          recent(allocator), queues_{{PageKind::mask, allocator}, {PageKind::colour, allocator}},
+          clearings_{{PageKind::mask, allocator}, {PageKind::colour, allocator}}, held_(allocator), changed_(allocator),
+          is_changed_(allocator) {}
 
     [[nodiscard]] FrameClock clock() const { return clock_; }
     void touch(EntryId id) { entries.last_used()[id] = clock_.frame; }
@@ -24,25 +24,33 @@ public:
     [[nodiscard]] std::uint64_t removed() const { return removed_; }
     [[nodiscard]] std::int64_t used_texels() const { return used_texels_; }
 
+    /// The entries that were removed or moved since forget_changed(), each once. Quads made from them are out of date.
+    /// A moved entry keeps its id and key; the id of a removed one may by now belong to another picture.
+    [[nodiscard]] View<const EntryId> changed() const { return changed_; }
+    void forget_changed() {
+        for (const EntryId id : changed_) is_changed_[id] = false;
+        changed_.clear();
+    }
+
     [[nodiscard]] bool was_dropped(const Key& key) {
         return clearings_[0].was_dropped(key) || clearings_[1].was_dropped(key);
     }
 
     /// Tries a reservation, free room, a further page, eviction, and at last the reservations of others.
-    Place find_place(const Key& key, Size size, bool masks) {
-        Clearing& clearing = clearings_[masks];
+    Place find_place(const Key& key, Size size, PageKind kind) {
+        Clearing& clearing = clearings_[index_of(kind)];
         const bool may_add = entries.count() < limits::cached_glyphs;
         Place place = may_add ? clearing.take_reservation(key, size) : Place();
-        if (!place && may_add) place = atlas.allocate(size, masks);
-        if (!place && may_add && atlas.add_further_page(size, masks)) place = atlas.allocate(size, masks);
+        if (!place && may_add) place = atlas.allocate(size, kind);
+        if (!place && may_add && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind);
         while (!place) {
-            const EntryId victim = queues_[masks].next(entries, atlas, clock_);
+            const EntryId victim = queues_[index_of(kind)].next(entries, atlas, clock_);
             if (victim == 0) break;
             const Place freed = remove(victim);
             atlas.release(freed);
             place = atlas.allocate_on(freed.page, size);
         }
-        if (!place && may_add && clearing.cancel_reservations(atlas)) place = atlas.allocate(size, masks);
+        if (!place && may_add && clearing.cancel_reservations(atlas)) place = atlas.allocate(size, kind);
         if (!place) clearing.note_dropped(key, size);
         return place;
     }
@@ -102,7 +110,13 @@ private:
         entries.remove(id);
         used_texels_ -= area(atlas[entry.page].with_gutter(entry.size()));
         ++removed_;
+        note_changed(id);
         return entry.place();
+    }
+
+    void note_changed(EntryId id) {
+        if (id >= is_changed_.size()) is_changed_.resize(entries.end_id());
+        if (!std::exchange(is_changed_[id], true)) changed_.push_back(id);
     }
 
     /// Holds every slot and hole of the cell as if this frame used it, so that all are freed together.
@@ -136,9 +150,11 @@ private:
     }
 
     FrameClock clock_;
-    EvictionQueue queues_[2]; // for colour pages, and for mask pages
-    Clearing clearings_[2];
+    EvictionQueue queues_[page_kinds];
+    Clearing clearings_[page_kinds];
     Vector<Held> held_;
+    Vector<EntryId> changed_;
+    Vector<bool> is_changed_; // by id
     std::uint64_t removed_ = 0;
     std::int64_t used_texels_ = 0;
 };

@@ -87,8 +87,8 @@ public:
 
     /// Something has changed that makes other quads of the same text: the scale, the mode, or the pages.
     GLYPHCACHE_COLD void retarget() {
-        target.has_mask_page = room.atlas.has_kind(true);
-        target.has_colour_page = room.atlas.has_kind(false);
+        target.has_mask_page = room.atlas.has_kind(PageKind::mask);
+        target.has_colour_page = room.atlas.has_kind(PageKind::colour);
         room.forget_answers();
         ++target_revision;
     }
@@ -167,17 +167,17 @@ private:
 
         const bool near_pen = intersection(plan.rect, {-32767, -32767, 65534, 65534}) == plan.rect;
         // A picture may turn out to have colours, so either kind of page may be its own until it is loaded.
-        const bool may_fit = room.atlas.could_hold(size, false, may_double()) ||
-                             (key.get(Key::mask) != 0 && room.atlas.could_hold(size, true, may_double()));
+        const bool may_fit = room.atlas.could_hold(size, PageKind::colour, may_double()) ||
+                             (key.get(Key::mask) != 0 && room.atlas.could_hold(size, PageKind::mask, may_double()));
         if (!near_pen || !may_fit) return {Fetched::too_large};
         if (room.was_dropped(key)) return {Fetched::atlas_full};
         if (budget != 0 && spent_ >= budget && !prewarming) return {Fetched::over_budget};
         if (!pictures.load(fonts, key)) return {};
 
         const bool is_coverage = pictures.is_coverage(key);
-        const bool masks = key.get(Key::mask) != 0 && is_coverage;
-        if (!room.atlas.could_hold(size, masks, may_double())) return {Fetched::too_large};
-        const Place place = find_place(key, size, masks);
+        const PageKind kind = key.get(Key::mask) != 0 && is_coverage ? PageKind::mask : PageKind::colour;
+        if (!room.atlas.could_hold(size, kind, may_double())) return {Fetched::too_large};
+        const Place place = find_place(key, size, kind);
         if (!place) return {Fetched::atlas_full};
 
         const ImageView picture = pictures.paint(fonts, key);
@@ -196,19 +196,19 @@ private:
         const Entry entry = room.entries[other];
         static_cast<void>(coverage_.reset(entry.size(), PixelFormat::a8)); // no larger than a page
         extract_coverage(room.atlas.read(entry.page, texture_rect(other)), coverage_.view());
-        const Place place = find_place(key, entry.size(), false);
+        const Place place = find_place(key, entry.size(), PageKind::colour);
         return place ? keep(key, entry.rect(), coverage_.view(), place, true) : Fetched{Fetched::atlas_full};
     }
 
     [[nodiscard]] bool may_double() const { return prewarming && !handed_out; }
 
-    Place find_place(const Key& key, Size size, bool masks) {
+    Place find_place(const Key& key, Size size, PageKind kind) {
         while (may_double()) {
-            if (const Place place = room.atlas.allocate(size, masks)) return place;
-            if (!room.atlas.double_page(size, masks)) break;
+            if (const Place place = room.atlas.allocate(size, kind)) return place;
+            if (!room.atlas.double_page(size, kind)) break;
             retarget();
         }
-        return room.find_place(key, size, masks);
+        return room.find_place(key, size, kind);
     }
 
     GLYPHCACHE_NOINLINE Fetched keep(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
