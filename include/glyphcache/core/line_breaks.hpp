@@ -133,6 +133,22 @@ inline bool number_starts_at(View<const CharProperties> text, std::size_t at) {
 
 } // namespace line_rules
 
+/// No rule looks back past such a character. A part of a paragraph that begins with one has, after that character, the
+/// same breaks as the whole. Letters, digits, ideographs, kana, Hangul syllables and most emoji are such.
+constexpr bool restarts_line_breaks(CharProperties character) {
+    using namespace line_rules;
+    return has(letters | ideographs | hangul | L::nu | L::ns, character.line_break);
+}
+
+/// To decide on a break before a character, the rules may read this many more, not counting those of
+/// is_skipped_by_line_breaks. So the last breaks in a part of a paragraph may differ from those of the whole.
+inline constexpr int line_break_lookahead = 2;
+
+/// Marks, joiners and most controls count as part of the character before them (LB9).
+constexpr bool is_skipped_by_line_breaks(CharProperties character) {
+    return line_rules::has(line_rules::marks, character.line_break);
+}
+
 /// Says for each character whether a line may or must end before it. `before` is as long as `text`.
 inline void find_line_breaks(View<const CharProperties> text, View<Break> before) {
     using namespace line_rules;
