@@ -1,11 +1,13 @@
 // The whole core of glyphcache. It needs the standard library and stb_truetype.h, and no macro.
 #pragma once
 
+#include "api/composite.hpp"
+#include "api/file.hpp"
+#include "api/picture_fonts.hpp"
 #include "cache/cache.hpp"
-#include "font/pictures/bmfont.hpp"
-#include "font/pictures/builtin.hpp"
-#include "font/pictures/grid.hpp"
-#include "font/pictures/icons.hpp"
+#include "engine/composite.hpp"
+#include "engine/file.hpp"
+#include "engine/picture_fonts.hpp"
 #include "text/bitmap.hpp"
 #include "text/cells.hpp"
 #include "text/draw.hpp"

@@ -1,5 +1,5 @@
 // Reads any bytes as a BMFont, and asks for all that a cache could ask of it.
-#include <glyphcache/font/pictures/bmfont_source.hpp>
+#include <glyphcache/font/picture_fonts/bmfont_source.hpp>
 
 #include <cstdlib>
 #include <cstring>
@@ -40,7 +40,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
     const gc::Allocator allocator;
     gc::detail::BmFontValues options;
     if (size % 4 == 0) options.transparency = static_cast<gc::Transparency>(size / 4 % 4);
-    gc::detail::BmFontSource source(allocator, gc::detail::make_picture_loader(allocator, load_page), options);
+    gc::detail::BmFontSource source(allocator, gc::detail::make_image_loader(allocator, load_page), options);
     if (const gc::Result<void> opened = source.open({data, size}); !opened) {
         require(opened.error().message()[0] != '\0');
         return 0;

@@ -1,7 +1,7 @@
 // Small pictures written as text, and a way to ask a loaded font's source directly.
 #pragma once
 
-#include <glyphcache/font/fonts.hpp>
+#include <glyphcache/glyphcache.hpp>
 
 #include <doctest/doctest.h>
 

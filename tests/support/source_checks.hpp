@@ -2,6 +2,7 @@
 #pragma once
 
 #include <doctest/doctest.h>
+#include <glyphcache/engine/file.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
 
 #include <string>

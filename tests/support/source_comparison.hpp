@@ -1,6 +1,7 @@
 // Holds the default font source against FreeType, on any font: outlines, advances, characters and line metrics.
 #pragma once
 
+#include <glyphcache/engine/file.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
 
 #include <ft2build.h>

@@ -20,8 +20,10 @@
 #endif
 #ifdef GLYPHCACHE_SEPARATE
 #define GLYPHCACHE_API
+#define GLYPHCACHE_API_INLINE
 #else
 #define GLYPHCACHE_API inline
+#define GLYPHCACHE_API_INLINE GLYPHCACHE_INLINE // for what a user calls once a quad
 #endif
 
 // GLYPHCACHE_COLD marks code that runs once a font or on an error: it is compiled for size, which is also quicker

@@ -79,22 +79,5 @@ GLYPHCACHE_COLD inline Result<void> read_file(TextView path, Vector<std::uint8_t
 }
 
 } // namespace detail
-
-/// Owns the bytes of a file, for a Source of your own. They stay where they are when it is moved.
-class FileBytes {
-public:
-    explicit FileBytes(const Allocator& allocator = {}) : bytes_(allocator) {}
-
-    /// The path is Unicode on Windows too. A file past limits::file_bytes is refused.
-    Result<void> read(TextView path) { return detail::read_file(path, bytes_); }
-    /// Takes a copy.
-    void assign(Bytes bytes) { bytes_.assign(bytes); }
-
-    [[nodiscard]] Bytes bytes() const { return bytes_; }
-
-private:
-    detail::Vector<std::uint8_t> bytes_;
-};
-
 } // namespace v0
 } // namespace glyphcache

@@ -1,6 +1,7 @@
 // Draws a textured quad into pixels in memory, as a GPU would.
 #pragma once
 
+#include "../api/composite.hpp"
 #include "blend.hpp"
 #include "recipe.hpp"
 
@@ -8,10 +9,6 @@
 
 namespace glyphcache {
 inline namespace v0 {
-
-/// How a texture is read between the centres of its texels.
-enum class Filter : std::uint8_t { linear, nearest };
-
 namespace detail {
 
 /// One axis of a quad: the pixels whose centres it covers, and where in the texture each of those lies.
@@ -125,15 +122,9 @@ GLYPHCACHE_INLINE Rect whole_within(const Box& box, const Rect& bounds) {
     return {sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
 }
 
-} // namespace detail
-
-/// Blends the `source` texels of `texture`, times `colour`, over the `destination` pixels of `target`, inside `clip`.
-/// The formats may differ; `colour` is premultiplied if the texture is. A source with left past right, or top past
-/// bottom, is flipped. Pixels are drawn whose centres lie in `destination`, so quads that share an edge leave no seam,
-/// and one with a coordinate that is not finite draws nothing. The two pictures must not share memory.
-GLYPHCACHE_INLINE void composite(const MutableImageView& target, const Box& destination, const ImageView& texture,
-                                 const Box& source, Colour colour, const Rect& clip, Filter filter = Filter::linear) {
-    using namespace detail;
+/// Does the work of the public `composite`.
+GLYPHCACHE_INLINE void composite_quad(const MutableImageView& target, const Box& destination, const ImageView& texture,
+                                      const Box& source, Colour colour, const Rect& clip, Filter filter) {
     constexpr int reach = 1 << 24; // as far as a float holds every whole number
     const auto end_of = [&](int start, int length, int pixels) {
         return static_cast<int>(clamped<std::int64_t>(std::int64_t{start} + length, 0, clamped(pixels, 0, reach)));
@@ -154,5 +145,6 @@ GLYPHCACHE_INLINE void composite(const MutableImageView& target, const Box& dest
         composite_sampled(target, destination, texture, source, colour, bounds, filter);
 }
 
+} // namespace detail
 } // namespace v0
 } // namespace glyphcache

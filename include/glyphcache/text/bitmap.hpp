@@ -1,7 +1,7 @@
 // A text's ink: where it lies, and all of it as one picture. Neither needs a page.
 #pragma once
 
-#include "../raster/composite.hpp"
+#include "../engine/composite.hpp"
 #include "draw.hpp"
 
 namespace glyphcache {

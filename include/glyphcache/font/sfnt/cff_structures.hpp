@@ -126,7 +126,7 @@ private:
         double sign = 1;
         int scale = 0;
         int exponent = 0;
-        std::uint32_t part = 0; // the last of the three marks that begin a part
+        std::uint32_t part = 0; // the last of the three nibbles that begin a part
         std::size_t half = 2 * at;
         for (; half / 2 < dict.size(); ++half) {
             const std::uint32_t nibble = dict.u8(half / 2) >> (half % 2 == 0 ? 4 : 0) & 0xFU;

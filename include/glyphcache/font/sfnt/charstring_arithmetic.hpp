@@ -40,7 +40,7 @@ public:
             index,
             roll
         };
-        // How many operands each code takes; a dash marks one that is reserved.
+        // How many operands each code takes; a dash stands for one that is reserved.
         static constexpr char operand_counts[] = "---221---1222-12--1-21402-11212";
         if (code > roll || operand_counts[code] == '-') return "its charstring uses a reserved operator";
         const int taken = operand_counts[code] - '0';
@@ -97,7 +97,7 @@ private:
         return nullptr;
     }
 
-    // Left unwritten, because nearly no glyph uses it. A bit of stored_ marks each slot that holds a value.
+    // Left unwritten, because nearly no glyph uses it. A bit of stored_ is set for each element that holds a value.
     double storage_[storage_size];
     std::uint32_t stored_ = 0;
 };

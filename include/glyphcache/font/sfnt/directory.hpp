@@ -5,31 +5,29 @@
 
 namespace glyphcache {
 inline namespace v0 {
-
-/// How many faces a collection (.ttc, .otc) has; 1 for a plain font. FontOptions::face chooses among them.
-GLYPHCACHE_COLD inline Result<int> count_faces(Bytes bytes) {
-    if (bytes.size() > limits::file_bytes)
-        return Error(Errc::limit_exceeded, "a font of %zu bytes is past the limit of %zu", bytes.size(),
-                     limits::file_bytes);
-    const detail::Reader file(bytes);
-    if (detail::sfnt::is_face_signature(file.u32(0))) return 1;
-    if (file.u32(0) != make_tag("ttcf")) return detail::sfnt::refuse_foreign_file(file);
-    const std::uint64_t count = file.u32(8);
-    if (count == 0 || !file.has(12, 4 * count))
-        return Error(Errc::damaged_font, "the collection's list of faces is empty or cut short");
-    return static_cast<int>(count);
-}
-
 namespace detail::sfnt {
 
 GLYPHCACHE_COLD inline Error damaged_table(const char* tag, Fault fault) {
     return Error(Errc::damaged_font, "the font's '%s' table %s", tag, fault);
 }
 
+GLYPHCACHE_COLD inline Result<int> faces_in(Bytes bytes) {
+    if (bytes.size() > limits::file_bytes)
+        return Error(Errc::limit_exceeded, "a font of %zu bytes is past the limit of %zu", bytes.size(),
+                     limits::file_bytes);
+    const Reader file(bytes);
+    if (is_face_signature(file.u32(0))) return 1;
+    if (file.u32(0) != make_tag("ttcf")) return refuse_foreign_file(file);
+    const std::uint64_t count = file.u32(8);
+    if (count == 0 || !file.has(12, 4 * count))
+        return Error(Errc::damaged_font, "the collection's list of faces is empty or cut short");
+    return static_cast<int>(count);
+}
+
 class Directory {
 public:
     GLYPHCACHE_COLD Result<void> open(Bytes bytes, int face) {
-        const Result<int> faces = count_faces(bytes);
+        const Result<int> faces = faces_in(bytes);
         if (!faces) return faces.error();
         if (face < 0 || face >= *faces)
             return Error(Errc::invalid_value, "the font has no face %d: its faces are 0 to %d", face, *faces - 1);

@@ -1,8 +1,7 @@
 // A pixel font of printable ASCII, so that a first program needs no font file.
 #pragma once
 
-#include "../fonts.hpp"
-#include "picture_source.hpp"
+#include "base_source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -90,7 +89,7 @@ struct BuiltinGlyphs {
 };
 inline constexpr BuiltinGlyphs builtin_glyphs;
 
-class BuiltinSource final : public PictureSource {
+class BuiltinSource final : public PictureFontSource {
 public:
     GLYPHCACHE_COLD BuiltinSource() {
         info_.glyph_count = BuiltinGlyphs::count + 1;
@@ -102,12 +101,12 @@ public:
     GlyphId glyph_id(char32_t codepoint) override { return codepoint >= ' ' && codepoint <= '~' ? codepoint - 31 : 0; }
 
     float advance(GlyphId glyph) override {
-        if (!is_picture(glyph)) return PictureSource::advance(glyph);
+        if (!is_picture(glyph)) return PictureFontSource::advance(glyph);
         return static_cast<float>(glyph == 1 ? 3 : width_of(glyph) + 1);
     }
 
     GLYPHCACHE_COLD Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
-        if (!is_picture(glyph)) return PictureSource::describe(glyph, size_px, artwork);
+        if (!is_picture(glyph)) return PictureFontSource::describe(glyph, size_px, artwork);
         const int width = width_of(glyph);
         if (width != 0) artwork.set_image({to_box({0, -7, width, rows}), {width, rows}, false, true});
         return {};
@@ -135,11 +134,5 @@ private:
 };
 
 } // namespace detail
-
-/// Adds a proportional pixel font of printable ASCII. Its em is 8 pixels, so it is crisp at sizes 8, 16, 24 and so on.
-GLYPHCACHE_COLD inline Result<Font> load_builtin(Fonts& fonts, std::string_view name = {}) {
-    return fonts.add(name, make_owned<detail::BuiltinSource>(fonts.allocator()));
-}
-
 } // namespace v0
 } // namespace glyphcache

@@ -84,9 +84,9 @@ private:
         while (is_blank(peek()) || (is_xml_ && is_line_end(peek()))) ++at_;
     }
 
-    GLYPHCACHE_NOINLINE bool skip_past(std::string_view mark) {
-        const std::size_t found = text_.find(mark, at_);
-        at_ = found == std::string_view::npos ? text_.size() : found + mark.size();
+    GLYPHCACHE_NOINLINE bool skip_past(std::string_view end) {
+        const std::size_t found = text_.find(end, at_);
+        at_ = found == std::string_view::npos ? text_.size() : found + end.size();
         return !at_end();
     }
 

@@ -1,11 +1,8 @@
 // Pictures that stand in text, such as button prompts.
 #pragma once
 
-#include "../../api/detail/options.hpp"
-#include "../../api/text_view.hpp"
-#include "../fonts.hpp"
-#include "lazy_pictures.hpp"
-#include "picture_source.hpp"
+#include "base_source.hpp"
+#include "lazy_images.hpp"
 #include "sorted_map.hpp"
 
 #include <initializer_list>
@@ -14,45 +11,10 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-struct IconValues {
-    char32_t codepoint = 0;
-    Size size;
-    float height = 1;
-    float width = 0;
-    float descent = 0.125F;
-    float advance = 0;
-    bool tinted = false;
-    bool pixel_art = false;
-};
-
-} // namespace detail
-
-/// A picture bound to a codepoint. Its lengths are in em, so it grows with the text around it.
-class Icon : public detail::Options<Icon, detail::IconValues> {
+class IconSource final : public PictureFontSource {
 public:
-    /// `size` is the picture's, in its own pixels. U+E000 to U+F8FF are free for such use.
-    Icon(char32_t codepoint, Size size) { set(values_.codepoint, codepoint).set(values_.size, size); }
-
-    /// The default is 1.
-    Icon& height(float em) { return set(values_.height, em); }
-    /// The default, 0, keeps the picture's shape.
-    Icon& width(float em) { return set(values_.width, em); }
-    /// From the baseline down to its bottom edge. The default is 0.125.
-    Icon& descent(float em) { return set(values_.descent, em); }
-    /// The default, 0, is its width. It is centred in any other.
-    Icon& advance(float em) { return set(values_.advance, em); }
-    /// Lets the text's colour multiply it. By default it keeps its own colours.
-    Icon& tinted(bool multiplied = true) { return set(values_.tinted, multiplied); }
-    /// Enlarges it with square pixels. By default it is enlarged smoothly.
-    Icon& pixel_art(bool square = true) { return set(values_.pixel_art, square); }
-};
-
-namespace detail {
-
-class IconSource final : public PictureSource {
-public:
-    IconSource(const Allocator& allocator, Owned<PictureLoader> loader)
-        : pictures_(allocator, std::move(loader)), icons_(allocator), glyphs_(allocator) {}
+    IconSource(const Allocator& allocator, Owned<ImageLoader> loader)
+        : images_(allocator, std::move(loader)), icons_(allocator), glyphs_(allocator) {}
 
     GLYPHCACHE_COLD Result<void> open(View<const Icon> icons) {
         if (icons.size() >= limits::glyphs_in_font) {
@@ -74,11 +36,11 @@ public:
     GlyphId glyph_id(char32_t codepoint) override { return glyphs_.find(codepoint); }
 
     float advance(GlyphId glyph) override {
-        return is_picture(glyph) ? icons_[glyph - 1].advance : PictureSource::advance(glyph);
+        return is_picture(glyph) ? icons_[glyph - 1].advance : PictureFontSource::advance(glyph);
     }
 
     GLYPHCACHE_COLD Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
-        if (!is_picture(glyph)) return PictureSource::describe(glyph, size_px, artwork);
+        if (!is_picture(glyph)) return PictureFontSource::describe(glyph, size_px, artwork);
         artwork.set_image(icons_[glyph - 1].placement);
         return {};
     }
@@ -88,12 +50,12 @@ public:
         const Placed& icon = icons_[glyph - 1];
         char title[32];
         std::snprintf(title, sizeof title, "the icon U+%04X", static_cast<unsigned>(icon.codepoint));
-        PictureRequest request;
+        ImageRequest request;
         request.codepoint = icon.codepoint;
         request.title = title;
         request.size = icon.placement.size;
         request.as_loaded = icon.placement.own_colours;
-        return pictures_.get(glyph - 1, request);
+        return images_.get(glyph - 1, request);
     }
 
 private:
@@ -135,26 +97,11 @@ private:
         return {};
     }
 
-    LazyPictures pictures_;
+    LazyImages images_;
     Vector<Placed> icons_;
     SortedMap glyphs_;
 };
 
 } // namespace detail
-
-/// Adds a font of icons, to be the fallback of a text font. Text with them measures and wraps at once, and
-/// `Result<void> load(char32_t codepoint, Image& out)` gives an icon's pixels when it is first drawn. The font keeps
-/// `load`, and calls it once an icon: a failure is reported as Errc::image_failed, and not tried again.
-template <class Load> Result<Font> load_icons(Fonts& fonts, std::string_view name, View<const Icon> icons, Load load) {
-    auto load_icon = [load = std::move(load)](const char*, char32_t codepoint, Image& out) mutable {
-        return load(codepoint, out);
-    };
-    const Allocator& allocator = fonts.allocator();
-    auto source = make_owned<detail::IconSource>(allocator, allocator,
-                                                 detail::make_picture_loader(allocator, std::move(load_icon)));
-    GLYPHCACHE_TRY(source->open(icons));
-    return fonts.add(name, std::move(source));
-}
-
 } // namespace v0
 } // namespace glyphcache

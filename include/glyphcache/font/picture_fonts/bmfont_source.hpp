@@ -1,24 +1,16 @@
 // A BMFont as a Source: the file's characters in order are glyphs 1 and up.
 #pragma once
 
+#include "base_source.hpp"
 #include "bmfont_binary.hpp"
 #include "bmfont_channels.hpp"
 #include "bmfont_text.hpp"
-#include "lazy_pictures.hpp"
-#include "picture_source.hpp"
+#include "lazy_images.hpp"
 #include "sorted_map.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
-
-struct BmFontValues {
-    ImageDecoder image_decoder = nullptr;
-    bool overrides_smoothing = false;
-    bool pixel_art = false;
-    Transparency transparency = Transparency::alpha;
-    Colour key = default_colour_key;
-};
 
 GLYPHCACHE_COLD inline Result<void> read_bmfont(Bytes file, BmFontData& font) {
     if (file.size() > limits::bmfont_bytes) {
@@ -37,9 +29,9 @@ GLYPHCACHE_COLD inline Result<void> read_bmfont(Bytes file, BmFontData& font) {
     return BmFontTextReader(text, font).read();
 }
 
-class BmFontSource final : public PictureSource {
+class BmFontSource final : public PictureFontSource {
 public:
-    BmFontSource(const Allocator& allocator, Owned<PictureLoader> loader, const BmFontValues& options)
+    BmFontSource(const Allocator& allocator, Owned<ImageLoader> loader, const BmFontValues& options)
         : options_(options), font_(allocator), glyphs_(allocator), pairs_(allocator),
           pages_(allocator, std::move(loader)), page_kinds_(allocator), glyph_pixels_(allocator) {}
 
@@ -67,7 +59,7 @@ public:
 
     float advance(GlyphId glyph) override {
         const BmFontChar* character = char_of(glyph);
-        return character ? character->advance : PictureSource::advance(glyph);
+        return character ? character->advance : PictureFontSource::advance(glyph);
     }
 
     float kerning(GlyphId left, GlyphId right) override {
@@ -77,7 +69,7 @@ public:
 
     GLYPHCACHE_COLD Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
         const BmFontChar* character = char_of(glyph);
-        if (!character) return PictureSource::describe(glyph, size_px, artwork);
+        if (!character) return PictureFontSource::describe(glyph, size_px, artwork);
         if (character->rect.empty()) return {};
         GLYPHCACHE_TRY(validate(*character, font_.page_size));
         const bool pixel_art = options_.overrides_smoothing ? options_.pixel_art : !font_.smoothed;
@@ -89,7 +81,7 @@ public:
         const BmFontChar* character = char_of(glyph);
         if (!character || character->rect.empty()) return no_such_glyph(glyph);
         GLYPHCACHE_TRY(validate(*character, font_.page_size));
-        PictureRequest request;
+        ImageRequest request;
         request.file = request.title = font_.page_files[character->page].data();
         request.size = font_.page_size;
         request.as_loaded = options_.transparency == Transparency::alpha;
@@ -181,7 +173,7 @@ private:
     SortedMap glyphs_;
     SortedMap pairs_; // to one more than the index in font_.kernings
     GlyphId missing_glyph_ = 0;
-    LazyPictures pages_;
+    LazyImages pages_;
     Vector<BmFontPage> page_kinds_;
     Image glyph_pixels_;
 };

@@ -1,81 +1,19 @@
 // Fonts and tile sets that are a sheet of equal tiles.
 #pragma once
 
-#include "../../api/detail/options.hpp"
-#include "../../api/text_view.hpp"
 #include "../../core/validate.hpp"
-#include "../fonts.hpp"
-#include "lazy_pictures.hpp"
-#include "picture_source.hpp"
+#include "base_source.hpp"
+#include "lazy_images.hpp"
 #include "sorted_map.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-struct GridFontValues {
-    Size tile;
-    ImageView pixels;
-    Size sheet_size;
-    char32_t first_codepoint = U' ';
-    TextView characters;
-    Size margin;
-    Size spacing;
-    int columns = 0;
-    int baseline = 0;
-    View<const int> widths;
-    bool measure_widths = false;
-    int letter_gap = 1;
-    Transparency transparency = Transparency::alpha;
-    Colour key = default_colour_key;
-    bool pixel_art = true;
-};
-
-} // namespace detail
-
-/// A sheet of tiles, counted from 0 along each row in turn. Tile n is glyph n + 1, whether or not it is a character.
-/// The em is the tile's height, and lengths are the sheet's pixels. What it borrows need only last through load_grid.
-class GridFont : public detail::Options<GridFont, detail::GridFontValues> {
-public:
-    explicit GridFont(Size tile) { values_.tile = tile; }
-
-    /// The sheet, which load_grid copies.
-    GridFont& pixels(ImageView sheet) { return set(values_.pixels, sheet); }
-    /// Instead of pixels, for a sheet that is loaded when first drawn.
-    GridFont& sheet_size(Size size) { return set(values_.sheet_size, size); }
-
-    /// Tile 0's character, from which the others count on. The default is the space.
-    GridFont& first_codepoint(char32_t codepoint) { return set(values_.first_codepoint, codepoint); }
-    /// Instead of that, each tile's character in turn. Line ends are skipped, and a repeat keeps its first tile.
-    GridFont& characters(TextView list) { return set(values_.characters, list); }
-
-    /// Before the first column, and above the first row.
-    GridFont& margin(Size size) { return set(values_.margin, size); }
-    /// Between columns, and between rows.
-    GridFont& spacing(Size size) { return set(values_.spacing, size); }
-    /// The default, 0, is as many as fit.
-    GridFont& columns(int count) { return set(values_.columns, count); }
-    /// Down from a tile's top. The default, 0, stands for its bottom.
-    GridFont& baseline(int from_top) { return set(values_.baseline, from_top); }
-
-    /// Each tile's advance in turn. Tiles past the list's end advance by their whole width.
-    GridFont& widths(View<const int> advances) { return set(values_.widths, advances); }
-    /// Instead of that, sets each letter's ink `gap` pixels from the next. It needs pixels().
-    GridFont& measure_widths(int gap = 1) { return set(values_.measure_widths, true).set(values_.letter_gap, gap); }
-
-    GridFont& transparency(Transparency rule) { return set(values_.transparency, rule); }
-    /// Makes this colour the background.
-    GridFont& colour_key(Colour key) { return transparency(Transparency::colour_key).set(values_.key, key); }
-    /// Enlarges with square pixels, as by default, or else smoothly.
-    GridFont& pixel_art(bool square = true) { return set(values_.pixel_art, square); }
-};
-
-namespace detail {
-
-class GridSource final : public PictureSource {
+class GridSource final : public PictureFontSource {
 public:
     /// Without a loader, the sheet is `GridFont::pixels`.
-    GridSource(const Allocator& allocator, Owned<PictureLoader> loader)
+    GridSource(const Allocator& allocator, Owned<ImageLoader> loader)
         : is_lazy_(loader), lazy_(allocator, std::move(loader)), sheet_(allocator), tiles_(allocator),
           extents_(allocator) {}
 
@@ -98,11 +36,11 @@ public:
     }
 
     float advance(GlyphId glyph) override {
-        return is_picture(glyph) ? static_cast<float>(extent_of(glyph).advance) : PictureSource::advance(glyph);
+        return is_picture(glyph) ? static_cast<float>(extent_of(glyph).advance) : PictureFontSource::advance(glyph);
     }
 
     GLYPHCACHE_COLD Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
-        if (!is_picture(glyph)) return PictureSource::describe(glyph, size_px, artwork);
+        if (!is_picture(glyph)) return PictureFontSource::describe(glyph, size_px, artwork);
         const Rect place{-extent_of(glyph).left, -baseline_, tile_.width, tile_.height};
         artwork.set_image({to_box(place), tile_, false, pixel_art_});
         return {};
@@ -221,8 +159,8 @@ private:
     bool is_lazy_;
     bool is_listed_ = false;
     bool pixel_art_ = true;
-    LazyPictures lazy_;
-    PictureRequest request_;
+    LazyImages lazy_;
+    ImageRequest request_;
     Image sheet_;
     SortedMap tiles_;
     Vector<Extent> extents_;
@@ -234,26 +172,6 @@ private:
     char32_t first_codepoint_ = 0;
 };
 
-GLYPHCACHE_COLD inline Result<Font> add_grid(Fonts& fonts, std::string_view name, const GridFont& grid,
-                                             Owned<PictureLoader> loader) {
-    Owned<GridSource> source = make_owned<GridSource>(fonts.allocator(), fonts.allocator(), std::move(loader));
-    GLYPHCACHE_TRY(source->open(values_of(grid)));
-    return fonts.add(name, std::move(source));
-}
-
 } // namespace detail
-
-/// Adds the sheet in `grid.pixels()`. A white or A8 sheet is a mask; the text's colour multiplies any other.
-inline Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid) {
-    return detail::add_grid(fonts, name, grid, {});
-}
-
-/// Adds a sheet of `grid.sheet_size()`, which `Result<void> load(Image& out)` gives when a tile is first drawn.
-/// The font keeps `load`, and calls it once: a failure is reported as Errc::image_failed, and not tried again.
-template <class Load> Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid, Load load) {
-    auto load_sheet = [load = std::move(load)](const char*, char32_t, Image& out) mutable { return load(out); };
-    return detail::add_grid(fonts, name, grid, detail::make_picture_loader(fonts.allocator(), std::move(load_sheet)));
-}
-
 } // namespace v0
 } // namespace glyphcache

@@ -7,7 +7,7 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-class PictureSource : public Source {
+class PictureFontSource : public Source {
 public:
     FontInfo info() final { return info_; }
 

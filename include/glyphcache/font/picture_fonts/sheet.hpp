@@ -1,22 +1,11 @@
 // Turns a picture as an artist saved it into one that can be drawn: a mask if it can be, and colours if it must.
 #pragma once
 
-#include "../../api/image.hpp"
+#include "../../api/picture_fonts.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
-
-/// What tells ink from background in a font's picture.
-enum class Transparency : std::uint8_t {
-    alpha,      ///< the picture's own alpha
-    luminance,  ///< light letters on black; they take the text's colour
-    darkness,   ///< dark letters on white; likewise
-    colour_key, ///< one colour, by default magenta, is the background; the others stay as they are
-};
-
 namespace detail {
-
-inline constexpr Colour default_colour_key = Colour::rgb(0xFF00FF);
 
 /// A mask's texel is read as a grey, since that is what a greyscale file decodes to.
 inline Colour texel_at(ImageView image, int x, int y) {

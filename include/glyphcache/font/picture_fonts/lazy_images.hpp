@@ -7,29 +7,7 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// The user's callable, without its type.
-class PictureLoader {
-public:
-    virtual ~PictureLoader() = default;
-    /// `file` is a BMFont page's, and `codepoint` an icon's.
-    virtual Result<void> load(const char* file, char32_t codepoint, Image& out) = 0;
-};
-
-template <class Load> Owned<PictureLoader> make_picture_loader(const Allocator& allocator, Load load) {
-    class Holder final : public PictureLoader {
-    public:
-        explicit Holder(Load&& held) : load_(std::move(held)) {}
-        Result<void> load(const char* file, char32_t codepoint, Image& out) override {
-            return load_(file, codepoint, out);
-        }
-
-    private:
-        Load load_;
-    };
-    return make_owned<Holder>(allocator, std::move(load));
-}
-
-struct PictureRequest {
+struct ImageRequest {
     const char* file = nullptr;
     char32_t codepoint = 0;
     const char* title = ""; ///< for messages
@@ -39,17 +17,17 @@ struct PictureRequest {
     Colour key;
 };
 
-class LazyPictures {
+class LazyImages {
 public:
-    LazyPictures(const Allocator& allocator, Owned<PictureLoader> loader)
-        : loader_(std::move(loader)), slots_(allocator) {}
+    LazyImages(const Allocator& allocator, Owned<ImageLoader> loader)
+        : loader_(std::move(loader)), loaded_(allocator) {}
 
     /// Calls the loader the first time, and from then on gives the same pixels or the same error. If the loader
     /// throws, nothing has changed.
-    GLYPHCACHE_COLD Result<ImageView> get(std::size_t index, const PictureRequest& request) {
-        const Allocator allocator = slots_.allocator();
-        while (slots_.size() <= index) slots_.push_back({Image(allocator), {}});
-        Slot& slot = slots_[index];
+    GLYPHCACHE_COLD Result<ImageView> get(std::size_t index, const ImageRequest& request) {
+        const Allocator allocator = loaded_.allocator();
+        while (loaded_.size() <= index) loaded_.push_back({Image(allocator), {}});
+        Slot& slot = loaded_[index];
         if (!slot.failure && slot.image.view().empty()) {
             const Result<void> loaded = load(request, slot.image);
             if (!loaded) {
@@ -67,12 +45,12 @@ private:
         Owned<Error> failure;
     };
 
-    GLYPHCACHE_COLD Result<void> load(const PictureRequest& request, Image& out) {
+    GLYPHCACHE_COLD Result<void> load(const ImageRequest& request, Image& out) {
         if (pixels_ >= limits::picture_font_pixels) {
             return Error(Errc::limit_exceeded, "the font has reached the limit of %zu pixels",
                          limits::picture_font_pixels);
         }
-        Image image(slots_.allocator());
+        Image image(loaded_.allocator());
         GLYPHCACHE_TRY(loader_->load(request.file, request.codepoint, image));
         const Size size = image.size();
         const Size wanted = request.size;
@@ -87,8 +65,8 @@ private:
         return {};
     }
 
-    Owned<PictureLoader> loader_;
-    Vector<Slot> slots_;
+    Owned<ImageLoader> loader_;
+    Vector<Slot> loaded_;
     std::size_t pixels_ = 0;
 };
 
