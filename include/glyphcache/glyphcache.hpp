@@ -6,6 +6,7 @@
 #include "api/picture_fonts.hpp"
 #include "cache/cache.hpp"
 #include "engine/composite.hpp"
+#include "engine/effects.hpp"
 #include "engine/file.hpp"
 #include "engine/picture_fonts.hpp"
 #include "text/bitmap.hpp"

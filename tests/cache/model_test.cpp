@@ -54,7 +54,7 @@ public:
             must(cache_.set_scale(pick(2) == 0 ? 1.0F : 2.0F));
         else
             cache_.set_budget(pick(3) == 0 ? 4 : 0);
-        const gc::detail::Atlas& atlas = store_of(cache_).room.atlas;
+        const gc::detail::Atlas& atlas = store_of(cache_).room().atlas;
         for (std::size_t page = 0; page < atlas.size(); ++page) {
             if (!atlas[page].packer.is_consistent()) fault_ = "a packer is inconsistent";
         }
@@ -177,7 +177,7 @@ private:
             rect.size() != PatternSource::size_of(drawn.glyph, drawn.size_px))
             return false;
         const bool mask = gc::is_mask(texture.format);
-        const int gutter = store_of(cache_).room.atlas[drawn.quad.page].values.gutter;
+        const int gutter = store_of(cache_).room().atlas[drawn.quad.page].values.gutter;
         for (int y = -gutter; y < rect.height + gutter; ++y) {
             for (int x = -gutter; x < rect.width + gutter; ++x) {
                 const std::uint8_t* texel = texture.at(rect.x + x, rect.y + y);

@@ -3,6 +3,7 @@
 
 #include "font.hpp"
 #include "quad.hpp"
+#include "result.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -14,8 +15,8 @@ enum class ColourMode : std::uint8_t {
 };
 
 namespace detail {
-/// Everything about a picture but its glyph, size and colour. Lengths are logical pixels.
-struct Look {
+/// Everything about a picture but its glyph, size and colour, as the user gave it. Lengths are logical pixels.
+struct LookValues {
     float sigma = 0;
     float spread = 0;
     float gamma = 1;
@@ -32,26 +33,53 @@ struct Look {
                bit_cast<Bits>(gamma) == bit_cast<Bits>(1.0F);
     }
 };
+static_assert(sizeof(LookValues) == 20, "it has no padding, so that it can be compared as bytes");
+
+class Painter;
+struct PaintInput;
+void blur_picture(Painter& painter, const PaintInput& input);
+Result<void> spread_picture(Painter& painter, const PaintInput& input);
+
+/// The code of the effects that a program names. The setter that asks for an effect installs it, so a program that
+/// calls none of those does not compile it. These addresses can differ between shared libraries: never compare them.
+struct EffectCode {
+    decltype(&blur_picture) blur = nullptr;
+    decltype(&spread_picture) spread = nullptr;
+
+    void name_blur() { blur = &blur_picture; }
+    void name_spread() { spread = &spread_picture; }
+};
+
+struct GlyphValues {
+    LookValues look;
+    EffectCode code;
+};
 } // namespace detail
 
 /// Names one picture of a glyph: plain, blurred, an outline or a shadow. Lengths are logical pixels.
-class GlyphOptions : public detail::Options<GlyphOptions, detail::Look> {
+class GlyphOptions : public detail::Options<GlyphOptions, detail::GlyphValues> {
 public:
     /// A Gaussian blur.
-    GlyphOptions& blur(float sigma) { return set(values_.sigma, sigma); }
+    GlyphOptions& blur(float sigma) {
+        values_.code.name_blur();
+        return set(values_.look.sigma, sigma);
+    }
     /// Grows the shape on all sides, with round corners, before any blur: an outline, or a shadow's spread.
-    GlyphOptions& spread(float width) { return set(values_.spread, width); }
+    GlyphOptions& spread(float width) {
+        values_.code.name_spread();
+        return set(values_.look.spread, width);
+    }
     /// Cuts the glyph itself out of its spread.
-    GlyphOptions& hollow(bool on = true) { return set(values_.hollow, on); }
+    GlyphOptions& hollow(bool on = true) { return set(values_.look.hollow, on); }
     /// Gives a colour glyph's shape in the colour asked for, as its outline and shadow need.
-    GlyphOptions& silhouette(bool on = true) { return set(values_.silhouette, on); }
+    GlyphOptions& silhouette(bool on = true) { return set(values_.look.silhouette, on); }
     /// Raises coverage to the power of 1 / gamma: above 1 thickens.
-    GlyphOptions& gamma(float value) { return set(values_.gamma, value); }
+    GlyphOptions& gamma(float value) { return set(values_.look.gamma, value); }
     /// Makes every pixel wholly covered or not at all.
-    GlyphOptions& unsmoothed(bool on = true) { return set(values_.unsmoothed, on); }
+    GlyphOptions& unsmoothed(bool on = true) { return set(values_.look.unsmoothed, on); }
     /// Paints the glyph this part of a device pixel to the right, from 0 up to 1.
-    GlyphOptions& phase(float fraction) { return set(values_.phase, fraction); }
-    GlyphOptions& colour_mode(ColourMode mode) { return set(values_.mode, mode); }
+    GlyphOptions& phase(float fraction) { return set(values_.look.phase, fraction); }
+    GlyphOptions& colour_mode(ColourMode mode) { return set(values_.look.mode, mode); }
 };
 
 /// A glyph's picture in the atlas, valid until end_frame. A blank one, such as a space, has only its advance.

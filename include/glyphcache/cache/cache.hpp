@@ -23,18 +23,13 @@ public:
     GLYPHCACHE_COLD Result<PageId> add_page(const Page& page) {
         const Visit visit(registry());
         GLYPHCACHE_TRY(visit);
-        Result<PageId> added = store_.room.atlas.add(values_of(page));
-        if (added) store_.retarget();
-        return added;
+        return store_.add_page(values_of(page));
     }
 
-    [[nodiscard]] std::size_t page_count() const { return store_.room.atlas.size(); }
+    [[nodiscard]] std::size_t page_count() const { return store_.page_count(); }
 
     /// The CPU copy, which holds every glyph as soon as it is drawn. `page` must be below page_count().
-    [[nodiscard]] PageContents page(PageId page) const {
-        const detail::AtlasPage& state = store_.room.atlas[page];
-        return {state.copy.view(), state.values.region, state.values.size, state.generation};
-    }
+    [[nodiscard]] PageContents page(PageId page) const { return store_.contents(page); }
 
     /// One picture of a character, from `font` or its fallbacks, rasterised only if it isn't cached.
     /// The colour's alpha is an opacity, and makes no new picture.
@@ -46,7 +41,7 @@ public:
         const detail::Character character = registry().character(font, codepoint);
         const std::uint32_t face = registry().characters(font).link_of(character).index;
         if (!character.invisible()) return glyph_of(face, character.glyph, character.advance, size, colour, options);
-        GLYPHCACHE_TRY(store_.target.validate(size, values_of(options)));
+        GLYPHCACHE_TRY(store_.target().validate(size, values_of(options).look));
         return Glyph();
     }
 
@@ -78,12 +73,12 @@ public:
     /// Says that the GPU has finished with every quad so far, this frame's too, so any glyph may be evicted.
     /// It is for drawing on from a Cursor.
     void gpu_finished() {
-        if (const Visit visit(registry()); allowed(visit)) store_.room.gpu_finished();
+        if (const Visit visit(registry()); allowed(visit)) store_.gpu_finished();
     }
 
     /// Queues every page's content again, under a new generation, after a lost device. Nothing is rasterised again.
     void invalidate() {
-        if (const Visit visit(registry()); allowed(visit)) store_.room.atlas.invalidate();
+        if (const Visit visit(registry()); allowed(visit)) store_.invalidate();
     }
 
     /// How many end_frame calls pass before the GPU has finished with a frame, a render thread's queue included.
@@ -91,9 +86,7 @@ public:
     Result<void> set_frames_in_flight(int frames) {
         const Visit visit(registry());
         GLYPHCACHE_TRY(visit);
-        GLYPHCACHE_TRY(detail::validate_count("frames_in_flight", frames, 0, limits::frames_in_flight));
-        store_.room.set_frames_in_flight(static_cast<std::uint32_t>(frames));
-        return {};
+        return store_.set_frames_in_flight(frames);
     }
 
     /// Device pixels to a logical pixel. It changes what is rasterised, never the layout. It applies from the next
@@ -101,23 +94,19 @@ public:
     Result<void> set_scale(float scale) {
         const Visit visit(registry());
         GLYPHCACHE_TRY(visit);
-        GLYPHCACHE_TRY(detail::validate_scale(scale));
-        store_.next_scale = scale;
-        if (!store_.handed_out) store_.apply_scale();
-        return {};
+        return store_.set_scale(scale);
     }
     /// The scale of this frame.
-    [[nodiscard]] float scale() const { return store_.target.scale; }
+    [[nodiscard]] float scale() const { return store_.target().scale; }
 
     /// The mode of styles that name none.
     void set_colour_mode(ColourMode mode) {
-        if (const Visit visit(registry()); allowed(visit) && std::exchange(store_.target.mode, mode) != mode)
-            store_.retarget();
+        if (const Visit visit(registry()); allowed(visit)) store_.set_colour_mode(mode);
     }
 
     /// Caps the glyphs rasterised in one frame; the rest keep their places and arrive in later frames. 0 is no cap.
     void set_budget(std::size_t glyphs) {
-        if (const Visit visit(registry()); allowed(visit)) store_.budget = glyphs;
+        if (const Visit visit(registry()); allowed(visit)) store_.set_budget(glyphs);
     }
 
     [[nodiscard]] Statistics statistics() const { return store_.statistics(); }
@@ -128,6 +117,7 @@ public:
 private:
     using Visit = detail::Registry::Visit;
     friend detail::Store& store_of(Cache& cache) { return cache.store_; }
+    friend detail::Attachment& drawing_memory_of(Cache& cache) { return cache.drawing_memory_; }
     detail::Registry& registry() { return registry_of(fonts_); }
 
     static bool allowed(const Visit& visit) {
@@ -139,16 +129,15 @@ private:
     FlushReport flush_through(bool (*send)(void*, const Upload&), void* context, const FlushOptions& options) {
         const Visit visit(registry());
         if (!visit) return {0, 0, 0, Errc::reentered};
-        const FlushReport report = store_.room.atlas.flush(values_of(options), send, context);
-        store_.counts.uploads += report.uploads;
-        store_.counts.uploaded_bytes += report.bytes;
-        return report;
+        return store_.flush(values_of(options), send, context);
     }
 
     Result<Glyph> glyph_of(std::uint32_t face, GlyphId id, detail::Em advance, float size, Colour colour,
                            const GlyphOptions& options) {
-        GLYPHCACHE_TRY(store_.target.validate(size, values_of(options)));
-        const detail::Request request = store_.target.valid_request(size, colour, values_of(options)).of(face, id);
+        const Result<detail::Request> any =
+            store_.target().request(size, colour, values_of(options).look, values_of(options).code);
+        GLYPHCACHE_TRY(any);
+        const detail::Request request = any->of(face, id);
         GLYPHCACHE_TRY(store_.begin_drawing(registry()));
         const detail::Fetched fetched = store_.fetch(registry(), request);
         store_.count(fetched);
@@ -162,6 +151,7 @@ private:
 
     Fonts fonts_;
     detail::Store store_;
+    detail::Attachment drawing_memory_;
 };
 
 } // namespace v0

@@ -21,7 +21,6 @@ struct Entry {
     std::uint16_t page : 14;
     std::uint16_t is_coverage : 1;  // its alpha is all there is to it, so it can be recoloured
     std::uint16_t first_colour : 1; // filed under key.in_any_colour()
-    std::uint16_t quick_slot = 0;   // the first of the quick tables' slots that copy it
 
     Entry() : page(0), is_coverage(0), first_colour(0) {}
     [[nodiscard]] Place place() const { return {page, slot}; }

@@ -2,8 +2,6 @@
 #pragma once
 
 #include "clearing.hpp"
-#include "quick_tables.hpp"
-#include "recent_quads.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -12,8 +10,7 @@ namespace detail {
 class Room {
 public:
     explicit Room(const Allocator& allocator)
-        : atlas(allocator), entries(allocator), quick(allocator),
-          recent(allocator), queues_{{PageKind::mask, allocator}, {PageKind::colour, allocator}},
+        : atlas(allocator), entries(allocator), queues_{{PageKind::mask, allocator}, {PageKind::colour, allocator}},
           clearings_{{PageKind::mask, allocator}, {PageKind::colour, allocator}}, held_(allocator), changed_(allocator),
           is_changed_(allocator) {}
 
@@ -87,15 +84,11 @@ public:
 
     /// Pages or fonts have changed, so ready-made quads may be wrong, and what was dropped is worth trying again.
     GLYPHCACHE_COLD void forget_answers() {
-        quick.clear(entries);
-        recent.clear();
         for (Clearing& clearing : clearings_) clearing.forget_dropped();
     }
 
     Atlas atlas;
     Entries entries;
-    QuickTables quick;
-    RecentQuads recent;
 
 private:
     struct Held {
@@ -105,8 +98,6 @@ private:
 
     GLYPHCACHE_NOINLINE Place remove(EntryId id) {
         const Entry entry = entries[id];
-        quick.forget(entry);
-        recent.forget(entry.key);
         entries.remove(id);
         used_texels_ -= area(atlas[entry.page].with_gutter(entry.size()));
         ++removed_;

@@ -1,6 +1,7 @@
 // Artwork to pixels: the shape, then its spread, its gamma and its blur.
 #pragma once
 
+#include "../api/glyph.hpp"
 #include "blur.hpp"
 #include "dilate.hpp"
 #include "layers.hpp"
@@ -11,45 +12,90 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// All that painting one picture reads. Painting touches nothing else but the painter, so it can run on any thread.
+struct PaintInput {
+    const Artwork* artwork = nullptr;
+    Box ink;         ///< the artwork's bounds
+    ImageView image; ///< the pixels of artwork that is a picture
+    Recipe recipe;
+    EffectCode code; ///< must have the effects that the recipe asks for
+};
+
+/// Holds the working memory of painting, and no state that one picture passes to the next.
 class Painter {
 public:
     GLYPHCACHE_COLD explicit Painter(const Allocator& allocator)
         : rasteriser_(allocator), resampler_(allocator), dilator_(allocator), blur_(allocator), shape_(allocator),
           other_(allocator) {}
 
-    /// The picture that covers picture_rect(artwork.bounds(), recipe), valid until the next call. It is an `a8` mask
-    /// for an outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
-    /// `image` holds the pixels of artwork that is a picture.
-    Result<ImageView> paint(const Artwork& artwork, ImageView image, const Recipe& recipe) {
-        return paint(artwork, artwork.bounds(), image, recipe);
-    }
-
-    /// The same, for a caller that has the artwork's bounds already.
-    GLYPHCACHE_NOINLINE Result<ImageView> paint(const Artwork& artwork, Box ink, ImageView image,
-                                                const Recipe& recipe) {
+    /// The picture that covers picture_rect(ink, recipe), valid until the next call. It is an `a8` mask for an
+    /// outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
+    GLYPHCACHE_NOINLINE Result<ImageView> paint(const PaintInput& input) {
+        const Recipe& recipe = input.recipe;
         if (!is_valid(recipe)) return invalid_recipe(recipe);
-        const Rect padded = picture_rect(ink, recipe);
+        const Rect padded = picture_rect(input.ink, recipe);
         if (padded.empty()) return ImageView{nullptr, 0, 0, 0, PixelFormat::a8};
         GLYPHCACHE_TRY(validate_image_size(padded.size()));
 
         const Rect rect = grown(padded, -blur_padding(recipe.sigma));
-        const Point offset{recipe.shift_x - static_cast<float>(rect.x), -static_cast<float>(rect.y)};
-        const PlacedOutline outline{artwork.path().verbs(), artwork.path().points(), recipe.scale, offset};
-        const bool is_outline = !artwork.is_image() && artwork.layers().empty();
-        GLYPHCACHE_TRY(is_outline ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, shape_)
-                                  : paint_picture(artwork, image, outline, rect.size(), recipe));
+        const PlacedOutline outline = placed(input, rect);
+        GLYPHCACHE_TRY(is_outline(*input.artwork)
+                           ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, shape_)
+                           : paint_picture(*input.artwork, input.image, outline, rect.size(), recipe));
         const bool spreads = recipe.spread >= pixel_tolerance;
-        if (spreads) GLYPHCACHE_TRY(spread(is_outline ? &outline : nullptr, recipe));
-        const MutableImageView& picture = spreads ? other_.view() : shape_.view();
-        if (recipe.gamma != 1 && is_mask(picture.format)) {
-            gamma_.apply(picture, recipe.gamma);
-            if (spreads && recipe.hollow) gamma_.apply(shape_.view(), recipe.gamma);
+        const bool blurs = padded != rect;
+        GLYPHCACHE_ASSERT((!spreads || input.code.spread) && (!blurs || input.code.blur));
+        picture_ = shape_.view();
+        if (spreads)
+            GLYPHCACHE_TRY(input.code.spread(*this, input));
+        else if (recipe.gamma != 1 && is_mask(picture_.format))
+            gamma_.apply(shape_.view(), recipe.gamma);
+        if (blurs) input.code.blur(*this, input);
+        return picture_;
+    }
+
+    /// The same with every effect, for callers that don't mind compiling them all.
+    Result<ImageView> paint(const Artwork& artwork, ImageView image, const Recipe& recipe) {
+        return paint({&artwork, artwork.bounds(), image, recipe, {&blur, &spread}});
+    }
+
+    /// A step of paint(), reached through EffectCode. It grows the shape: from its outline if it has one, which is
+    /// exact. Gamma comes between growing and hollowing, so both are done here too.
+    GLYPHCACHE_COLD static Result<void> spread(Painter& painter, const PaintInput& input) {
+        const Recipe& recipe = input.recipe;
+        const MutableImageView shape = painter.shape_.view();
+        Canvas& grown_shape = painter.other_;
+        if (is_outline(*input.artwork)) {
+            const Rect rect = grown(picture_rect(input.ink, recipe), -blur_padding(recipe.sigma));
+            GLYPHCACHE_TRY(painter.rasteriser_.fill_spread(placed(input, rect), shape.size(), recipe.spread,
+                                                           recipe.unsmoothed, grown_shape));
+        } else {
+            painter.dilator_.dilate(shape, recipe.spread, recipe.unsmoothed,
+                                    grown_shape.reset(shape.size(), PixelFormat::a8));
         }
-        if (spreads && recipe.hollow) cut_out(shape_.view(), picture);
-        return padded == rect ? ImageView(picture) : blur_.apply(picture, recipe.sigma);
+        if (recipe.gamma != 1) {
+            painter.gamma_.apply(grown_shape.view(), recipe.gamma);
+            if (recipe.hollow) painter.gamma_.apply(shape, recipe.gamma);
+        }
+        if (recipe.hollow) cut_out(shape, grown_shape.view());
+        painter.picture_ = grown_shape.view();
+        return {};
+    }
+
+    /// A step of paint(), reached through EffectCode.
+    static void blur(Painter& painter, const PaintInput& input) {
+        painter.picture_ = painter.blur_.apply(painter.picture_, input.recipe.sigma);
     }
 
 private:
+    static bool is_outline(const Artwork& artwork) { return !artwork.is_image() && artwork.layers().empty(); }
+
+    /// The outline in the pixels of a picture that covers `rect`.
+    static PlacedOutline placed(const PaintInput& input, Rect rect) {
+        const Point offset{input.recipe.shift_x - static_cast<float>(rect.x), -static_cast<float>(rect.y)};
+        return {input.artwork->path().verbs(), input.artwork->path().points(), input.recipe.scale, offset};
+    }
+
     static bool is_valid(const Recipe& recipe) {
         return is_finite(recipe.scale) && recipe.scale > 0 && within(recipe.shift_x, 0, 1) &&
                within(recipe.sigma, 0, limits::sigma) && within(recipe.spread, 0, limits::outline_width) &&
@@ -62,15 +108,6 @@ private:
             double{recipe.scale}, double{recipe.shift_x},
             double{recipe.sigma}, double{recipe.spread},
             double{recipe.gamma}};
-    }
-
-    /// Spreads shape_ into other_: from its outline if it has one, which is exact.
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Result<void> spread(const PlacedOutline* outline, const Recipe& recipe) {
-        if (outline)
-            return rasteriser_.fill_spread(*outline, shape_.view().size(), recipe.spread, recipe.unsmoothed, other_);
-        dilator_.dilate(shape_.view(), recipe.spread, recipe.unsmoothed,
-                        other_.reset(shape_.view().size(), PixelFormat::a8));
-        return {};
     }
 
     /// Paints an image or layers into shape_.
@@ -110,6 +147,7 @@ private:
     Blur blur_;
     Canvas shape_;
     Canvas other_;
+    ImageView picture_; // as far as it has been painted
 };
 
 } // namespace detail

@@ -1,6 +1,7 @@
 // A text's ink: where it lies, and all of it as one picture. Neither needs a page.
 #pragma once
 
+#include "../cache/picture_maker.hpp"
 #include "../engine/composite.hpp"
 #include "draw.hpp"
 
@@ -15,10 +16,15 @@ struct TextBitmap {
 
 namespace detail {
 
+struct PaintingMemory : Attachment::Base, PictureMaker {
+    using PictureMaker::PictureMaker;
+};
+
 /// Gathers the boxes of marks and, once it has a canvas, paints them.
 class InkSink final : public MarkSink {
 public:
-    explicit InkSink(Registry& fonts) : fonts_(fonts), pictures_(Pictures::of(fonts)) {}
+    explicit InkSink(Registry& fonts)
+        : fonts_(fonts), pictures_(fonts.painting_memory.get<PaintingMemory>(fonts.allocator())) {}
 
     static Result<Position> walk(Registry& fonts, const Layout& layout, float scale, InkSink& sink) {
         GLYPHCACHE_TRY(validate_current(fonts, layout));
@@ -28,12 +34,9 @@ public:
     }
 
     bool add(const Mark& mark) override {
-        const Plan plan = pictures_.plan(fonts_, mark.request, true);
-        if (plan.rect.empty()) return true;
-        if (canvas.empty())
-            ink = enclosing(ink, mark.box_of(plan.rect));
-        else if (!paint(mark, plan))
-            paint(mark, pictures_.plan(fonts_, mark.request, true)); // as the missing glyph
+        if (!canvas.empty()) return paint(mark);
+        const Rect rect = pictures_.rect_of(fonts_, mark.request);
+        if (!rect.empty()) ink = enclosing(ink, mark.box_of(rect));
         return true;
     }
 
@@ -41,13 +44,13 @@ public:
     MutableImageView canvas;
 
 private:
-    bool paint(const Mark& mark, const Plan& plan) {
-        if (plan.rect.empty() || !pictures_.load(fonts_, plan.key)) return false;
-        const ImageView picture = pictures_.paint(fonts_, plan.key);
-        if (picture.empty()) return false;
-        const Colour colour = mark.request.quad_colour(plan.key.get(Key::own_colours) != 0, picture.format);
+    bool paint(const Mark& mark) {
+        const PaintedPicture painted = pictures_.paint(fonts_, mark.request);
+        if (painted.rect.empty()) return true;
+        const ImageView picture = painted.pixels;
+        const Colour colour = mark.request.quad_colour(painted.own_colours, picture.format);
         const Point corner{-std::floor(ink.left), -std::floor(ink.top)};
-        mark.for_each_piece(plan.rect, [&](Box on_device, Box in_picture) {
+        mark.for_each_piece(painted.rect, [&](Box on_device, Box in_picture) {
             composite(canvas, moved(on_device, corner), picture, in_picture, colour,
                       {0, 0, canvas.width, canvas.height});
         });
@@ -55,7 +58,7 @@ private:
     }
 
     Registry& fonts_;
-    Pictures& pictures_;
+    PictureMaker& pictures_;
 };
 
 } // namespace detail

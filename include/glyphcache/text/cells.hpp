@@ -73,12 +73,12 @@ public:
                               {"a cell's height", grid_.cell_size.y, limits::smallest_text_size, limits::coordinate}}));
         const FontMetrics metrics = fonts_.face(grid_.font).metrics(1);
         const float line = metrics.ascent + metrics.descent;
-        const float largest = limits::text_size / greater(store_.target.scale, 1.0F);
+        const float largest = limits::text_size / greater(store_.target().scale, 1.0F);
         size_ = !within(grid_.font_size, 0, 0)
                     ? grid_.font_size
                     : clamped(grid_.cell_size.y / (line > 0 ? line : 1), limits::smallest_text_size, largest);
         baseline_ = (grid_.cell_size.y - line * size_) / 2 + metrics.ascent * size_;
-        const Result<Request> request = store_.target.request(size_, {}, {0, 0, 1, 0, grid_.mode});
+        const Result<Request> request = store_.target().request(size_, {}, {0, 0, 1, 0, grid_.mode}, {});
         GLYPHCACHE_TRY(request);
         request_ = *request;
         GLYPHCACHE_TRY(store_.begin_drawing(fonts_));
@@ -106,9 +106,7 @@ public:
             character.advance = face.advance(character.glyph);
         }
         const CharacterTable::Link& link = table.link_of(character);
-        Request request = request_.of(link.index, character.glyph);
-        request.colour = cell.colour;
-        if (request.baked) request.key.set(Key::colour, rgb_of(cell.colour));
+        const Request request = request_.of(link.index, character.glyph).in_colour(cell.colour);
         // Neighbours work their shared edge out alike, so no seam can open.
         const Box box{edge(origin_.x, grid_.cell_size.x, column), edge(origin_.y, grid_.cell_size.y, row),
                       edge(origin_.x, grid_.cell_size.x, column + 1), edge(origin_.y, grid_.cell_size.y, row + 1)};
@@ -148,18 +146,16 @@ private:
 
     void add_tile(Request request, Box box, Flip flip) {
         const Request as_glyph = request;
-        request.key.set(Key::tile, 1);
-        request.key.set(Key::size, 1);
+        request = request.as_tile();
         if (emitter_.is_hidden(box)) return;
         const Fetched fetched = emitter_.fetch(request);
         if (fetched.damaged)
-            return add_glyph(as_glyph.of(request.key.get(Key::face), 0), box, flip,
-                             fonts_.face_at(request.key.get(Key::face))->advance(0));
+            return add_glyph(as_glyph.of(request.face(), 0), box, flip, fonts_.face_at(request.face())->advance(0));
         if (fetched.entry != 0) emit(fetched.entry, request, box, flip);
     }
 
     void add_glyph(const Request& request, Box cell, Flip flip, Em advance) {
-        const double scale = static_cast<double>(store_.target.scale);
+        const double scale = static_cast<double>(store_.target().scale);
         const double left = static_cast<double>(cell.left + cell.right) / 2 - advance * pixels_per_em_unit(size_) / 2;
         const Rect picture = store_.rect_of(fonts_, request);
         Box box =
@@ -174,7 +170,7 @@ private:
         if (flips_down(flip))
             box = {box.left, mirror(cell.top, cell.bottom) - box.bottom, box.right,
                    mirror(cell.top, cell.bottom) - box.top};
-        box = scaled(box, 1 / store_.target.scale);
+        box = scaled(box, 1 / store_.target().scale);
         if (picture.empty() || emitter_.is_hidden(box)) return;
         if (const Fetched fetched = emitter_.fetch(request); fetched.entry != 0)
             emit(fetched.entry, request, box, flip);

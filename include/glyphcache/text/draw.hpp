@@ -2,7 +2,7 @@
 #pragma once
 
 #include "emitter.hpp"
-#include "quick_draw.hpp"
+#include "layout/typesetter.hpp"
 #include "sink.hpp"
 #include "text_layout.hpp"
 
@@ -20,13 +20,9 @@ namespace detail {
 GLYPHCACHE_NOINLINE inline Result<DrawReport> lay_out_and_emit(Registry& fonts, Store& store, QuadBuffer& out,
                                                                const RichText& text, Point origin,
                                                                const StyleValues& style, const DrawValues& options) {
-    const std::uint64_t made_ahead = std::exchange(store.made_ahead, 0U);
-    const std::uint64_t hits = store.counts.hits;
     Typesetter& typesetter = Typesetter::of(fonts);
     GLYPHCACHE_TRY(typesetter.lay_out(fonts, text, style, typesetter.scratch));
-    Result<DrawReport> report = emit_layout(fonts, store, out, typesetter.scratch, origin, options);
-    store.counts.hits -= lesser(made_ahead, store.counts.hits - hits);
-    return report;
+    return emit_layout(fonts, store, out, typesetter.scratch, origin, options);
 }
 
 inline Result<void> validate_current(const Registry& fonts, const Layout& layout) {
@@ -75,12 +71,6 @@ Result<DrawReport> draw(Cache& cache, Sink&& sink, const RichText& text, Point o
                         const DrawOptions& options = {}) {
     using namespace detail;
     return draw_into(cache, sink, [&](Registry& fonts, Store& store, QuadBuffer& out) -> Result<DrawReport> {
-        constexpr Form form = form_for<std::decay_t<Sink>>;
-        if (may_be_plain(text, values_of(style)) && values_of(options).is_default() && out.form() == form) {
-            const auto quickly = values_of(style).unusual == 0 ? quick_draw<form> : quick_draw_lines<form>;
-            const std::size_t quads = quickly(fonts, store, out, text.text, origin, values_of(style));
-            if (quads != not_quick) return DrawReport{quads};
-        }
         return lay_out_and_emit(fonts, store, out, text, origin, values_of(style), values_of(options));
     });
 }

@@ -42,22 +42,10 @@ class Emitter final : public MarkSink {
 public:
     /// `used`, if given, gets the entry behind each quad.
     Emitter(Registry& fonts, Store& store, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr)
-        : fonts_(fonts), store_(store), out_(out), options_(options), used_(used), to_logical_(1 / store.target.scale),
-          first_(out.size()), layer_first_(first_) {}
+        : fonts_(fonts), store_(store), out_(out), options_(options), used_(used),
+          to_logical_(1 / store.target().scale), first_(out.size()), layer_first_(first_) {}
 
-    bool add(const Mark& mark) override {
-        const RecentQuad* recent = store_.room.recent.find(mark.request.key);
-        if (GLYPHCACHE_UNLIKELY(!recent || mark.stretch != 0)) return fetch_and_add(mark);
-        Box box = scaled(moved(recent->box, mark.pen), to_logical_);
-        Box uv = recent->uv;
-        if (recent->entry == 0 || (options_.culls() && !cut_to_view(box, uv))) return true;
-        store_.room.touch(recent->entry);
-        ++store_.counts.hits;
-        if (used_) used_->push_back(recent->entry);
-        const PageValues& page = store_.room.atlas[recent->page].values;
-        out_.add(box, uv, mark.request.quad_colour(false, page.format), recent->page, page.format, page.size);
-        return true;
-    }
+    bool add(const Mark& mark) override { return fetch_and_add(mark); }
 
     /// With a cursor, the order must not depend on where the passes end.
     void end_layer() override {
@@ -92,23 +80,14 @@ public:
     }
 
 private:
-    bool cut_to_view(Box& box, Box& uv) const {
-        return (options_.occluders.empty() || !is_hidden(box)) && (!options_.clipped || trim(box, uv, options_.clip));
-    }
-
     GLYPHCACHE_NOINLINE bool fetch_and_add(const Mark& mark) {
-        const Key& key = mark.request.key;
         if (options_.culls()) {
             const Rect picture = store_.rect_of(fonts_, mark.request);
             if (!picture.empty() && is_hidden(scaled(mark.box_of(picture), to_logical_))) return true;
         }
         const Fetched fetched = fetch(mark.request);
-        if (fetched.outcome == Fetched::blank && !fetched.damaged) store_.room.recent.add({key, {}, {}, 0, 0});
         if (fetched.entry == 0) return !(options_.stops_when_full && fetched.outcome == Fetched::atlas_full);
         Quad quad = store_.quad_of(fetched.entry, mark.request);
-        // A colour glyph or a damaged one is cached under another key, so its eviction would go unnoticed there.
-        if (store_.room.entries[fetched.entry].key == key && !fetched.damaged)
-            store_.room.recent.add({key, quad.box, quad.uv, fetched.entry, quad.page});
         if (mark.stretch != 0) {
             add_bar(mark, fetched.entry, quad);
         } else {
@@ -120,7 +99,7 @@ private:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void add_bar(const Mark& mark, EntryId entry, Quad quad) {
         const Box texels = to_box(store_.texture_rect(entry));
-        mark.for_each_piece(store_.room.entries[entry].rect(), [&](Box on_device, Box in_picture) {
+        mark.for_each_piece(store_.picture_rect(entry), [&](Box on_device, Box in_picture) {
             quad.box = scaled(on_device, to_logical_);
             quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), quad.texture_size);
             emit(quad);
@@ -145,7 +124,7 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> emit_layout(Registry& fonts, Store
     GLYPHCACHE_TRY(validate_drawing(origin, options));
     if (!layout.items.empty()) GLYPHCACHE_TRY(store.begin_drawing(fonts));
     Emitter emitter(fonts, store, out, options, used);
-    return emitter.finish(MarkWalk(fonts, layout, store.target, origin, options).run(emitter));
+    return emitter.finish(MarkWalk(fonts, layout, store.target(), origin, options).run(emitter));
 }
 
 } // namespace detail

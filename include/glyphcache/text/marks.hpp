@@ -18,7 +18,7 @@ struct Mark {
     template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece) const {
         const Box whole = to_box({0, 0, picture.width, picture.height});
         const Box box = box_of(picture);
-        const auto middle = static_cast<float>(static_cast<int>(request.key.get(Key::glyph) / 2) - picture.x);
+        const auto middle = static_cast<float>(static_cast<int>(request.glyph() / 2) - picture.x);
         const float in_picture[] = {0, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
         const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + middle,
                                    box.left + middle + 1 + stretch, box.right};
@@ -60,7 +60,7 @@ inline double snapped(double position) {
 class Brush {
 public:
     GLYPHCACHE_NOINLINE Result<void> choose(const Target& target, const StyleValues& style, unsigned layer) {
-        Look look{style.blur, 0, style.gamma, 0, style.mode, false, style.unsmoothed, layer != fill_layer};
+        LookValues look{style.blur, 0, style.gamma, 0, style.mode, false, style.unsmoothed, layer != fill_layer};
         Colour colour = style.colour;
         offset_ = {};
         if (layer != fill_layer) {
@@ -70,7 +70,10 @@ public:
                 add_effect(effect, layer != outline_layer && style.outline.colour.a != 0 ? style.outline.spread : 0,
                            target.scale, look);
         }
-        const Result<Request> chosen = target.request(style.size, faded(colour, style.opacity), look);
+        EffectCode code;
+        code.name_blur();
+        code.name_spread();
+        const Result<Request> chosen = target.request(style.size, faded(colour, style.opacity), look, code);
         GLYPHCACHE_TRY(chosen);
         request = *chosen;
         phases = style.snap ? style.phases : 0;
@@ -90,30 +93,19 @@ public:
         if (GLYPHCACHE_UNLIKELY(phases > 1)) {
             const double stepped = snapped(x * phases) / phases;
             x = snapped(stepped - 0.5);
-            set_phase(mark.request, stepped - x);
+            mark.request = mark.request.at_phase(stepped - x);
         }
         mark.pen = place(x, y);
         return mark;
     }
 
-    static void set_phase(Request& request, double fraction) {
-        request.key.set(Key::phase, static_cast<std::uint32_t>(
-                                        clamped(snapped(fraction * static_cast<double>(phase_steps)), 0.0, 63.0)));
-    }
-
     /// A whole number of device pixels thick, so that it is crisp.
     [[nodiscard]] GLYPHCACHE_COLD Mark bar(Extent extent, double baseline, double below, double thickness) const {
         const double length = snapped(extent.right) - snapped(extent.left);
-        const Key& key = request.key;
-        const double end_cap =
-            3 + snapped(static_cast<double>(static_cast<float>(key.get(Key::spread)) / spread_steps +
-                                            4 * static_cast<float>(key.get(Key::sigma)) / sigma_steps));
+        const double end_cap = 3 + snapped(static_cast<double>(request.spread_px() + 4 * request.sigma_px()));
         const double cached = lesser(length, 2 * end_cap);
-        Mark mark{request.of(bar_face, static_cast<GlyphId>(cached)), place(extent.left, baseline + snapped(below)),
-                  static_cast<float>(length - cached)};
-        mark.request.key.set(Key::size, static_cast<std::uint32_t>(clamped(snapped(thickness), 1.0, 4096.0) *
-                                                                   static_cast<double>(size_steps)));
-        return mark;
+        return {request.as_bar(static_cast<int>(cached), static_cast<int>(clamped(snapped(thickness), 1.0, 4096.0))),
+                place(extent.left, baseline + snapped(below)), static_cast<float>(length - cached)};
     }
 
     Request request;
@@ -121,7 +113,7 @@ public:
 
 private:
     /// Blurs in a row add up as the square root of their squares.
-    void add_effect(const EffectValues& effect, float outline, float scale, Look& look) {
+    void add_effect(const EffectValues& effect, float outline, float scale, LookValues& look) {
         look.sigma = std::sqrt(look.sigma * look.sigma + effect.sigma * effect.sigma);
         look.spread = effect.spread + outline;
         look.hollow = effect.hollow != 0;

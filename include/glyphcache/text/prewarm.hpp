@@ -22,21 +22,19 @@ public:
           order_(fonts_.allocator()), seen_(fonts_.allocator(), limits::cached_glyphs) {}
     Prewarming(const Prewarming&) = delete;
     Prewarming& operator=(const Prewarming&) = delete;
-    ~Prewarming() { store_.prewarming = false; }
 
     /// Every layer and subpixel phase of each glyph of the layout.
     Result<DrawReport> run(const Layout& layout) {
         store_.follow(fonts_);
         GLYPHCACHE_TRY(store_.require_page());
         const DrawValues everything;
-        GLYPHCACHE_TRY(MarkWalk(fonts_, layout, store_.target, {}, everything).run(*this));
+        GLYPHCACHE_TRY(MarkWalk(fonts_, layout, store_.target(), {}, everything).run(*this));
         Vector<Ranked> spare(fonts_.allocator());
         sort_by_rank(order_, spare);
 
         DrawReport report;
-        store_.prewarming = true;
         for (; !order_.empty(); order_.pop_back()) {
-            const Fetched fetched = store_.fetch(fonts_, requests_[order_.back().index]);
+            const Fetched fetched = store_.fetch_ahead(fonts_, requests_[order_.back().index]);
             store_.count(fetched);
             tally(fetched, report);
             report.quads += fetched.entry != 0;
@@ -48,10 +46,10 @@ public:
 
     bool add(const Mark& mark) override {
         Request request = mark.request;
-        for (int phase = 0; phase < (request.key.get(Key::face) == bar_face ? 1 : phases_); ++phase) {
-            Brush::set_phase(request, static_cast<double>(phase) / phases_);
-            if (seen_.find(request.key.hash() >> 1)) continue;
-            seen_.insert(request.key.hash() >> 1, true);
+        for (int phase = 0; phase < (request.is_bar() ? 1 : phases_); ++phase) {
+            request = request.at_phase(static_cast<double>(phase) / phases_);
+            if (seen_.find(request.hash() >> 1)) continue;
+            seen_.insert(request.hash() >> 1, true);
             order_.push_back({static_cast<std::uint32_t>(greater(store_.rect_of(fonts_, request).height, 0)),
                               static_cast<std::uint32_t>(requests_.size())});
             requests_.push_back(request);

@@ -127,33 +127,33 @@ private:
 
     /// False if the quads no longer show them.
     bool keep_pictures(detail::Store& store) {
-        if (store.target_revision != target_revision_) return false;
-        if (removed_ != store.room.removed()) {
-            removed_ = store.room.removed();
+        if (store.revision() != target_revision_) return false;
+        if (removed_ != store.room().removed()) {
+            removed_ = store.room().removed();
             for (const Picture& picture : pictures_) {
-                const detail::Entry& entry = store.room.entries[picture.id];
+                const detail::Entry& entry = store.room().entries[picture.id];
                 if (!entry.used() || !(entry.key == picture.key) || entry.page != picture.page ||
                     store.texture_rect(picture.id) != picture.rect)
                     return false;
             }
         }
-        for (const Picture& picture : pictures_) store.room.touch(picture.id);
-        store.handed_out |= !pictures_.empty();
+        for (const Picture& picture : pictures_) store.touch(picture.id);
+        if (!pictures_.empty()) store.note_handed_out();
         return true;
     }
 
     void remember(detail::Store& store, detail::DrawingMemory& memory, Point origin, const detail::DrawValues& options,
                   const DrawReport& report) {
         pictures_.clear();
-        memory.seen.resize(store.room.entries.end_id());
+        memory.seen.resize(store.room().entries.end_id());
         for (const detail::EntryId id : memory.used) {
             if (!std::exchange(memory.seen[id], true))
                 pictures_.push_back(
-                    {id, store.room.entries[id].key, store.room.entries[id].page, store.texture_rect(id)});
+                    {id, store.room().entries[id].key, store.room().entries[id].page, store.texture_rect(id)});
         }
         for (const Picture& picture : pictures_) memory.seen[picture.id] = false;
-        target_revision_ = store.target_revision;
-        removed_ = store.room.removed();
+        target_revision_ = store.revision();
+        removed_ = store.room().removed();
         origin_ = origin;
         clipped_ = options.clipped;
         clip_ = options.clip;

@@ -15,7 +15,7 @@ struct DrawingMemory : Attachment::Base {
         : for_sinks(allocator), for_texts(allocator), used(allocator), seen(allocator) {}
 
     static DrawingMemory& of(Cache& cache) {
-        return store_of(cache).drawing_memory.get<DrawingMemory>(cache.fonts().allocator());
+        return drawing_memory_of(cache).get<DrawingMemory>(cache.fonts().allocator());
     }
 
     InstanceBatch for_sinks;
@@ -24,11 +24,6 @@ struct DrawingMemory : Attachment::Base {
     Vector<bool> seen; // by entry; all false between calls
     Attachment cached_texts;
 };
-
-template <class Sink>
-inline constexpr Form form_for = std::is_base_of_v<Batch, Sink>           ? Form::indexed
-                                 : std::is_base_of_v<TriangleBatch, Sink> ? Form::triangles
-                                                                          : Form::instance;
 
 /// Runs `emit(registry, store, buffer)` under a Visit. A callable gets its quads afterwards, from a batch of ours.
 template <class Sink, class EmitFn> Result<DrawReport> draw_into(Cache& cache, Sink& sink, EmitFn emit) {
