@@ -3,7 +3,7 @@ import json
 from itertools import groupby
 from pathlib import Path
 
-from . import meson
+from . import meson, ucd
 from .packages import install, install_from_conda
 from .report import Report
 from .shell import LIBRARY, SCRATCH, empty_folder, name_of, run
@@ -31,6 +31,7 @@ def line_counts(lcov: str) -> dict[Path, dict[int, int]]:
 def coverage() -> None:
     install("coverage")
     install_from_conda("sdl3")
+    ucd.install()
     folder = meson.configure(SCRATCH / "coverage", "-Doptimization=0", "-Dtests=enabled", "-Dexamples=false",
                              "-Dcpp_args=-fprofile-instr-generate -fcoverage-mapping",
                              "-Dcpp_link_args=-fprofile-instr-generate", env={"CXX": "clang++"})

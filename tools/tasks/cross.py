@@ -5,6 +5,7 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Sequence
 
+from . import ucd
 from .flags import FAST_ASSERTS, REFERENCES, WARNINGS, base_flags, library_flags, link_flags, stb_dir
 from .packages import install
 from .report import Report
@@ -104,6 +105,8 @@ def run_variant(name: str, report: Report) -> None:
             report.skip(f"{name_of(test)} on {name}", "needs threads")
         else:
             tests.append(test)
+    if reason := "Emscripten hides the environment, which names their folder" if name == "wasm" else ucd.lack():
+        report.skip(f"the cases that read Unicode's files on {name}", reason)
     if name == "windows":
         # First and alone, since Wine sets itself up on its first run.
         report.check({"the single header after windows.h, with non-ASCII paths": partial(windows_drop_in, variant)})
@@ -112,6 +115,7 @@ def run_variant(name: str, report: Report) -> None:
 
 def cross(names: list[str]) -> None:
     install("cross", *(VARIANTS[name].packages for name in names))
+    ucd.install()
     report = Report()
     for name in names:
         report.stage(name, partial(run_variant, name))

@@ -1,12 +1,14 @@
 """Installs what a command needs: Debian's packages, and from conda-forge the two libraries that Debian lacks."""
 import os
 import shutil
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from .shell import ROOT, Failure, empty_folder, read, run, say, show
 
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "glyphcache"
+DEBIAN_KEYRING = "/usr/share/keyrings/debian-archive-keyring.gpg"
 PKG_CONFIG_PATH = [str(CACHE / "pkgconfig"), *filter(None, os.environ.get("PKG_CONFIG_PATH", "").split(os.pathsep))]
 
 
@@ -43,6 +45,25 @@ def install(*groups: str) -> None:
     except Failure:
         say("Some package lists could not be updated; going on with those that could.")
     run(*apt, "install", "--yes", "--no-install-recommends", *missing)
+
+
+def unpack_from_debian(names: list[str], folder: Path, suite: str = "") -> None:
+    """Unpacks packages into a folder, and installs nothing. `suite` names another release than this machine's."""
+    with tempfile.TemporaryDirectory() as scratch:
+        apt = ["apt-get", "-qq", "-o", "Acquire::Languages=none", "-o", f"Dir::Cache={scratch}"]
+        if suite:
+            mirrors = run("apt-get", "indextargets", "--format", "$(REPO_URI)", "Label: Debian").split()
+            if not mirrors:
+                raise Failure("apt knows no mirror of Debian's archive")
+            sources = Path(scratch, "sources.list")
+            sources.write_text(f"deb [signed-by={DEBIAN_KEYRING}] {mirrors[0]} {suite} main\n")
+            apt += ["-o", f"Dir::Etc::SourceList={sources}", "-o", "Dir::Etc::SourceParts=-"]
+        # Lists of our own are fresh, need no root, and leave the system's alone.
+        apt += ["-o", f"Dir::State::Lists={empty_folder(Path(scratch, 'lists'))}"]
+        run(*apt, "update")
+        run(*apt, "download", *names, cwd=Path(scratch))
+        for package in sorted(Path(scratch).glob("*.deb")):
+            run("dpkg-deb", "--extract", package, folder)
 
 
 def pkg_config(*arguments: str) -> list[str]:

@@ -2,12 +2,13 @@
 import sys
 from pathlib import Path
 
-from . import meson
+from . import meson, ucd
 from .flags import REFERENCES, base_flags, library_flags, link_flags
 from .packages import install
-from .shell import FONT_DIR, SCRATCH, empty_folder, run, show
+from .shell import FONT_DIR, SCRATCH, empty_folder, run, say, show
 
-GENERATORS = ["tools/generate_unicode.py", "tools/amalgamate.py"]
+UNICODE_GENERATOR = "tools/generate_unicode.py"
+GENERATORS = [UNICODE_GENERATOR, "tools/amalgamate.py"]
 
 
 def demo() -> None:
@@ -18,8 +19,12 @@ def demo() -> None:
 
 def generate() -> None:
     install("generate")
+    ucd.install()
     for generator in GENERATORS:
-        show(sys.executable, generator)
+        if generator == UNICODE_GENERATOR and ucd.lack():
+            say(f"skipped: {generator} ({ucd.lack()})")
+        else:
+            show(sys.executable, generator)
 
 
 def compare_fonts(folders: list[Path]) -> None:

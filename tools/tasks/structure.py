@@ -5,8 +5,9 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
+from . import ucd
 from .flags import WARNINGS, lacks_sdl3, reading_flags
-from .programs import GENERATORS
+from .programs import GENERATORS, UNICODE_GENERATOR
 from .report import Report, require_none
 from .shell import LIBRARY, ROOT, SCRATCH, empty_folder, files, name_of, read, run
 
@@ -85,12 +86,16 @@ def unlisted_files() -> Iterator[str]:
 
 
 def structure(report: Report) -> None:
+    generators = list(GENERATORS)
+    if ucd.lack():
+        generators.remove(UNICODE_GENERATOR)
+        report.skip(f"the output of {UNICODE_GENERATOR} is current", ucd.lack())
     report.check({
         "the layer order": lambda: require_none(layer_problems()),
         "the version is stated once": lambda: require_none(version_problems()),
         "Meson knows every test and example": lambda: require_none(unlisted_files()),
         "Meson and CMake pin the same stb": lambda: require_none(stb_pin_problems()),
-        **{f"the output of {tool} is current": partial(run, sys.executable, tool, "--check") for tool in GENERATORS},
+        **{f"the output of {tool} is current": partial(run, sys.executable, tool, "--check") for tool in generators},
     })
 
 

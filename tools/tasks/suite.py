@@ -1,7 +1,7 @@
 """The stages of `tools/dev test`."""
 from functools import partial
 
-from . import consumers, cross, docs, drop_in, linters, meson, structure
+from . import consumers, cross, docs, drop_in, linters, meson, structure, ucd
 from .packages import has_library, install, install_from_conda
 from .report import Report, Stage
 from .shell import SCRATCH
@@ -13,6 +13,8 @@ def test_with_meson(name: str, compiler: str, options: list[str], report: Report
     folder = meson.configure(SCRATCH / name, *STRICT, *options, env={"CXX": compiler})
     if not has_library("sdl3"):
         report.skip(f"tests/backends/sdl3_test.cpp ({name})", "needs SDL3, from the system or through micromamba")
+    if ucd.lack():
+        report.skip(f"the cases that read Unicode's files ({name})", ucd.lack())
     meson.build_and_test(report, folder, {"UBSAN_OPTIONS": "print_stacktrace=1"})
 
 
@@ -43,6 +45,7 @@ STAGES: dict[str, Stage] = {
 def test(names: list[str]) -> None:
     install("lint" if LINT_STAGES.keys() >= set(names) else "test")
     install_from_conda("sdl3")
+    ucd.install()
     if "tidy" in names:
         install_from_conda("imgui")
     report = Report()

@@ -11,41 +11,56 @@ class GraphemeBreaker {
 public:
     /// Give it each character of a text in turn. It is true for the first.
     bool starts_cluster(CharProperties character) {
-        using G = GraphemeClass;
         const G next = character.grapheme;
         const bool starts = (is_lone_cluster(character) && previous_ <= G::lvt) || !joins(next);
-        in_emoji_ =
-            next == G::pictograph || (in_emoji_ && previous_ != G::zwj && (next == G::extend || next == G::zwj));
-        half_flag_ = next == G::regional_indicator && !half_flag_;
+        sequence_ = extended(next);
         previous_ = next;
         return starts;
     }
 
 private:
-    [[nodiscard]] GLYPHCACHE_NOINLINE bool joins(GraphemeClass next) const {
-        using G = GraphemeClass;
-        if (previous_ == G::cr && next == G::lf) return true;                            // GB3
-        if (is_control(previous_) || is_control(next)) return false;                     // GB4, GB5
-        if (next == G::extend || next == G::zwj || next == G::spacing_mark) return true; // GB9, GB9a
+    using G = GraphemeClass;
+
+    /// What the text ends in, for the rules that look back further than one character.
+    enum class Sequence : std::uint8_t {
+        none,
+        emoji,     ///< pictograph Extend* zwj?
+        consonant, ///< consonant (extend | zwj)*
+        conjunct,  ///< the same with at least one linker after the consonant
+        half_flag, ///< an odd number of regional indicators
+    };
+
+    [[nodiscard]] Sequence extended(G next) const {
+        if (next == G::pictograph) return Sequence::emoji;
+        if (next == G::consonant) return Sequence::consonant;
+        if (next == G::regional_indicator && sequence_ != Sequence::half_flag) return Sequence::half_flag;
+        if (next < G::non_joiner || sequence_ == Sequence::none || sequence_ == Sequence::half_flag)
+            return Sequence::none;
+        if (sequence_ == Sequence::emoji) return previous_ == G::zwj ? Sequence::none : sequence_;
+        return next == G::linker ? Sequence::conjunct : next == G::non_joiner ? Sequence::none : sequence_;
+    }
+
+    [[nodiscard]] GLYPHCACHE_NOINLINE bool joins(G next) const {
+        if (previous_ == G::cr && next == G::lf) return true;                     // GB3
+        if (is_control(previous_) || is_control(next)) return false;              // GB4, GB5
+        if (next >= G::spacing_mark) return true;                                 // GB9, GB9a
+        if (next == G::consonant && sequence_ == Sequence::conjunct) return true; // GB9c
         switch (previous_) {
         case G::l: return next == G::l || next == G::v || next == G::lv || next == G::lvt; // GB6
         case G::lv:
         case G::v: return next == G::v || next == G::t; // GB7
         case G::lvt:
-        case G::t: return next == G::t;                              // GB8
-        case G::prepend: return true;                                // GB9b
-        case G::zwj: return in_emoji_ && next == G::pictograph;      // GB11
-        default: return half_flag_ && next == G::regional_indicator; // GB12, GB13, GB999
+        case G::t: return next == G::t;                                                    // GB8
+        case G::prepend: return true;                                                      // GB9b
+        case G::zwj: return sequence_ == Sequence::emoji && next == G::pictograph;         // GB11
+        default: return sequence_ == Sequence::half_flag && next == G::regional_indicator; // GB12, GB13, GB999
         }
     }
 
-    static bool is_control(GraphemeClass kind) {
-        return kind == GraphemeClass::control || kind == GraphemeClass::cr || kind == GraphemeClass::lf;
-    }
+    static bool is_control(G kind) { return kind == G::control || kind == G::cr || kind == G::lf; }
 
-    GraphemeClass previous_ = GraphemeClass::control; // GB1
-    bool in_emoji_ = false;                           // the text ends in: pictograph extend* zwj?
-    bool half_flag_ = false;                          // the text ends in an odd number of regional indicators
+    G previous_ = G::control; // GB1
+    Sequence sequence_ = Sequence::none;
 };
 
 } // namespace detail

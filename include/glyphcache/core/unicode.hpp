@@ -3,7 +3,8 @@
 
 #include "../api/config.hpp"
 #include "../api/tag.hpp"
-#include "unicode_tables.hpp"
+#include "../api/view.hpp"
+#include "unicode_tables/properties.hpp"
 
 #include <cstddef>
 
@@ -28,6 +29,14 @@ struct CharProperties {
     /// General category Cc.
     [[nodiscard]] constexpr bool control() const { return (flags & 8U) != 0; }
     [[nodiscard]] constexpr bool variation_selector() const { return (flags & 16U) != 0; }
+    /// Emoji_Presentation: it is a colour emoji unless U+FE0E follows (UTS #51).
+    [[nodiscard]] constexpr bool emoji_presentation() const { return (flags & 32U) != 0; }
+    /// Emoji_Modifier: a skin tone.
+    [[nodiscard]] constexpr bool emoji_modifier() const { return line_break == LineBreakClass::em; }
+    /// East_Asian_Width F, W or H.
+    [[nodiscard]] constexpr bool east_asian() const { return (flags & 64U) != 0; }
+    /// ScriptExtensions.txt lists it: see script_extensions().
+    [[nodiscard]] constexpr bool has_script_extensions() const { return (flags & 128U) != 0; }
 };
 
 /// Between any two such characters there is a grapheme boundary, whatever came before.
@@ -40,40 +49,49 @@ inline Tag script_tag(std::uint8_t script) {
     return make_tag({code[0], code[1], code[2], code[3], '\0'});
 }
 
-inline std::uint32_t next_run_number(const char*& text) {
-    std::uint32_t number = 0;
-    for (unsigned shift = 0;; shift += 5) {
-        const auto digit = static_cast<std::uint32_t>(*text++ - '0');
-        number |= (digit & 31U) << shift;
-        if (digit < 32) return number;
+/// Reads the numbers of a generated table, from the start of the block that covers a codepoint.
+class UnicodeTableReader {
+public:
+    UnicodeTableReader(View<const UnicodeBlock> table, char32_t codepoint) : block_(table.data()) {
+        for (std::size_t count = table.size(); count > 1; count -= count / 2) {
+            if (block_[count / 2].first <= codepoint) block_ += count / 2;
+        }
+        digits_ = block_->entries;
     }
-}
 
-GLYPHCACHE_NOINLINE inline std::uint32_t run_value(const UnicodeBlock* blocks, std::size_t count, char32_t codepoint) {
-    while (count > 1) {
-        const std::size_t half = count / 2;
-        if (blocks[half].first <= codepoint) blocks += half;
-        count -= half;
+    [[nodiscard]] char32_t first_codepoint() const { return block_->first; }
+
+    std::uint32_t next() {
+        std::uint32_t number = 0;
+        for (unsigned shift = 0;; shift += 5) {
+            const auto digit = static_cast<std::uint32_t>(*digits_++ - '0');
+            number |= (digit & 31U) << shift;
+            if (digit < 32) return number;
+        }
     }
-    const char* text = blocks->runs;
-    for (char32_t end = blocks->first;;) {
-        end += next_run_number(text);
-        const std::uint32_t value = next_run_number(text);
-        if (codepoint < end) return value;
+
+private:
+    const UnicodeBlock* block_;
+    const char* digits_;
+};
+
+/// For a table whose entries are one number each. Past U+10FFFF, it is the last codepoint's.
+GLYPHCACHE_NOINLINE inline std::uint32_t run_value(View<const UnicodeBlock> table, char32_t codepoint) {
+    UnicodeTableReader reader(table, codepoint);
+    for (char32_t end = reader.first_codepoint();;) {
+        end += reader.next();
+        const std::uint32_t value = reader.next();
+        if (codepoint < end || end > 0x10FFFF) return value;
     }
 }
 
 /// Beyond Latin it searches compressed tables, so a hot caller remembers the answer. Past U+10FFFF, it is an unassigned
 /// character's.
 inline CharProperties properties_of(char32_t codepoint) {
-    if (codepoint > 0x10FFFF) return {};
     const bool listed = codepoint < sizeof first_characters;
     const std::uint8_t* kind =
-        character_kinds[listed ? first_characters[codepoint] / 2U
-                               : run_value(character_kind_runs, sizeof character_kind_runs / sizeof(UnicodeBlock),
-                                           codepoint)];
-    const std::uint32_t script = listed ? first_characters[codepoint] % 2U
-                                        : run_value(script_runs, sizeof script_runs / sizeof(UnicodeBlock), codepoint);
+        character_kinds[listed ? first_characters[codepoint] / 2U : run_value(character_kind_runs, codepoint)];
+    const std::uint32_t script = listed ? first_characters[codepoint] % 2U : run_value(script_runs, codepoint);
     CharProperties character{LineBreakClass{kind[0]}, GraphemeClass{kind[1]}, static_cast<std::uint8_t>(script),
                              kind[2]};
     // Every 28th Hangul syllable has no trailing consonant (Unicode 3.12).
