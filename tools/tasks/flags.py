@@ -10,7 +10,7 @@ FAST_ASSERTS = "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS"
 
 # The pkg-config module behind each GLYPHCACHE_HAS_ macro, as in meson.build.
 MODULES = {"freetype": "freetype2", "harfbuzz": "harfbuzz", "fribidi": "fribidi", "sdl2": "sdl2",
-           "sdl2_ttf": "SDL2_ttf", "sdl3": "sdl3", "imgui": "imgui"}
+           "sdl2_ttf": "SDL2_ttf", "sdl3": "sdl3", "imgui": "imgui", "icu": "icu"}
 REFERENCES = ("freetype", "harfbuzz", "fribidi")
 
 

@@ -1,4 +1,4 @@
-"""Installs what a command needs: Debian's packages, and from conda-forge the two libraries that Debian lacks."""
+"""Installs what a command needs: Debian's packages, and from conda-forge the libraries that Debian lacks."""
 import os
 import shutil
 import tempfile
@@ -88,6 +88,7 @@ CONDA_LIBRARIES = {
     "sdl3": CondaLibrary("3", "SDL3", ["include/SDL3", "lib/libSDL3.so*", "lib/libiconv.so*"]),
     "imgui": CondaLibrary("1.92", "imgui",
                           ["include/im*.h", "lib/libimgui.so*", "lib/libglfw.so*", "lib/libvulkan.so*"]),
+    "icu": CondaLibrary("78", "icuuc", ["include/unicode", "lib/libicuuc.so*", "lib/libicudata.so*"]),
 }
 
 
