@@ -8,6 +8,7 @@
 #include "engine/composite.hpp"
 #include "engine/effects.hpp"
 #include "engine/file.hpp"
+#include "engine/paint_job.hpp"
 #include "engine/picture_fonts.hpp"
 #include "text/bitmap.hpp"
 #include "text/cells.hpp"

@@ -112,6 +112,7 @@ struct Statistics {
     std::size_t pages = 0;
     std::size_t atlas_bytes = 0; ///< of all regions; the CPU copies take as much
     float occupancy = 0;         ///< the part of the regions that cached glyphs and their gutters cover, from 0 to 1
+    std::size_t pending = 0;     ///< pictures that wait for a paint job, or are out in one
 };
 
 } // namespace v0

@@ -178,6 +178,23 @@ public:
         return report;
     }
 
+    /// `rect` is in the region. The pixels last until the next call.
+    Upload stage(PageId id, Rect rect, std::size_t alignment) {
+        const AtlasPage& page = pages_[id];
+        const ImageView texels = page.copy.view().part(rect);
+        const std::size_t pitch = (texels.row_bytes() + alignment - 1) / alignment * alignment;
+        const std::uint8_t* pixels = texels.pixels;
+        if (pitch != texels.pitch || pitch != texels.row_bytes()) {
+            staging_.clear();
+            staging_.resize_unwritten(pitch * static_cast<std::size_t>(rect.height));
+            if (pitch != texels.row_bytes()) std::memset(staging_.data(), 0, staging_.size());
+            copy_pixels(texels, {staging_.data(), rect.width, rect.height, pitch, texels.format});
+            pixels = staging_.data();
+        }
+        const Rect in_texture{page.values.region.x + rect.x, page.values.region.y + rect.y, rect.width, rect.height};
+        return {id, in_texture, pixels, pitch, texels.format, page.values.size, page.generation};
+    }
+
 private:
     static bool may_double(const AtlasPage& page) { return page.values.largest != page.values.size; }
 
@@ -216,22 +233,6 @@ private:
         if (++page.generation == 0) page.generation = 1;
         page.dirty.clear();
         if (!page.written.empty()) page.dirty.add(page.written);
-    }
-
-    Upload stage(PageId id, Rect rect, std::size_t alignment) {
-        const AtlasPage& page = pages_[id];
-        const ImageView texels = page.copy.view().part(rect);
-        const std::size_t pitch = (texels.row_bytes() + alignment - 1) / alignment * alignment;
-        const std::uint8_t* pixels = texels.pixels;
-        if (pitch != texels.pitch || pitch != texels.row_bytes()) {
-            staging_.clear();
-            staging_.resize_unwritten(pitch * static_cast<std::size_t>(rect.height));
-            if (pitch != texels.row_bytes()) std::memset(staging_.data(), 0, staging_.size());
-            copy_pixels(texels, {staging_.data(), rect.width, rect.height, pitch, texels.format});
-            pixels = staging_.data();
-        }
-        const Rect in_texture{page.values.region.x + rect.x, page.values.region.y + rect.y, rect.width, rect.height};
-        return {id, in_texture, pixels, pitch, texels.format, page.values.size, page.generation};
     }
 
     Vector<AtlasPage> pages_;

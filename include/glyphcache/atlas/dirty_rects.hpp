@@ -15,6 +15,12 @@ public:
     Rect operator[](std::size_t index) const { return rects_[index]; }
     void remove(std::size_t index) { rects_[index] = rects_[--count_]; }
     void clear() { count_ = 0; }
+    [[nodiscard]] bool meets(Rect rect) const {
+        for (std::size_t index = 0; index < count_; ++index) {
+            if (!intersection(rects_[index], rect).empty()) return true;
+        }
+        return false;
+    }
 
     /// Merges it with the rectangle that wastes least, if that costs less than a call would or the list is full.
     void add(Rect rect) {

@@ -25,7 +25,7 @@ public:
 
     /// A glyph that turns out damaged is painted as the missing glyph.
     PaintedPicture paint(Registry& fonts, const Request& request) {
-        for (int attempt = 0; attempt < 2; ++attempt) {
+        for (int attempt = 0; attempt < Planner::most_attempts; ++attempt) {
             const Plan plan = planner_.plan(fonts, request, Planner::Remember::yes);
             if (plan.rect.empty()) break;
             PaintInput input;

@@ -31,6 +31,14 @@ public:
     /// since its entry will answer for it. Any other does, or its source would be asked in every frame.
     enum class Remember : bool { no, yes };
 
+    /// A glyph that fails to load becomes the missing glyph, which may fail too, and is then blank.
+    static constexpr int most_attempts = 3;
+
+    /// Whether plan() can answer without the source.
+    static bool remembers(const Registry& fonts, const Key& key) {
+        return key.shows(Subject::bar) || face_of(fonts, key).known_traits(key.get(Key::glyph), key.get(Key::size));
+    }
+
     /// Asks the source only if the face remembers nothing of the glyph.
     GLYPHCACHE_NOINLINE Plan plan(Registry& fonts, const Request& request, Remember remember) {
         Plan plan{request.key(), {}, false, false};
@@ -63,6 +71,26 @@ public:
         return !artwork_.is_image() || load_image(fonts, planned, input.image);
     }
 
+    /// After load(): gives the glyph's artwork away, for a job to keep.
+    void hand_over(Artwork& to) {
+        std::swap(artwork_, to);
+        described_face_ = 0;
+    }
+
+    GLYPHCACHE_NOINLINE static Recipe recipe(const Registry& fonts, const Key& key, const Look& look) {
+        Recipe recipe;
+        if (!key.shows(Subject::bar)) recipe.scale = size_px(key) / face_of(fonts, key).info().units_per_em;
+        recipe.shift_x = static_cast<float>(key.get(Key::phase)) / phase_steps;
+        recipe.sigma = static_cast<float>(look.sigma) / sigma_steps;
+        recipe.spread = static_cast<float>(look.spread) / spread_steps;
+        if (look.gamma != 0) recipe.gamma = std::exp2(static_cast<float>(look.gamma) / gamma_steps);
+        recipe.hollow = look.hollow;
+        recipe.unsmoothed = look.unsmoothed;
+        recipe.silhouette = key.get(Key::silhouette) != 0;
+        recipe.text_colour = Colour::rgb(key.get(Key::colour));
+        return recipe;
+    }
+
     /// Whether the picture will be coverage alone, with no colours of its own.
     static bool is_coverage(const PaintInput& input) {
         return input.recipe.silhouette ||
@@ -82,20 +110,6 @@ private:
     static Face& face_of(const Registry& fonts, const Key& key) { return *fonts.face_at(key.get(Key::face)); }
     static float size_px(const Key& key) { return static_cast<float>(key.get(Key::size)) / size_steps; }
     static Box box_of_bar(const Key& key) { return {0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)}; }
-
-    GLYPHCACHE_NOINLINE static Recipe recipe(const Registry& fonts, const Key& key, const Look& look) {
-        Recipe recipe;
-        if (!key.shows(Subject::bar)) recipe.scale = size_px(key) / face_of(fonts, key).info().units_per_em;
-        recipe.shift_x = static_cast<float>(key.get(Key::phase)) / phase_steps;
-        recipe.sigma = static_cast<float>(look.sigma) / sigma_steps;
-        recipe.spread = static_cast<float>(look.spread) / spread_steps;
-        if (look.gamma != 0) recipe.gamma = std::exp2(static_cast<float>(look.gamma) / gamma_steps);
-        recipe.hollow = look.hollow;
-        recipe.unsmoothed = look.unsmoothed;
-        recipe.silhouette = key.get(Key::silhouette) != 0;
-        recipe.text_colour = Colour::rgb(key.get(Key::colour));
-        return recipe;
-    }
 
     GLYPHCACHE_NOINLINE GlyphTraits traits_of(Registry& fonts, const Key& key, Remember remember) {
         if (key.shows(Subject::bar)) return {box_of_bar(key)};

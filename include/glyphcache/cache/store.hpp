@@ -1,10 +1,12 @@
 // From a request to a cached picture: the path that every kind of drawing shares.
 #pragma once
 
+#include "../api/paint_job.hpp"
 #include "../raster/colouring.hpp"
-#include "fetched.hpp"
-#include "planner.hpp"
-#include "room.hpp"
+#include "baked_colours.hpp"
+#include "budget.hpp"
+#include "flush_budget.hpp"
+#include "job_queue.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -15,7 +17,8 @@ namespace detail {
 class Store {
 public:
     explicit Store(const Allocator& allocator)
-        : room_(allocator), looks_(allocator), planner_(allocator), painter_(allocator), coverage_(allocator) {}
+        : allocator_(allocator), room_(allocator), looks_(allocator), planner_(allocator), painter_(allocator),
+          coverage_(allocator), baked_colours_(allocator) {}
 
     // Before fetching.
 
@@ -53,6 +56,18 @@ public:
     /// The same for prewarming: there is no budget, and pages may double.
     Fetched fetch_ahead(Registry& fonts, const Request& request) { return fetch(fonts, request, When::ahead); }
 
+    /// Fetches the layers of one letter, if the budget allows all that are missing. False if the letter is put off,
+    /// and then none of its layers should be drawn. It counts nothing but what it paints.
+    bool fetch_letter(Registry& fonts, View<const Request> layers) {
+        PaintCost cost;
+        for (const Request& layer : layers) cost += cost_of(fonts, layer);
+        if (!budget_.allows(cost)) return false;
+        bool whole = true;
+        for (const Request& layer : layers)
+            whole &= fetch(fonts, layer, When::admitted).outcome != Fetched::over_budget;
+        return whole;
+    }
+
     void count(Fetched fetched) {
         counts_.hits += fetched.outcome == Fetched::hit;
         counts_.misses += fetched.outcome != Fetched::hit && fetched.outcome != Fetched::blank;
@@ -62,7 +77,7 @@ public:
 
     /// Where the picture would lie, in device pixels from the pen, without caching or touching it.
     GLYPHCACHE_NOINLINE Rect rect_of(Registry& fonts, const Request& request) {
-        const EntryId entry = find(request);
+        const EntryId entry = find(request.key(), request.look());
         return entry != 0 ? picture_rect(entry) : planner_.plan(fonts, request, Planner::Remember::yes).rect;
     }
 
@@ -112,12 +127,16 @@ public:
     }
 
     FlushReport flush(const FlushValues& options, bool (*send)(void* context, const Upload&), void* context) {
-        const FlushReport report = room_.atlas.flush(options, send, context);
+        const FlushReport report = flush_budget_ ? flush_budget_->flush(room_, options, send, context)
+                                                 : room_.atlas.flush(options, send, context);
         counts_.uploads += report.uploads;
         counts_.uploaded_bytes += report.bytes;
         return report;
     }
-    void invalidate() { room_.atlas.invalidate(); }
+    void invalidate() {
+        room_.atlas.invalidate();
+        ration_uploads();
+    }
 
     // Frames and settings, as Cache describes them.
 
@@ -125,7 +144,8 @@ public:
         follow(fonts);
         room_.end_frame();
         handed_out_ = false;
-        spent_ = 0;
+        budget_.end_frame();
+        if (jobs_) jobs_->end_frame();
         apply_scale();
     }
     void gpu_finished() { room_.gpu_finished(); }
@@ -144,13 +164,36 @@ public:
     void set_colour_mode(ColourMode mode) {
         if (std::exchange(target_.mode, mode) != mode) retarget();
     }
-    void set_budget(std::size_t glyphs) { budget_ = glyphs; }
+    void set_budget(std::size_t glyphs) { budget_.cap_pictures(glyphs); }
+    void set_texel_budget(std::size_t texels) { budget_.cap_texels(texels); }
+    Result<void> set_flush_budget(std::size_t bytes, int row_alignment) {
+        GLYPHCACHE_TRY(validate_count("row_alignment", row_alignment, 1, limits::row_alignment));
+        if (bytes == 0) {
+            if (flush_budget_) flush_budget_->hand_back(room_);
+            flush_budget_ = {};
+            return {};
+        }
+        const bool is_new = !flush_budget_;
+        if (is_new) flush_budget_ = make_owned<FlushBudget>(allocator_, allocator_);
+        flush_budget_->set(bytes, static_cast<std::size_t>(row_alignment));
+        if (is_new) ration_uploads();
+        return {};
+    }
+
+    // Paint jobs, as Cache describes them. They are defined in store_jobs.hpp.
+
+    void use_jobs(bool on);
+    [[nodiscard]] bool uses_jobs() const { return uses_jobs_; }
+    PaintJob take_job(Registry& fonts, std::size_t pictures);
+    /// Calls `tally(Fetched)` for each of the job's pictures, and empties the job.
+    template <class TallyFn> Result<void> finish_job(Registry& fonts, PaintJob& job, TallyFn tally);
 
     [[nodiscard]] Statistics statistics() const {
         Statistics now = counts_;
         now.evicted = room_.removed() - removed_before_;
         now.glyphs = room_.entries.count();
         now.pages = page_count();
+        now.pending = jobs_ ? jobs_->pending() : 0;
         double texels = 0;
         for (PageId id = 0; id < now.pages; ++id) {
             const ImageView copy = contents(id).pixels;
@@ -169,25 +212,33 @@ public:
     [[nodiscard]] const Room& room() const { return room_; }
 
 private:
-    enum class When : bool { now, ahead };
+    void add_task(Registry& fonts, const Order& order, JobWork& work);
+    Fetched commit_task(const JobWork::Task& task);
 
-    [[nodiscard]] EntryId find(const Request& request) const {
-        Key key = request.key();
-        if (!request.look().is_plain()) {
-            key.set(Key::look, looks_.find(request.look()));
+    /// Gives no look an id.
+    [[nodiscard]] EntryId find(Key key, const Look& look) const {
+        if (!look.is_plain()) {
+            key.set(Key::look, looks_.find(look));
             if (key.get(Key::look) == 0) return 0;
         }
         return room_.entries.find(key);
     }
 
     GLYPHCACHE_NOINLINE Fetched fetch(Registry& fonts, const Request& request, When when) {
-        Key key = request.key();
-        if (!request.look().is_plain()) key.set(Key::look, intern(request.look()));
-        const EntryId other = room_.entries.find_any_colour(key);
-        if (other == 0) return fetch_missing(fonts, request, key, when);
-        if (const EntryId entry = room_.entries[other].key == key ? other : room_.entries.find(key)) return use(entry);
-        return room_.entries[other].is_coverage != 0 ? recolour(other, key, when)
-                                                     : fetch_missing(fonts, request, key, when);
+        const Fetched fetched = find_or_make(fonts, request, when);
+        if (GLYPHCACHE_LIKELY(!flush_budget_) || when == When::ahead || flush_budget_->book(room_, fetched.entry))
+            return fetched;
+        return {Fetched::over_budget, fetched.damaged};
+    }
+
+    Fetched find_or_make(Registry& fonts, const Request& request, When when) {
+        const Key key = with_look(request.key(), request.look());
+        if (const EntryId other = room_.entries.find_any_colour(key)) {
+            const EntryId entry = room_.entries[other].key == key ? other : room_.entries.find(key);
+            if (entry != 0) return use(entry);
+            if (room_.entries[other].is_coverage != 0) return recolour(other, key, when);
+        }
+        return fetch_missing(fonts, request, key, when);
     }
 
     Fetched use(EntryId entry) {
@@ -195,7 +246,12 @@ private:
         return {Fetched::hit, false, false, false, entry};
     }
 
-    LookId intern(const Look& look) {
+    Key with_look(Key key, const Look& look) {
+        if (!look.is_plain()) key.set(Key::look, intern(look));
+        return key;
+    }
+
+    GLYPHCACHE_NOINLINE LookId intern(const Look& look) {
         if (const LookId id = looks_.find(look)) return id;
         if (looks_.is_worth_sweeping(entry_end())) sweep_looks();
         return looks_.add(look);
@@ -212,8 +268,10 @@ private:
 
     /// A colour glyph or a damaged one is cached under another key than the request's, so it is found only here.
     Fetched fetch_missing(Registry& fonts, const Request& request, const Key& key, When when) {
-        // A glyph that fails to load becomes the missing glyph, which may fail too, and is then blank.
-        for (int attempt = 0; attempt < 3; ++attempt) {
+        // With jobs, even reading the glyph waits until its job is taken.
+        if (uses_jobs_ && !Planner::remembers(fonts, key) && leave_to_job(fonts, request, when))
+            return {Fetched::over_budget};
+        for (int attempt = 0; attempt < Planner::most_attempts; ++attempt) {
             Plan plan = planner_.plan(fonts, request, Planner::Remember::no);
             if (plan.rect.empty()) return {Fetched::blank, plan.damaged};
             plan.key.set(Key::look, key.get(Key::look));
@@ -232,21 +290,19 @@ private:
     Fetched make(Registry& fonts, const Request& request, const Plan& plan, When when) {
         const Key& key = plan.key;
         const Size size = plan.rect.size();
-        const auto wanted = static_cast<PageKind>(key.get(Key::page_kind));
-        const bool near_pen = intersection(plan.rect, {-32767, -32767, 65534, 65534}) == plan.rect;
-        // A picture may turn out to have colours, so a colour page may be its own until it is loaded.
-        if (!near_pen || !(could_hold(size, wanted, when) || could_hold(size, PageKind::colour, when)))
-            return {Fetched::too_large};
-        if (room_.was_dropped(key)) return {Fetched::atlas_full};
-        if (when == When::now && budget_ != 0 && spent_ >= budget_) return {Fetched::over_budget};
+        if (!may_fit(plan, when)) return {Fetched::too_large};
+        if (room_.was_dropped(key)) return no_room(key);
+        if (uses_jobs_ && leave_to_job(fonts, request, when)) return {Fetched::over_budget};
+        const PaintCost cost{1, static_cast<std::uint64_t>(area(size))};
+        if (when == When::now && !budget_.allows(cost)) return {Fetched::over_budget};
 
         PaintInput input;
         if (!planner_.load(fonts, request, key, input)) return {};
         const bool is_coverage = Planner::is_coverage(input);
-        const PageKind kind = is_coverage ? wanted : PageKind::colour;
+        const PageKind kind = page_kind_of(key, is_coverage);
         if (!could_hold(size, kind, when)) return {Fetched::too_large};
         const Place place = find_place(key, size, kind, when);
-        if (!place) return {Fetched::atlas_full};
+        if (!place) return no_room(key);
 
         const Result<ImageView> picture = paint(painter_, key, input);
         if (!picture) {
@@ -255,18 +311,50 @@ private:
             return {};
         }
         ++counts_.rasterised;
-        spent_ += when == When::now;
+        if (when != When::ahead) budget_.spend(cost);
         return commit(key, plan.rect, *picture, place, is_coverage && is_mask(picture->format));
     }
 
     /// The coverage is copied out first, since making room may evict the entry that it comes from.
     Fetched recolour(EntryId other, const Key& key, When when) {
-        if (room_.was_dropped(key)) return {Fetched::atlas_full};
+        if (room_.was_dropped(key)) return no_room(key);
         const Rect rect = picture_rect(other);
         static_cast<void>(coverage_.reset(rect.size(), PixelFormat::a8)); // no larger than a page
         extract_coverage(room_.atlas.read(page_of(other), texture_rect(other)), coverage_.view());
         const Place place = find_place(key, rect.size(), PageKind::colour, when);
-        return place ? commit(key, rect, coverage_.view(), place, true) : Fetched{Fetched::atlas_full};
+        return place ? commit(key, rect, coverage_.view(), place, true) : no_room(key);
+    }
+
+    /// A tile is only copied, so a job would save nothing.
+    bool leave_to_job(const Registry& fonts, const Request& request, When when) {
+        return !request.key().shows(Subject::tile) && jobs_->order(fonts, request, when);
+    }
+
+    /// What fetching it would paint on this thread.
+    PaintCost cost_of(Registry& fonts, const Request& request) {
+        if (!budget_.is_capped() || uses_jobs_) return {};
+        const EntryId other = room_.entries.find_any_colour(with_look(request.key(), request.look()));
+        if (other != 0 && room_.entries[other].is_coverage != 0) return {};
+        const Plan plan = planner_.plan(fonts, request, Planner::Remember::yes);
+        if (plan.rect.empty() || find(plan.key, request.look()) != 0 || !may_fit(plan, When::now)) return {};
+        return {1, static_cast<std::uint64_t>(area(plan.rect.size()))};
+    }
+
+    GLYPHCACHE_COLD Fetched no_room(const Key& key) {
+        Fetched fetched{Fetched::atlas_full};
+        fetched.full_of_colours = baked_colours_.are_to_blame(room_, key);
+        return fetched;
+    }
+
+    static PageKind page_kind_of(const Key& key, bool is_coverage) {
+        return is_coverage ? static_cast<PageKind>(key.get(Key::page_kind)) : PageKind::colour;
+    }
+
+    /// A picture may turn out to have colours, so until it is loaded a colour page may be its own too.
+    [[nodiscard]] bool may_fit(const Plan& plan, When when) const {
+        const bool near_pen = intersection(plan.rect, {-32767, -32767, 65534, 65534}) == plan.rect;
+        return near_pen && (could_hold(plan.rect.size(), page_kind_of(plan.key, true), when) ||
+                            could_hold(plan.rect.size(), PageKind::colour, when));
     }
 
     [[nodiscard]] bool may_double(When when) const { return when == When::ahead && !handed_out_; }
@@ -279,6 +367,7 @@ private:
             if (const Place place = room_.atlas.allocate(size, kind)) return place;
             if (!room_.atlas.double_page(size, kind)) break;
             retarget();
+            ration_uploads();
         }
         return room_.find_place(key, size, kind);
     }
@@ -297,7 +386,15 @@ private:
         const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
         store_picture(picture, tint, room_.atlas.write(place, rect.size()), page(place.page).gutter,
                       key.shows(Subject::tile));
+        if (flush_budget_) flush_budget_->hold(id);
         return {Fetched::made, false, false, false, id};
+    }
+
+    /// The pages have queued uploads of pictures that may have ready-made quads.
+    GLYPHCACHE_COLD void ration_uploads() {
+        if (!flush_budget_) return;
+        flush_budget_->take_over(room_, handed_out_);
+        ++revision_;
     }
 
     /// Something has changed that makes other quads of the same text.
@@ -325,18 +422,22 @@ private:
         }
     }
 
+    Allocator allocator_;
     Room room_;
     Looks looks_;
     Planner planner_;
     Painter painter_;
     Image coverage_; // of a picture that is being recoloured
+    BakedColours baked_colours_;
+    Budget budget_;
+    Owned<FlushBudget> flush_budget_; // these two are null until they are asked for
+    Owned<JobQueue> jobs_;
+    bool uses_jobs_ = false;
 
     Target target_;
     std::uint64_t revision_ = 0;
     float next_scale_ = 1;
     bool handed_out_ = false; // since end_frame
-    std::size_t budget_ = 0;  // 0 is none
-    std::size_t spent_ = 0;
 
     std::uint64_t fonts_identity_ = 0;
     std::uint64_t fonts_revision_ = 0;
