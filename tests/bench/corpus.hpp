@@ -36,7 +36,14 @@ inline std::string utf8(char32_t codepoint) {
     return {bytes, glyphcache::detail::encode_utf8(codepoint, bytes)};
 }
 
-/// Sentences, with a line end every 90 columns or so unless `flowing`.
+inline std::u32string utf32(const std::string& text) {
+    std::u32string codepoints;
+    const glyphcache::TextView view(text);
+    for (std::size_t at = 0; at < view.size();) codepoints += view.next(at);
+    return codepoints;
+}
+
+/// Words in no order, with a line end every 90 columns or so unless `flowing`.
 inline std::string prose(std::mt19937& random, std::size_t bytes, bool flowing = false) {
     static const std::vector<std::string> words = [] {
         std::istringstream list("the of and to a in that it was for on with as at by from they we you had not but were "

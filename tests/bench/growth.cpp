@@ -156,8 +156,6 @@ void long_texts() {
     }
 }
 
-} // namespace
-
 void report_growth() {
     churn();
     scale();
@@ -165,4 +163,7 @@ void report_growth() {
     long_texts();
 }
 
+const bool added = add_section(9, {"growth", {}, report_growth});
+
+} // namespace
 } // namespace bench

@@ -1,27 +1,17 @@
-// Times two pieces of work against each other on a noisy machine.
+// What the rows share: a cache with a font and a page, and a texture to flush to.
 #pragma once
 
 #include "support/fonts.hpp"
+#include "timing.hpp"
 
 #include <glyphcache/glyphcache.hpp>
 
-#include <algorithm>
-#include <ctime>
-#include <functional>
+#include <cstdio>
+#include <cstring>
 
 namespace bench {
 
 namespace gc = glyphcache;
-
-/// Nanoseconds of this thread's processor time, which other programs disturb less than they do the clock.
-inline double now() {
-    timespec time{};
-    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
-    return static_cast<double>(time.tv_sec) * 1e9 + static_cast<double>(time.tv_nsec);
-}
-
-/// Makes the compiler believe that the memory is read.
-inline void consume(const void* output) { asm volatile("" : : "r"(output) : "memory"); }
 
 template <class T> T must(gc::Result<T> result) {
     if (!result) {
@@ -31,46 +21,10 @@ template <class T> T must(gc::Result<T> result) {
     if constexpr (!std::is_void_v<T>) return std::move(*result);
 }
 
-inline double median(std::vector<double> values) {
-    std::sort(values.begin(), values.end());
-    return values[values.size() / 2];
+/// A row that left glyphs out would be timed on less than its whole job.
+inline void whole(const gc::Result<gc::DrawReport>& drawn) {
+    if (!drawn || !drawn->complete()) must(gc::require_complete(drawn));
 }
-
-/// Does some work, and returns the nanoseconds that one unit of it took.
-using Sample = std::function<double()>;
-
-template <class WorkFn> double time_of(std::size_t units, WorkFn&& work) {
-    const double start = now();
-    work();
-    return (now() - start) / static_cast<double>(units);
-}
-
-template <class WorkFn> Sample timed(std::size_t units, WorkFn work) {
-    return [units, work]() mutable { return time_of(units, work); };
-}
-
-/// The median of each, from rounds in which they take turns, after one that warms them.
-inline std::vector<double> medians(const std::vector<Sample>& samples) {
-    for (const Sample& sample : samples) sample();
-    std::vector<std::vector<double>> times(samples.size());
-    for (const double start = now(); times[0].size() < 7 || now() - start < 1e9;) {
-        for (std::size_t i = 0; i < samples.size(); ++i) times[i].push_back(samples[i]());
-    }
-    std::vector<double> result(times.size());
-    std::transform(times.begin(), times.end(), result.begin(), median);
-    return result;
-}
-
-/// Ours and then each peer, of which the fastest counts. With no peer, its time is 0.
-struct Timing {
-    explicit Timing(const std::vector<Sample>& samples) {
-        const std::vector<double> times = medians(samples);
-        ours_ns = times[0];
-        if (times.size() > 1) peer_ns = *std::min_element(times.begin() + 1, times.end());
-    }
-    double ours_ns = 0;
-    double peer_ns = 0;
-};
 
 /// Copies uploads into plain memory, as a driver would.
 struct Texture {
@@ -107,20 +61,12 @@ struct Stage {
     Texture texture;
 };
 
-Timing hud();
-Timing page();
-Timing cjk();
-Timing instances();
-Timing retained();
-Timing measure_latin();
-Timing measure_cjk();
-Timing cold_latin();
-Timing cold_cjk();
-Timing blur_small();
-Timing blur_large();
-Timing software();
-
-/// Prints how time and memory grow.
-void report_growth();
+/// Adds a row for each of two fonts, `run(path)`. Noto Sans kerns through GPOS alone, and kerns Cyrillic too.
+template <class RunFn>
+void add_in_two_fonts(std::vector<Row>& rows, const std::string& name, const char* unit, const char* peer,
+                      double target, RunFn run) {
+    rows.push_back({name + ".dejavu", unit, peer, target, [run] { return run(test::dejavu_sans()); }});
+    rows.push_back({name + ".noto", unit, peer, target, [run] { return run(test::noto("Sans")); }});
+}
 
 } // namespace bench

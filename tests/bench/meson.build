@@ -1,10 +1,14 @@
-bench_sources = ['growth.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+bench_sources = ['cliffs.cpp', 'growth.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+shaping = [optional['harfbuzz'], optional['fribidi']]
+if shaping[0].found() and shaping[1].found()
+  bench_sources += 'shaped.cpp'
+endif
 if optional['json'].found()
   executable(
     'glyphcache-bench',
     bench_sources,
     include_directories: '..',
-    dependencies: [ours, optional['json'], optional['imgui'], optional['freetype'], optional['sdl2_ttf']],
+    dependencies: [ours, optional['json'], optional['imgui'], optional['freetype'], optional['sdl2_ttf'], shaping],
     cpp_args: '-DNDEBUG',
     override_options: ['optimization=2'],
     build_by_default: false,

@@ -4,12 +4,14 @@
 #include "stb_peer.hpp"
 
 #include <glyphcache/backends/software.hpp>
+#include <glyphcache/raster/blur.hpp>
 
 #include <random>
 
 #ifdef GLYPHCACHE_HAS_FREETYPE
 #include <ft2build.h>
 #include FT_FREETYPE_H
+#include FT_STROKER_H
 #endif
 #ifdef GLYPHCACHE_HAS_SDL2_TTF
 #include <SDL_ttf.h>
@@ -18,43 +20,72 @@
 namespace bench {
 namespace {
 
-constexpr int cold_em = 32;
+/// A first request. At 14 px and with an outline, the only peer is FreeType.
+struct Request {
+    int em = 32;
+    gc::PixelFormat format = gc::PixelFormat::a8;
+    int outline = 0;
+};
+
+#ifdef GLYPHCACHE_HAS_FREETYPE
+Sample freetype(const std::vector<std::uint8_t>& bytes, const std::vector<char32_t>& codepoints, Request request) {
+    FT_Library library = nullptr;
+    FT_Face face = nullptr;
+    FT_Stroker stroker = nullptr;
+    if (FT_Init_FreeType(&library) != 0 || FT_Stroker_New(library, &stroker) != 0 ||
+        FT_New_Memory_Face(library, bytes.data(), static_cast<FT_Long>(bytes.size()), 0, &face) != 0)
+        std::abort();
+    const std::shared_ptr<void> closer(library, [stroker](FT_Library open) {
+        FT_Stroker_Done(stroker);
+        FT_Done_FreeType(open);
+    });
+    FT_Set_Pixel_Sizes(face, 0, static_cast<FT_UInt>(request.em));
+    FT_Stroker_Set(stroker, request.outline * 64, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND, 0);
+    return timed(codepoints.size(), [&codepoints, request, face, stroker, closer] {
+        for (const char32_t codepoint : codepoints) {
+            FT_Load_Char(face, codepoint,
+                         FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP | (request.outline == 0 ? FT_LOAD_RENDER : 0));
+            if (request.outline == 0) continue;
+            FT_Glyph glyph = nullptr;
+            if (FT_Get_Glyph(face->glyph, &glyph) != 0 || FT_Glyph_StrokeBorder(&glyph, stroker, 0, 1) != 0 ||
+                FT_Glyph_To_Bitmap(&glyph, FT_RENDER_MODE_NORMAL, nullptr, 1) != 0)
+                std::abort();
+            FT_Done_Glyph(glyph);
+        }
+    });
+}
+#else
+Sample freetype(const std::vector<std::uint8_t>& /*bytes*/, const std::vector<char32_t>& /*codepoints*/,
+                Request /*request*/) {
+    return {};
+}
+#endif
 
 /// The time is for one glyph. Every sample has a new cache, so its font is cold too; the peers keep theirs.
 /// Each round has a new order, the same for all, since a fixed one would train the branch predictor.
-Timing cold(const std::string& path, std::vector<char32_t> codepoints) {
+Timing cold(const std::string& path, std::vector<char32_t> codepoints, Request request = {}) {
     const std::vector<std::uint8_t> bytes = test::read_bytes(path);
+    const auto em = static_cast<float>(request.em);
+    const auto options = gc::GlyphOptions().spread(static_cast<float>(request.outline));
     Texture texture;
     StbPeer stb(bytes);
     std::mt19937 random(1);
-    std::vector<Sample> samples;
-    samples.emplace_back([&] {
+    const auto ours = [&] {
         std::shuffle(codepoints.begin(), codepoints.end(), random);
         gc::Cache cache;
         const gc::Font font = must(cache.fonts().load_borrowed("", bytes));
-        must(cache.add_page(gc::Page(1024, 1024).format(gc::PixelFormat::a8)));
+        must(cache.add_page(gc::Page(1024, 1024).format(request.format)));
         return time_of(codepoints.size(), [&] {
-            for (const char32_t codepoint : codepoints) must(cache.glyph(font, codepoint, cold_em));
+            for (const char32_t codepoint : codepoints)
+                must(cache.glyph(font, codepoint, em, gc::Colour::rgb(0xFFD700), options));
             if (!cache.flush(texture).complete()) std::abort();
         });
+    };
+    const Sample with_stb = timed(codepoints.size(), [&] {
+        for (const char32_t codepoint : codepoints) stb.rasterise(codepoint, em);
     });
-    samples.push_back(timed(codepoints.size(), [&] {
-        for (const char32_t codepoint : codepoints) stb.rasterise(codepoint, cold_em);
-    }));
-#ifdef GLYPHCACHE_HAS_FREETYPE
-    FT_Library library = nullptr;
-    FT_Face face = nullptr;
-    if (FT_Init_FreeType(&library) != 0 ||
-        FT_New_Memory_Face(library, bytes.data(), static_cast<FT_Long>(bytes.size()), 0, &face) != 0)
-        std::abort();
-    const std::shared_ptr<void> closer(library, FT_Done_FreeType);
-    FT_Set_Pixel_Sizes(face, 0, cold_em);
-    samples.push_back(timed(codepoints.size(), [&] {
-        for (const char32_t codepoint : codepoints)
-            FT_Load_Char(face, codepoint, FT_LOAD_NO_HINTING | FT_LOAD_NO_BITMAP | FT_LOAD_RENDER);
-    }));
-#endif
-    return Timing(samples);
+    const bool stb_competes = request.em == Request().em && request.outline == 0;
+    return Timing({ours, freetype(bytes, codepoints, request), stb_competes ? with_stb : Sample()});
 }
 
 /// The time is for one glyph. The baseline blurs in place, so it copies its padded input first.
@@ -64,7 +95,7 @@ Timing blur(float sigma) {
     std::vector<gc::ImageView> masks;
     std::vector<gc::Image> padded;
     for (char32_t codepoint = '!'; codepoint <= '~'; ++codepoint) {
-        const gc::Rect rect = must(stage.cache.glyph(stage.font, codepoint, cold_em)).rect;
+        const gc::Rect rect = must(stage.cache.glyph(stage.font, codepoint, 32)).rect;
         masks.push_back(stage.cache.page(0).pixels.part(rect));
         must(padded.emplace_back().reset(gc::detail::grown(rect, padding).size(), gc::PixelFormat::a8));
         gc::detail::copy_pixels(masks.back(), padded.back().view().part({padding, padding, rect.width, rect.height}));
@@ -85,24 +116,19 @@ Timing blur(float sigma) {
     return Timing({timed(masks.size(), gaussian), timed(masks.size(), exponential)});
 }
 
-} // namespace
-
-Timing cold_latin() {
+std::vector<char32_t> latin() {
     std::vector<char32_t> codepoints;
     for (char32_t codepoint = '!'; codepoint <= 0x17F; ++codepoint) {
         if (codepoint <= '~' || codepoint >= 0xC0) codepoints.push_back(codepoint);
     }
-    return cold(test::dejavu_sans(), codepoints);
+    return codepoints;
 }
 
-Timing cold_cjk() {
+std::vector<char32_t> ideographs() {
     std::vector<char32_t> codepoints;
     for (char32_t codepoint = 0x4E00; codepoint < 0x9FA0; codepoint += 41) codepoints.push_back(codepoint);
-    return cold(test::noto_cjk(), codepoints);
+    return codepoints;
 }
-
-Timing blur_small() { return blur(2.5F); }
-Timing blur_large() { return blur(10); }
 
 /// The time is for one line, at 24 px on an opaque ground.
 Timing software() {
@@ -150,4 +176,27 @@ Timing software() {
     return Timing(samples);
 }
 
+std::vector<Row> cold_rows() {
+    const char* const both = "stb_truetype, FreeType";
+    std::vector<Row> rows = {
+        {"cold_latin", "glyph", both, 1.5, [] { return cold(test::dejavu_sans(), latin()); }},
+        {"cold_cjk", "glyph", both, 2, [] { return cold(test::noto_cjk(), ideographs()); }},
+    };
+    const auto add = [&](const char* name, double target, Request request) {
+        add_in_two_fonts(rows, name, "glyph", "FreeType", target,
+                         [request](const std::string& path) { return cold(path, latin(), request); });
+    };
+    add("cold_14", 1.25, {14});
+    add("cold_14_baked", 1.15, {14, gc::PixelFormat::rgba8});
+    add("cold_outlined", 1, {32, gc::PixelFormat::a8, 2});
+    return rows;
+}
+
+const bool added = add_section(3, {"cold", cold_rows()}) &&
+                   add_section(4, {"pixels",
+                                   {{"blur_small", "glyph", "exponential blur", 5, [] { return blur(2.5F); }},
+                                    {"blur_large", "glyph", "exponential blur", 2, [] { return blur(10); }},
+                                    {"software", "line", "SDL2_ttf", 6, software}}});
+
+} // namespace
 } // namespace bench
