@@ -91,7 +91,7 @@ Frames cjk_lines(std::size_t frames, std::size_t lines, int length) {
 }
 
 Timing cjk_sizes() {
-    return styles(test::noto_cjk(), cjk_lines(4, 192, 20), gc::PixelFormat::a8, 16, 12,
+    return styles(test::noto_cjk(), cjk_lines(4, 480, 20), gc::PixelFormat::a8, 16, 12,
                   [](gc::Style& style, std::uint32_t i) { style.size(10 + static_cast<float>(i)); });
 }
 
