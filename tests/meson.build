@@ -102,7 +102,21 @@ if 'glyphcache-render' not in examples
   subdir_done()
 endif
 
-python = find_program('python3')
+# The python3 on the PATH may not be the system's, for which a package manager installs Pillow.
+python = disabler()
+foreach name : ['python3', '/usr/bin/python3']
+  candidate = find_program(name, required: false)
+  if candidate.found() and run_command(candidate, '-c', 'import PIL', check: false).returncode() == 0
+    python = candidate
+    break
+  endif
+endforeach
+if not python.found()
+  assert(get_option('tests').auto(), 'the tests of the examples need Python with Pillow')
+  message('Leaving out the tests of the examples, which need Python with Pillow')
+  subdir_done()
+endif
+
 foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
   test(
     file,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Generates single_include/ from include/: the core as one header, with fwd.hpp, backends/ and ext/ beside it."""
+"""Generates single_include/ from include/: one header each for the core, fwd.hpp, a back end or an extension."""
 import argparse
 import os
 import re
@@ -77,7 +77,7 @@ def read_lines(path: Path) -> list[str]:
 
 def build_outputs(guarded: set[Path]) -> list[Output]:
     core = Output(UMBRELLA, {}, guarded)
-    optional = sorted([*SOURCE.glob("backends/**/*.hpp"), *SOURCE.glob("ext/**/*.hpp")])
+    optional = sorted([*SOURCE.glob("backends/*.hpp"), *SOURCE.glob("ext/*.hpp")])
     provided = {header: UMBRELLA for header in core.scopes[0]} | {header: header for header in optional}
     return [core, Output(SOURCE / "fwd.hpp", {}, guarded)] + [Output(path, provided, guarded) for path in optional]
 

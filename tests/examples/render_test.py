@@ -10,7 +10,7 @@ import unittest
 from pathlib import Path
 from typing import Any
 
-from png_file import Pixel, Png, read_png, write_png
+from PIL import Image
 
 EXAMPLES = Path(os.environ["GLYPHCACHE_BUILD"]).resolve() / "examples"
 FONTS = Path(os.environ.get("GLYPHCACHE_FONT_DIR", "/usr/share/fonts"))
@@ -31,7 +31,25 @@ LINE = (ASCENT + DESCENT) * UNIT
 WHITE = (255, 255, 255, 255)
 CLEAR = (0, 0, 0, 0)
 Argument = str | Path
+Pixel = tuple[int, ...]
 Ink = dict[tuple[int, int], Pixel]
+
+
+def read_png(path: Path) -> Image.Image:
+    with Image.open(path, formats=["PNG"]) as picture:
+        assert picture.mode in ("L", "RGBA")
+        return picture.copy()
+
+
+def alphas(picture: Image.Image) -> bytes:
+    """A grey picture is a mask."""
+    return picture.split()[-1].tobytes()
+
+
+def ink_of(picture: Image.Image) -> Ink:
+    """Each pixel that is not transparent, by its place."""
+    pixels = zip(*(band.tobytes() for band in picture.split()))
+    return {(at % picture.width, at // picture.width): pixel for at, pixel in enumerate(pixels) if pixel[-1]}
 
 
 def block(left: int, top: int, right: int, bottom: int, pixel: Pixel = WHITE) -> Ink:
@@ -56,17 +74,17 @@ class Command(unittest.TestCase):
     def column(self, key: str, *arguments: Argument) -> list[Any]:
         return [glyph[key] for glyph in self.report(*arguments)["glyphs"]]
 
-    def draw(self, *arguments: Argument) -> tuple[Any, Png]:
+    def draw(self, *arguments: Argument) -> tuple[Any, Image.Image]:
         return self.report(*arguments, "--out", "out.png"), read_png(self.folder / "out.png")
 
     def ink(self, *arguments: Argument) -> Ink:
         """By place from the text's origin."""
         report, picture = self.draw(*arguments)
         left, top = report["origin"]
-        return {(x - left, y - top): pixel for (x, y), pixel in picture.ink().items()}
+        return {(x - left, y - top): pixel for (x, y), pixel in ink_of(picture).items()}
 
     def area(self, *arguments: Argument) -> float:
-        return sum(self.draw(*arguments)[1].alphas()) / 255
+        return sum(alphas(self.draw(*arguments)[1])) / 255
 
     def refuses(self, cause: str, *arguments: Argument) -> None:
         with self.subTest(arguments=arguments):
@@ -80,7 +98,9 @@ class Command(unittest.TestCase):
 
     def two_tiles(self) -> list[Argument]:
         """A grid font of 4x4 tiles, in which `a` is solid and `b` is its left half."""
-        write_png(self.folder / "sheet.png", 8, 4, lambda x, _: WHITE if x < 6 else CLEAR)
+        sheet = Image.new("RGBA", (8, 4), CLEAR)
+        sheet.paste(WHITE, (0, 0, 6, 4))
+        sheet.save(self.folder / "sheet.png")
         return ["--font", "sheet.png", "--grid", "4x4", "--grid-characters", "ab", "--size", "4"]
 
 
@@ -157,7 +177,7 @@ class Pictures(Command):
     def test_a_text_without_ink_gives_a_blank_picture_of_its_lines(self) -> None:
         for text, size in {"": (1, 38), "   ": (math.ceil(3 * SPACE_ADVANCE * UNIT), 38), "\n": (1, 75)}.items():
             picture = self.draw(*DEJAVU, "--text", text)[1]
-            self.assertEqual(((picture.width, picture.height), picture.ink()), (size, {}))
+            self.assertEqual(((picture.width, picture.height), ink_of(picture)), (size, {}))
 
     def test_a_small_page_gives_the_same_picture_in_several_passes(self) -> None:
         text = [*DEJAVU, "--text", "The quick brown fox jumps over 13 lazy dogs", "--size", "20", "--wrap", "150"]
@@ -176,7 +196,7 @@ class Pictures(Command):
         done = self.call(*DEJAVU, "--text", "W.W", "--atlas", "16x16", "--out", "out.png", "--json")
         self.assertEqual((done.returncode, json.loads(done.stdout)["stats"]["dropped"]), (1, 2))
         self.assertIn("larger", done.stderr)
-        self.assertTrue(read_png(self.folder / "out.png").ink())
+        self.assertTrue(ink_of(read_png(self.folder / "out.png")))
 
     def test_the_page_alone_can_be_asked_for(self) -> None:
         orange = (255, 128, 0, 255)
@@ -185,7 +205,7 @@ class Pictures(Command):
             self.report(*self.two_tiles(), "--text", text, "--colour", "ff8000", "--page-format", page_format,
                         "--atlas", "40x24", "--atlas-out", "page.png")
             page = read_png(self.folder / "page.png")
-            self.assertEqual((page.width, page.height, list(page.ink().values())), (40, 24, texels))
+            self.assertEqual((page.width, page.height, list(ink_of(page).values())), (40, 24, texels))
 
 
 class Fonts(Command):
@@ -316,4 +336,4 @@ class OtherExamples(Command):
 
     def test_the_tilemap_has_no_seams(self) -> None:
         self.assertEqual(self.call("map.png", program="tilemap").returncode, 0)
-        self.assertEqual(set(read_png(self.folder / "map.png").alphas()), {255})
+        self.assertEqual(set(alphas(read_png(self.folder / "map.png"))), {255})

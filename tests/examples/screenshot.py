@@ -2,33 +2,22 @@
 
 Usage: screenshot.py PROGRAM FONT OUT.png
 """
-import struct
 import subprocess
 import sys
-import zlib
 from pathlib import Path
 
+from PIL import Image
+
 FRAMES = 10
-
-
-def filtered_rows(png: bytes) -> bytes:
-    compressed = b""
-    at = 8
-    while at < len(png):
-        length, kind = struct.unpack_from(">I4s", png, at)
-        if kind == b"IDAT":
-            compressed += png[at + 8:at + 8 + length]
-        at += length + 12
-    return zlib.decompress(compressed)
 
 
 def main(program: str, font: str, out: str) -> None:
     Path(out).unlink(missing_ok=True)
     subprocess.run([program, font, str(FRAMES), out], check=True)
-    # Flat areas and solid boxes give a handful of byte values under any PNG filter; the edges of text give most.
-    levels = len(set(filtered_rows(Path(out).read_bytes())))
+    # Flat areas and solid boxes give a handful of greys, and the edges of text give most of them.
+    levels = len(Image.open(out).convert("L").getcolors())
     if levels < 100:
-        sys.exit(f"{out} holds only {levels} different byte values, so it shows no text")
+        sys.exit(f"{out} holds only {levels} different greys, so it shows no text")
 
 
 if __name__ == "__main__":
