@@ -47,6 +47,7 @@ unit_tests = [
   'ext/shaped_text_test.cpp',
   'font/bmfont_test.cpp',
   'font/kerning_test.cpp',
+  'font/odd_fonts_test.cpp',
   'font/own_source_test.cpp',
   'font/picture_fonts_test.cpp',
   'font/registry_test.cpp',

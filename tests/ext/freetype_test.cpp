@@ -219,6 +219,26 @@ TEST_CASE("a variable font lists its axes and instances, and each instance is a 
     CHECK(at(FreeTypeOptions().axis(weight, 1e30F)) == at(FreeTypeOptions().axis(weight, 900)));
 }
 
+TEST_CASE("the upper half of a face index numbers a named instance, as it does in FreeType") {
+    const Data file = test::read_bytes(test::inter_variable());
+    FT_Library library = nullptr;
+    FT_Face face = nullptr;
+    REQUIRE(FT_Init_FreeType(&library) == 0);
+    for (const int index : {0x10000, 0x70000, 0x120000}) {
+        REQUIRE(FT_New_Memory_Face(library, file.data(), file.length(), index, &face) == 0);
+        REQUIRE(FT_Load_Char(face, 'g', FT_LOAD_NO_SCALE) == 0);
+        Opened source(file, FreeTypeOptions().face(index));
+        CHECK(std::string(source.info().style) == face->style_name);
+        CHECK(source.advance(source.glyph_id('g')) == static_cast<float>(face->glyph->advance.x));
+        CHECK(source.artwork('g').bounds().width() == static_cast<float>(face->glyph->metrics.width));
+        CHECK(source.variations().size() == 2);
+        CHECK(gc::list_freetype_choices(file, index));
+    }
+    FT_Done_FreeType(library);
+    CHECK(test::fails_with(try_loading(file, FreeTypeOptions().face(0x130000)), gc::Errc::invalid_value,
+                           "instance 19, but the font has 18"));
+}
+
 TEST_CASE("what FreeType cannot load is refused with its cause") {
     const Data inter = test::read_bytes(test::inter_variable());
     const Data plain = test::pack_tables(three_letters());
@@ -318,6 +338,78 @@ TEST_CASE("a CFF2 font draws") {
     tables.erase("loca");
     tables["CFF2"] = cff2;
     CHECK(Opened(test::pack_tables(tables)).artwork('A').bounds() == gc::Box{100, -450, 400, -50});
+}
+
+TEST_CASE("a CFF2 font's subroutines are followed past blends and hint masks, and cannot call without end") {
+    const auto index = [](const std::vector<Data>& items) {
+        Data out = Data().u32({test::count_of(items)}).u8({2}).u16({1});
+        Data body;
+        for (const Data& item : items) out.u16({body.add(item).length() + 1});
+        return out.add(body);
+    };
+    const auto font_calling = [&](int subroutine) {
+        std::vector<Data> subroutines = {test::charstring("0 hmoveto")};
+        for (int level = 0; level < 8; ++level) {
+            subroutines.emplace_back();
+            for (int i = 0; i < 9; ++i) subroutines.back().u8({139 + level - 107, 29});
+        }
+        // Eight stems, whose mask is one byte. With the blend's deltas taken for a ninth, it would swallow the call.
+        const Data glyph =
+            test::charstring("1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 1 5 1 #16 hstemhm hintmask #255 " +
+                             std::to_string(subroutine) + " callgsubr 100 50 rmoveto 300 400 -300 hlineto");
+        const Data store =
+            Data().u16({30, 1}).u32({12}).u16({1}).u32({22}).u16({1, 1, 0, 0x4000, 0x4000}).u16({0, 0, 1, 0});
+        const Data globals = index(subroutines);
+        const Data glyphs = index({{}, glyph});
+        const long long after_globals = 5 + 19 + globals.length();
+        test::Tables tables = test::CffFont{{""}}.tables();
+        tables.erase("CFF ");
+        tables["CFF2"]
+            .u8({2, 0, 5})
+            .u16({19})
+            .u8({29})
+            .u32({after_globals})
+            .u8({17, 29})
+            .u32({after_globals + glyphs.length()})
+            .u8({24, 29})
+            .u32({after_globals + glyphs.length() + store.length()})
+            .u8({12, 36})
+            .add(globals)
+            .add(glyphs)
+            .add(store)
+            .add(index({Data().u8({139, 139, 18})}));
+        tables["fvar"].u16({1, 0, 16, 2, 1, 20, 0, 8}).text("wght").u32({0, 0, 0x10000}).u16({0, 256});
+        return test::pack_tables(tables);
+    };
+    CHECK(Opened(font_calling(-105)).artwork('A').bounds() == gc::Box{100, -450, 400, -50});
+    gc::Artwork artwork;
+    CHECK(test::fails_with(Opened(font_calling(-102)).describe(1, 16, artwork), gc::Errc::damaged_glyph,
+                           "too many steps"));
+}
+
+TEST_CASE("a bitmap that a few bytes of PNG would swell to is refused before it is decoded") {
+    const Data png = Data()
+                         .text("\x89PNG\r\n\x1A\n")
+                         .u32({13})
+                         .text("IHDR")
+                         .u32({2048, 2048})
+                         .u8({1, 0, 0, 0, 0})
+                         .u32({0x9ADCEE9D})
+                         .u32({0})
+                         .text("IDAT")
+                         .u32({0});
+    test::Tables tables = three_letters();
+    tables["sbix"]
+        .u16({1, 1})
+        .u32({1, 12})
+        .u16({2048, 72})
+        .u32({24, 24, 24, 24, 32 + png.length()})
+        .u16({0, 0})
+        .text("png ")
+        .add(png);
+    gc::Artwork artwork;
+    CHECK(test::fails_with(Opened(test::pack_tables(tables)).describe(3, 16, artwork), gc::Errc::damaged_glyph,
+                           "glyph_bitmap_pixels"));
 }
 
 TEST_CASE("a symbol font answers to both of its ranges") {

@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <fstream>
+#include <map>
 #include <random>
 
 namespace gc = glyphcache;
@@ -131,6 +132,38 @@ Values extracted(const std::string& info, const std::string& common, int channel
     };
     gc::Fonts fonts;
     return LoadedSource(fonts, gc::load_bmfont(fonts, "", bytes_of(file), load_texels, options)).bytes(1);
+}
+
+/// A folder of its own, in which a page's file holds the name that load_page knows it by.
+class Folder {
+public:
+    explicit Folder(const std::map<std::string, std::string>& files) {
+        for (const auto& [name, contents] : files) {
+            std::filesystem::create_directories((path_ / name).parent_path());
+            std::ofstream(path_ / name, std::ios::binary) << contents;
+        }
+    }
+    ~Folder() { std::filesystem::remove_all(path_); }
+
+    static gc::Result<void> decode(gc::Bytes file, gc::Image& out) {
+        return load_page({file.begin(), file.end()}, out);
+    }
+    gc::Result<gc::Font> load(gc::Fonts& fonts, const char* name, gc::ImageDecoder decoder = decode) const {
+        return gc::load_bmfont_file(fonts, "", (path_ / name).string(), gc::BmFontOptions().image_decoder(decoder));
+    }
+
+private:
+    std::filesystem::path path_ =
+        std::filesystem::temp_directory_path() / ("glyphcache-bmfont-" + std::to_string(std::random_device()()));
+};
+
+/// A font of size 10 with a line of 12 and one page. Each of `characters` completes a `char` line.
+std::string font_of(const std::string& common, const std::vector<std::string>& characters,
+                    const std::string& info = "") {
+    std::string file = "info " + info + " size=10\ncommon " + common + " lineHeight=12\npage id=0 file=\"a&b 0.png\"\n";
+    for (const std::string& character : characters)
+        file += "char " + character + " x=0 y=0 width=1 height=1 xadvance=1\n";
+    return file;
 }
 
 bool is_refused(const std::string& file, Errc code, const std::string& words) {
@@ -278,8 +311,6 @@ TEST_CASE("each page is loaded once, and one that fails leaves the others usable
         CHECK(source.drawing(1) == "##./.##");
     }
     CHECK(asked == "lost.pnga&b 0.png");
-    CHECK(fails_with(LoadedSource(fonts, load(fonts, replaced(text_form, "scaleW=4", "scaleW=8")))->image(1, 16),
-                     Errc::image_failed, "8x2"));
 }
 
 TEST_CASE("a character that reaches outside its page is damaged alone") {
@@ -321,7 +352,6 @@ TEST_CASE("what is no drawable BMFont is refused with the way out") {
                      "distance fields"));
     CHECK(is_refused(replaced(xml_form, "<pages>", "<distanceField fieldType=\"sdf\"/><pages>"),
                      Errc::unsupported_format, "distance fields"));
-    CHECK(is_refused(R"({"pages": []})", Errc::unsupported_format, "JSON"));
     CHECK(is_refused(replaced(binary_form(), "BMF\3", "BMF\2"), Errc::unsupported_format, "version 2"));
     CHECK(is_refused(utf16(text_form, false).substr(2), Errc::unsupported_format, "UTF-16"));
 }
@@ -379,4 +409,163 @@ TEST_CASE("a BMFont cut anywhere, or with bytes changed, is refused or gives pic
             try_font(changed);
         }
     }
+}
+
+TEST_CASE("the JSON form is known for a BMFont, and refused by name, however it was saved") {
+    for (const std::string json : {R"({"pages":["a.png"],"chars":[]})", R"({ "font": { "info": { "face": "A" } } })"}) {
+        for (const std::string& file : {json, "\xEF\xBB\xBF\r\n " + json, utf16(json, false)}) {
+            CHECK(gc::is_bmfont(bytes_of(file)));
+            CHECK(is_refused(file, Errc::unsupported_format, "JSON"));
+        }
+        gc::Fonts fonts;
+        CHECK(fails_with(fonts.load_copy("", bytes_of(json)), Errc::not_a_font,
+                         "JSON file, not a font: if it is a BMFont"));
+    }
+    CHECK_FALSE(gc::is_bmfont(bytes_of(R"({"name": "settings"})")));
+}
+
+TEST_CASE("a BMFont without a space gets a blank one that suits its characters") {
+    const auto space_among = [](const std::vector<std::string>& characters) {
+        gc::Fonts fonts;
+        const LoadedSource source(fonts, load(fonts, font_of("", characters)));
+        const gc::GlyphId space = source->glyph_id(' ');
+        REQUIRE(space != 0);
+        CHECK(source.artwork(space).bounds().empty());
+        return source->advance(space);
+    };
+    CHECK(space_among({"id=65 xadvance=7", "id=105 xadvance=3", "id=109 xadvance=8"}) == 3);
+    CHECK(space_among({"id=0 xadvance=9", "id=48 xadvance=7", "id=49 xadvance=7", "id=769 xadvance=0"}) == 7);
+    CHECK(space_among({"id=65 xadvance=7", "id=160 xadvance=2"}) == 2);
+}
+
+TEST_CASE("a space stays blank when its page is lost or it lies outside it") {
+    gc::Fonts fonts;
+    const std::string file = font_of("", {"id=32 x=9 width=3"});
+    for (const std::string& variant : {file, replaced(file, "a&b 0", "lost")})
+        CHECK(LoadedSource(fonts, load(fonts, variant)).drawing(1) == "...");
+}
+
+TEST_CASE("a page that was padded or trimmed draws, and one that was scaled is reported") {
+    for (const char* stated : {"scaleW=3 scaleH=2", "scaleW=2 scaleH=1", "scaleW=8 scaleH=2", "scaleW=256 scaleH=256"})
+        check_is_the_sample(replaced(text_form, "scaleW=4 scaleH=2", stated));
+
+    gc::Fonts fonts;
+    const std::string shrunk = font_of("scaleW=8 scaleH=4", {"id=65", "id=66 x=7"});
+    CHECK(fails_with(LoadedSource(fonts, load(fonts, shrunk))->image(1, 16), Errc::image_failed,
+                     "4x2 pixels, but the characters were placed on a page of 8x4"));
+    const auto on_page = [&](const std::vector<std::string>& rows) {
+        const auto load_rows = [=](const char*, gc::Image& out) { return out.assign(test::mask_of(rows).view()); };
+        return LoadedSource(
+            fonts, gc::load_bmfont(fonts, "", bytes_of(font_of("scaleW=2 scaleH=1", {"id=65 x=1"})), load_rows));
+    };
+    CHECK(on_page({".#..", "...."}).drawing(1) == "#");
+    CHECK(fails_with(on_page({"..#.", "..#."})->image(1, 16), Errc::image_failed, "page of 2x1"));
+}
+
+TEST_CASE("a page is found after its files were moved, converted or renamed") {
+    gc::Fonts fonts;
+    const std::string one_page = replaced(font_of("", {"id=65 width=4"}), "a&b 0.png", "art/Old_0.TGA");
+    for (const char* name : {"Old_0.TGA", "old_0.tga", "Old_0.png", "new.v2.TGA", "new.v2.png", "new.v2_0.png"}) {
+        CAPTURE(name);
+        const Folder folder({{"new.v2.fnt", one_page}, {name, "a&b 0.png"}});
+        CHECK(LoadedSource(fonts, folder.load(fonts, "new.v2.fnt")).drawing(1) == ".##.");
+    }
+    const Folder both({{"new.fnt", one_page}, {"art/Old_0.TGA", "a&b 0.png"}, {"new.png", "a&b 1.png"}});
+    CHECK(LoadedSource(fonts, both.load(fonts, "new.fnt")).drawing(1) == ".##.");
+
+    // Of several pages, none may be taken for another.
+    const Folder several({{"new.fnt", text_form}, {"new.png", "a&b 0.png"}, {"new_1.png", "a&b 1.png"}});
+    const LoadedSource source(fonts, several.load(fonts, "new.fnt"));
+    CHECK(fails_with(source->image(1, 16), Errc::image_failed, "cannot load a&b 0.png"));
+    CHECK(source.drawing(2) == "#.");
+}
+
+TEST_CASE("a base that contradicts the letters gives way to their feet, and the letters stay where they were") {
+    const auto ascent = [](const std::string& base, const std::vector<std::string>& characters,
+                           const std::string& info = "") {
+        gc::Fonts fonts;
+        const LoadedSource source(fonts, load(fonts, font_of("base=" + base, characters, info)));
+        const gc::FontMetrics metrics = source->info().metrics;
+        CHECK(metrics.line_height() == 12);
+        CHECK(metrics.ascent + source.placement(1).box.top == 1);
+        return metrics.ascent;
+    };
+    const std::vector<std::string> letters = {"id=65 yoffset=1 height=8", "id=103 yoffset=4 height=8",
+                                              "id=112 yoffset=4 height=8"};
+    for (const char* wrong : {"26", "12", "0", "-3"}) CHECK(ascent(wrong, letters) == 9);
+    CHECK(ascent("26", letters, "padding=0,0,1,0 outline=1") == 7);
+    CHECK(ascent("10", letters) == 10);
+    CHECK(ascent("9", {"id=65 yoffset=1 height=11"}) == 9); // whole cells
+    CHECK(ascent("26", {"id=1046 yoffset=1 height=8"}) == 9);
+    CHECK(ascent("12", {"id=94 yoffset=1 height=2"}) == 12); // a caret says nothing of the baseline
+}
+
+TEST_CASE("coloured letters on opaque black keep their colour, and look the same on black") {
+    const gc::Colour black = gc::Colour::rgb(0);
+    CHECK(extracted("", "", 15, {{0, 100, 100, 255}, {0, 40, 40, 255}, black}) ==
+          Values{0, 100, 100, 255, 0, 100, 100, 102, 0, 0, 0, 0});
+    CHECK(extracted("", "", 15, {{255, 0, 0, 255}, black}) == Values{255, 0, 0, 255, 0, 0, 0, 0});
+    CHECK(extracted("", "", 15, {{200, 150, 100, 255}, {50, 100, 50, 255}, black}) ==
+          Values{200, 150, 100, 255, 100, 200, 100, 128, 0, 0, 0, 0});
+    CHECK(extracted("", "", 15, {{250, 250, 246, 255}, black}) == Values{250, 0}); // noise on a grey page
+
+    const std::vector<gc::Colour> on_white = {{0, 100, 100, 255}, {}};
+    const std::vector<gc::Colour> fields = {{255, 0, 255, 255}, {0, 255, 0, 255}, black};
+    for (const std::vector<gc::Colour>& texels : {on_white, fields}) {
+        gc::Fonts fonts;
+        const auto load_texels = [&](const char*, gc::Image& out) {
+            return out.assign(test::picture_of(1, texels).view());
+        };
+        const LoadedSource source(fonts, gc::load_bmfont(fonts, "", bytes_of(font_of("", {"id=65"})), load_texels));
+        CHECK(fails_with(source->image(1, 16), Errc::unsupported_format, "colours but no alpha"));
+    }
+}
+
+TEST_CASE("a font's page files decode to no more pixels than their bytes warrant, under whatever names") {
+    // The start of a PNG of 4096x2048 pixels, which is half of what any files may hold.
+    const std::string half("\x89PNG\r\n\x1A\n\0\0\0\rIHDR\0\0\x10\0\0\0\x08\0", 24);
+    const auto pages_drawn = [&](std::size_t file_bytes, const std::vector<std::string>& names) {
+        std::string file = "common lineHeight=1\n";
+        std::map<std::string, std::string> files;
+        for (std::size_t i = 0; i < names.size(); ++i) {
+            const std::string number = std::to_string(i);
+            file += "page id=" + number + " file=" + names[i] + "\nchar id=6" + number + " page=" + number +
+                    " x=0 y=0 width=1 height=1 xadvance=1\n";
+            files[names[i]] = half + std::string(file_bytes, names[i].back());
+        }
+        files["font.fnt"] = file;
+        const Folder folder(files);
+        gc::Fonts fonts;
+        const LoadedSource source(fonts, folder.load(fonts, "font.fnt", [](gc::Bytes, gc::Image& out) {
+            return load_page("a&b 0.png", out);
+        }));
+        int drawn = 0;
+        for (gc::GlyphId glyph = 1; glyph <= names.size(); ++glyph) {
+            const gc::Result<gc::ImageView> image = source->image(glyph, 16);
+            CHECK((image || fails_with(image, Errc::damaged_glyph, "too many pixels")));
+            drawn += image ? 1 : 0;
+        }
+        return drawn;
+    };
+    CHECK(pages_drawn(1000, {"a", "b", "c", "d"}) == 2);
+    CHECK(pages_drawn(40000, {"a", "b", "c", "d"}) == 4);
+    CHECK(pages_drawn(40000, {"a", "./a", "././a", "./././a"}) == 2);
+}
+
+TEST_CASE("large characters cannot all lie on the same pixels, nor dwarf the font's size") {
+    std::vector<std::string> characters;
+    for (int id = 65; id < 65 + 17; ++id) characters.push_back("id=" + std::to_string(id) + " width=1024 height=1024");
+    const auto load_blank = [](const char*, gc::Image& out) { return out.reset({1024, 1024}, gc::PixelFormat::a8); };
+    gc::Fonts fonts;
+    const auto light = gc::BmFontOptions().transparency(gc::Transparency::luminance);
+    const LoadedSource source(fonts, gc::load_bmfont(fonts, "", bytes_of(font_of("", characters)), load_blank, light));
+    for (gc::GlyphId glyph = 1; glyph <= 16; ++glyph) CHECK(source->image(glyph, 1));
+    CHECK(fails_with(source->image(17, 1), Errc::damaged_glyph, "overlap"));
+    CHECK(source->image(1, 1));
+
+    // At 102.4 em a side, it comes to 256 pixels a side at a size of 2.5.
+    gc::Artwork artwork;
+    CHECK(source->info().depends_on_size);
+    CHECK(source->describe(1, 2.4F, artwork));
+    CHECK(fails_with(source->describe(1, 2.6F, artwork), Errc::damaged_glyph, "far larger"));
 }

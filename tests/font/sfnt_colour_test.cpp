@@ -259,6 +259,11 @@ TEST_CASE("a picture that is too large, or would swell, is refused before any la
                 "limit");
     check_error(gc::decode_with_stb_image(png_file(8000, 8000, {}), image), Errc::image_failed, "cut short");
     check_error(gc::decode_with_stb_image(png_file(2, 2, swelling), image), Errc::image_failed, "damaged");
+    check_error(gc::decode_with_stb_image(png_file(8192, 8192, swelling), image), Errc::limit_exceeded,
+                "for a file of");
+    // A run-length TGA of 4096x4096 pixels, which its bytes cannot fill.
+    const Data tga = Data().u8({0, 0, 11}).pad_to(12).u8({0, 16, 0, 16, 8, 0}).pad_to(90000);
+    check_error(gc::decode_with_stb_image(tga, image), Errc::image_failed, "cut short");
     CHECK(memory.largest < 200000);
     CHECK(gc::decode_with_stb_image(png_file(2047, 1000, swelling), image).ok());
 }

@@ -224,7 +224,9 @@ TEST_CASE("subroutines cannot multiply a glyph's depth, points or work without b
              {"return", "glyph_steps"}, {repeated("32767 ", 48) + "rlineto", "operands"}}) {
         std::vector<std::string> subroutines = {innermost};
         for (int i = 0; i < 9; ++i) subroutines.push_back(repeated(std::to_string(i - 107) + " callsubr ", 50));
-        check_last_glyph_damaged(cff_font("-98 callsubr", subroutines), words);
+        test::Tables tables = cff_font("-98 callsubr", subroutines);
+        tables["zzzz"].pad_to(2 * gc::limits::glyph_steps); // a smaller file runs out of steps first
+        check_last_glyph_damaged(tables, words);
     }
 }
 

@@ -1,5 +1,6 @@
 // Reads any bytes as a BMFont, and asks for all that a cache could ask of it.
 #include <glyphcache/font/picture_fonts/bmfont_source.hpp>
+#include <glyphcache/raster/painter.hpp>
 
 #include <cstdlib>
 #include <cstring>
@@ -32,6 +33,10 @@ void use_glyph(gc::Source& source, gc::GlyphId glyph) {
     if (!image) return;
     require(image->size() == artwork.image().size);
     require(gc::Image().assign(*image).ok());
+    if (glyph > 26) return;
+    gc::detail::Recipe recipe;
+    recipe.scale = 16 / source.info().units_per_em;
+    (void)gc::detail::Painter({}).paint(artwork, *image, recipe);
 }
 
 } // namespace

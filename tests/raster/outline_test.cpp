@@ -46,8 +46,9 @@ bool needs_scanlines(const gc::Artwork& artwork, const Recipe& recipe) {
     gc::detail::Rasteriser rasteriser({});
     gc::detail::Canvas canvas({});
     const gc::Point offset{static_cast<float>(-rect.x), static_cast<float>(-rect.y)};
+    gc::detail::PaintBudget budget(recipe, rect.size());
     REQUIRE(rasteriser.fill({artwork.path().verbs(), artwork.path().points(), recipe.scale, offset}, rect.size(), false,
-                            canvas));
+                            budget, canvas));
     return rasteriser.used_scanlines();
 }
 

@@ -19,7 +19,7 @@ struct Exercised {
 inline void exercise_glyph(glyphcache::Source& source, glyphcache::GlyphId glyph, glyphcache::detail::Painter& painter,
                            Exercised& result) {
     namespace gc = glyphcache;
-    constexpr float size_px = 12;
+    constexpr float size_px = 24;
     if (!gc::detail::within(source.advance(glyph), 0, 65535)) result.broken_promise = "an advance is out of range";
     gc::Artwork artwork;
     if (!source.describe(glyph, size_px, artwork)) {
@@ -36,10 +36,10 @@ inline void exercise_glyph(glyphcache::Source& source, glyphcache::GlyphId glyph
         if (image->size() != artwork.image().size) result.broken_promise = "a picture is not of the size described";
         pixels = *image;
     }
-    // Scaled by its own bounds, so that a tiny em makes no huge picture.
-    const gc::Box bounds = artwork.bounds();
     gc::detail::Recipe recipe;
-    recipe.scale = size_px / (1 + bounds.width() + bounds.height());
+    recipe.em = size_px;
+    recipe.scale = size_px / source.info().units_per_em;
+    recipe.spread = glyph % 4 == 1 ? 2 : 0;
     if (painter.paint(artwork, pixels, recipe)) ++result.painted;
 }
 

@@ -1,4 +1,4 @@
-// Font files: reading one, and counting its faces.
+// Font files: reading one, counting its faces, and the encodings of old ones.
 #pragma once
 
 #include "detail/vector.hpp"
@@ -27,6 +27,10 @@ private:
 
 /// How many faces a collection (.ttc, .otc) has; 1 for a plain font. FontOptions::face chooses among them.
 Result<int> count_faces(Bytes bytes);
+
+/// For a Source of your own: the byte under which a Macintosh `cmap` subtable, with this encoding id and this value in
+/// its language field, lists a character. Negative if it has none. An encoding that isn't known has only ASCII.
+int macintosh_byte(char32_t codepoint, std::uint32_t encoding, std::uint32_t language);
 
 } // namespace v0
 } // namespace glyphcache

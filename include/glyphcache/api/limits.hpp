@@ -11,6 +11,9 @@ namespace limits {
 inline constexpr std::size_t file_bytes = std::size_t{512} << 20;
 inline constexpr int image_side = 16384;
 inline constexpr std::size_t image_pixels = std::size_t{64} << 20;
+/// A picture file may decode to the greater of these two, and so may all the pages of a BMFont together.
+inline constexpr std::size_t small_file_pixels = std::size_t{16} << 20;
+inline constexpr std::size_t pixels_per_file_byte = 258; ///< the most that a PNG of 8-bit RGBA can reach
 
 // The registry.
 inline constexpr std::size_t fonts = 4096;
@@ -61,17 +64,27 @@ inline constexpr std::size_t bmfont_pages = 1024;
 inline constexpr std::size_t bmfont_kerning_pairs = std::size_t{1} << 21;
 inline constexpr int picture_font_length = 65535; ///< the magnitude of a size, offset or advance, in the font's pixels
 inline constexpr std::size_t picture_font_pixels = std::size_t{256} << 20; ///< in all that one font has loaded
+/// A BMFont character with more pixels is large. Those drawn may have as many in all as their pages, or
+/// small_file_pixels. One that is also past glyph_square_ems is drawn only at sizes that bring it under this.
+inline constexpr std::size_t large_character_pixels = std::size_t{1} << 16;
 inline constexpr float icon_ems = 64; ///< the magnitude of an icon's size, offset or advance
 
 // One glyph of a TrueType or OpenType font. Past these, the glyph counts as damaged.
 inline constexpr std::size_t glyph_points = std::size_t{1} << 17; ///< in all its components and layers
 inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstring bytes run, and records visited
-inline constexpr int glyph_nesting = 16;                          ///< of components, and of subroutines
+/// In a small file those two are less: these, and one more point for every 16 bytes of the file, or step for every 2.
+inline constexpr std::size_t small_file_points = std::size_t{1} << 14;
+inline constexpr std::size_t small_file_steps = std::size_t{1} << 15;
+inline constexpr int glyph_nesting = 16;       ///< of components, and of subroutines
+inline constexpr float glyph_square_ems = 256; ///< in its box; a quarter of it for layers or a bitmap
 inline constexpr std::size_t glyph_layers = 4096;
-inline constexpr std::size_t charstring_operands = 50000; ///< that draw, with its subroutines
-inline constexpr std::size_t cff_dict_bytes = 16384;      ///< past this, the whole font does
+inline constexpr std::size_t glyph_bitmap_pixels = std::size_t{1} << 20; ///< only FreeType reads larger ones
+inline constexpr std::size_t charstring_operands = 50000;                ///< that draw, with its subroutines
+inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past this, the whole font does
 
-// Painting one glyph.
+// Painting one glyph. An em counts as 24 device pixels at least.
+inline constexpr float outline_ems = 1024;                          ///< the length of its outline, in all layers
+inline constexpr float layer_square_ems = 1024;                     ///< in the boxes of all a colour glyph's layers
 inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
 

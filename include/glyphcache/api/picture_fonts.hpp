@@ -148,7 +148,7 @@ Result<Font> add_icons(Fonts& fonts, std::string_view name, View<const Icon> ico
 /// Adds a proportional pixel font of printable ASCII. Its em is 8 pixels, so it is crisp at sizes 8, 16, 24 and so on.
 Result<Font> load_builtin(Fonts& fonts, std::string_view name = {});
 
-/// Whether the bytes begin as a BMFont's .fnt file does, in any of its forms.
+/// Whether the bytes begin as a BMFont's .fnt file does, in any of its forms, even those that the loaders refuse.
 bool is_bmfont(Bytes file);
 
 /// Adds the font in a .fnt file's bytes, which need not outlive the call. Its em is the size that it was exported at.
@@ -166,6 +166,7 @@ Result<Font> load_bmfont(Fonts& fonts, std::string_view name, Bytes file, Load l
 }
 
 /// The same from a path. Each page is read from the font's folder when first drawn, with the options' decoder.
+/// One that is missing is sought under the names that moving, converting or renaming the files would have given it.
 Result<Font> load_bmfont_file(Fonts& fonts, std::string_view name, TextView path, const BmFontOptions& options);
 
 /// Adds the sheet in `grid.pixels()`. A white or A8 sheet is a mask; the text's colour multiplies any other.

@@ -80,6 +80,7 @@ public:
     GLYPHCACHE_NOINLINE static Recipe recipe(const Registry& fonts, const Key& key, const Look& look) {
         Recipe recipe;
         if (!key.shows(Subject::bar)) recipe.scale = size_px(key) / face_of(fonts, key).info().units_per_em;
+        recipe.em = size_px(key);
         recipe.shift_x = static_cast<float>(key.get(Key::phase)) / phase_steps;
         recipe.sigma = static_cast<float>(look.sigma) / sigma_steps;
         recipe.spread = static_cast<float>(look.spread) / spread_steps;

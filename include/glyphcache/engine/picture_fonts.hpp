@@ -3,7 +3,7 @@
 
 #include "../api/picture_fonts.hpp"
 #include "../font/fonts.hpp"
-#include "../font/picture_fonts/bmfont_pages.hpp"
+#include "../font/picture_fonts/bmfont_files.hpp"
 #include "../font/picture_fonts/bmfont_source.hpp"
 #include "../font/picture_fonts/builtin.hpp"
 #include "../font/picture_fonts/grid.hpp"
@@ -42,7 +42,9 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> load_builtin(Fonts& fonts, std::stri
     return fonts.add(name, make_owned<detail::BuiltinSource>(fonts.allocator()));
 }
 
-GLYPHCACHE_API bool is_bmfont(Bytes file) { return detail::is_binary_bmfont(file) || detail::is_text_bmfont(file); }
+GLYPHCACHE_API bool is_bmfont(Bytes file) {
+    return detail::is_binary_bmfont(file) || detail::is_text_bmfont(file) || detail::is_json_bmfont(file);
+}
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> load_bmfont_file(Fonts& fonts, std::string_view name, TextView path,
                                                              const BmFontOptions& options) {

@@ -47,6 +47,8 @@ public:
             metrics.underline_thickness = em / 14;
             metrics.underline_offset = em / 10;
         }
+        // Many pixel fonts have the wrong sign here. A gap of one stroke stays on their grid.
+        if (metrics.underline_offset < 0) metrics.underline_offset = metrics.underline_thickness;
         if (metrics.strike_thickness <= 0) {
             metrics.strike_thickness = metrics.underline_thickness;
             metrics.strike_offset =

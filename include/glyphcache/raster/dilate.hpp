@@ -53,9 +53,12 @@ private:
 
     Ink* at(int x, int y) { return nearest_.data() + (y + 1) * pitch_ + x + 1; }
 
-    GLYPHCACHE_NOINLINE void take_if_nearer(Ink* own, int step_x, int step_y) const {
+    GLYPHCACHE_INLINE void take_if_nearer(Ink* own, int step_x, int step_y) const {
         const Ink& offered = own[step_y * pitch_ + step_x];
-        if (offered.distance >= own->distance) return;
+        if (offered.distance < own->distance) measure_and_take(own, offered, step_x, step_y);
+    }
+
+    GLYPHCACHE_NOINLINE static void measure_and_take(Ink* own, const Ink& offered, int step_x, int step_y) {
         const auto x = static_cast<std::int16_t>(offered.x + step_x);
         const auto y = static_cast<std::int16_t>(offered.y + step_y);
         const float across = greater(std::fabs(static_cast<float>(x)) - 0.5F, 0.0F);

@@ -32,9 +32,10 @@ class Flattener {
 public:
     explicit Flattener(const Allocator& allocator) : placed_(allocator), curves_(allocator), tall_(allocator) {}
 
-    /// Makes `polygon` the outline, in a picture of `size` that holds all its points. False past the limit.
+    /// Makes `polygon` the outline, in a picture of `size` that holds all its points. False if it is longer
+    /// than `most_px`, or has too many vertices.
     [[nodiscard]] GLYPHCACHE_NOINLINE bool flatten(const PlacedOutline& outline, Size size, EdgeLength edge_length,
-                                                   Polygon& polygon) {
+                                                   float most_px, Polygon& polygon) {
         polygon.reset(size);
         if (outline.verbs.size() > limits::outline_length) return false;
         // The larger the picture, the more of a pixel is lost to rounding.
@@ -43,7 +44,7 @@ public:
         // All curves are measured first, so that the loops over their edges don't wait to learn their lengths.
         const std::uint64_t vertices =
             measure(outline.verbs, edge_length == EdgeLength::any ? 0 : 1 / static_cast<float>(longest));
-        if (length_px_ > static_cast<float>(limits::outline_length) || !polygon.reserve(vertices)) return false;
+        if (length_px_ > most_px || !polygon.reserve(vertices)) return false;
         tall_.resize_unwritten(curves_.size());
         std::uint32_t* tall = tall_.data();
         int* const xs = polygon.xs();

@@ -13,13 +13,14 @@ namespace detail {
 class Offsetter {
 public:
     /// `distance_px` is positive for the outside of clockwise contours, and negative for that of anticlockwise ones.
-    Offsetter(float distance_px, Polygon& out) : radius_(distance_px * subpixels), out_(out) {
+    Offsetter(float distance_px, std::size_t most_vertices, Polygon& out)
+        : radius_(distance_px * subpixels), most_vertices_(most_vertices), out_(out) {
         // The chords of an arc stray from it by a fiftieth of a pixel at most.
         const float step = lesser(std::sqrt(0.16F / std::fabs(distance_px)), 0.75F);
         turn_ = {std::cos(step), std::copysign(std::sin(step), distance_px)};
     }
 
-    /// Adds to the output, which has the same size. False past the limit.
+    /// Adds to the output, which has the same size. False if that would get too many vertices.
     [[nodiscard]] bool offset(const Polygon& polygon) {
         for (const Polygon::Contour contour : polygon.contours()) {
             Side last;
@@ -55,7 +56,7 @@ private:
 
     GLYPHCACHE_NOINLINE void add_beside(FixedPoint at, Point normal) {
         const std::size_t index = out_.vertex_count();
-        within_limit_ = out_.extend(1);
+        within_limit_ = index < most_vertices_ && out_.extend(1);
         if (!within_limit_) return;
         out_.xs()[index] = clamped(at.x + static_cast<int>(normal.x * radius_), 0, out_.size().width * subpixels);
         out_.ys()[index] = clamped(at.y + static_cast<int>(normal.y * radius_), 0, out_.size().height * subpixels);
@@ -79,6 +80,7 @@ private:
     }
 
     float radius_;
+    std::size_t most_vertices_;
     Point turn_;
     Polygon& out_;
     bool within_limit_ = true;

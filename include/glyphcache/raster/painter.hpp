@@ -38,9 +38,10 @@ public:
         GLYPHCACHE_TRY(validate_image_size(padded.size()));
 
         const Rect rect = grown(padded, -blur_padding(recipe.sigma));
+        budget_ = PaintBudget(recipe, rect.size());
         const PlacedOutline outline = placed(input, rect);
         GLYPHCACHE_TRY(is_outline(*input.artwork)
-                           ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, shape_)
+                           ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, budget_, shape_)
                            : paint_picture(*input.artwork, input.image, outline, rect.size(), recipe));
         const bool spreads = recipe.spread >= pixel_tolerance;
         const bool blurs = padded != rect;
@@ -59,17 +60,16 @@ public:
         return paint({&artwork, artwork.bounds(), image, recipe, {&blur, &spread}});
     }
 
-    /// A step of paint(), reached through EffectCode. It grows the shape: from its outline if it has one, which is
-    /// exact. Gamma comes between growing and hollowing, so both are done here too.
+    /// A step of paint(), reached through EffectCode. It grows the shape: from its outline if it has one and the budget
+    /// allows, which is exact. Gamma comes between growing and hollowing, so both are done here too.
     GLYPHCACHE_COLD static Result<void> spread(Painter& painter, const PaintInput& input) {
         const Recipe& recipe = input.recipe;
         const MutableImageView shape = painter.shape_.view();
         Canvas& grown_shape = painter.other_;
-        if (is_outline(*input.artwork)) {
-            const Rect rect = grown(picture_rect(input.ink, recipe), -blur_padding(recipe.sigma));
-            GLYPHCACHE_TRY(painter.rasteriser_.fill_spread(placed(input, rect), shape.size(), recipe.spread,
-                                                           recipe.unsmoothed, grown_shape));
-        } else {
+        const Rect rect = grown(picture_rect(input.ink, recipe), -blur_padding(recipe.sigma));
+        if (!is_outline(*input.artwork) ||
+            !painter.rasteriser_.fill_spread(placed(input, rect), shape.size(), recipe.spread, recipe.unsmoothed,
+                                             painter.budget_, grown_shape)) {
             painter.dilator_.dilate(shape, recipe.spread, recipe.unsmoothed,
                                     grown_shape.reset(shape.size(), PixelFormat::a8));
         }
@@ -123,11 +123,14 @@ private:
             box = moved(scaled(artwork.image().box, recipe.scale), outline.offset);
             if (artwork.image().pixel_art && !recipe.unsmoothed) sampling = Sampling::squares;
         } else {
-            const int times = recipe.unsmoothed ? 1 : layer_oversampling(size);
+            const Result<int> oversampling = layer_oversampling(outline, artwork.layers(), size, budget_);
+            GLYPHCACHE_TRY(oversampling);
+            const int times = recipe.unsmoothed ? 1 : *oversampling;
+            budget_.enlarge(times);
             const MutableImageView layered =
                 other_.reset({size.width * times, size.height * times}, PixelFormat::rgba8_premultiplied);
             GLYPHCACHE_TRY(
-                paint_layers(outline.enlarged(times), artwork.layers(), recipe, rasteriser_, shape_, layered));
+                paint_layers(outline.enlarged(times), artwork.layers(), recipe, budget_, rasteriser_, shape_, layered));
             image = layered;
         }
 
@@ -147,6 +150,7 @@ private:
     Blur blur_;
     Canvas shape_;
     Canvas other_;
+    PaintBudget budget_;
     ImageView picture_; // as far as it has been painted
 };
 

@@ -4,7 +4,6 @@
 #include "../api/detail/vector.hpp"
 #include "../api/geometry.hpp"
 #include "../api/limits.hpp"
-#include "../api/result.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -79,11 +78,6 @@ public:
     [[nodiscard]] int* ys() { return ys_.data(); }
     [[nodiscard]] const int* xs() const { return xs_.data(); }
     [[nodiscard]] const int* ys() const { return ys_.data(); }
-
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static Result<void> too_long() {
-        return Error(Errc::limit_exceeded, "a glyph's outline is past the limit of %zu pixels of length",
-                     limits::outline_length);
-    }
 
 private:
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow(std::uint64_t count) {

@@ -13,6 +13,7 @@ namespace detail {
 /// Lengths are device pixels.
 struct Recipe {
     float scale = 1;         ///< device pixels per font unit
+    float em = 0;            ///< which sets the budget; 0 leaves that to the size of the picture
     float shift_x = 0;       ///< the subpixel phase, from 0 up to 1
     float sigma = 0;         ///< of the Gaussian blur
     float spread = 0;        ///< a round dilation before the blur; any at all implies `silhouette`

@@ -29,11 +29,12 @@ public:
             const Footprint rows = footprint(y, box.top, box.bottom, source.height, sampling);
             std::uint8_t* out = target.row(y);
             for (const Footprint& columns : columns_) {
-                const Colour texel = mean(source, columns, rows, is_premultiplied(target.format));
-                if (is_mask(target.format))
-                    *out = texel.a;
-                else
+                if (is_mask(target.format)) {
+                    *out = mean_alpha(source, columns, rows);
+                } else {
+                    const Colour texel = mean(source, columns, rows, is_premultiplied(target.format));
                     store_texel(out, swap_red_and_blue(texel, is_bgra(source.format)));
+                }
                 out += bytes_per_pixel(target.format);
             }
         }
@@ -86,6 +87,20 @@ private:
                 static_cast<float>((to - last) * share), static_cast<float>(share)};
     }
 
+    static std::uint8_t level(float value) { return static_cast<std::uint8_t>(lesser(value + 0.5F, 255.0F)); }
+
+    static std::uint8_t mean_alpha(ImageView source, const Footprint& columns, const Footprint& rows) {
+        const std::ptrdiff_t step = bytes_per_pixel(source.format);
+        float sum = 0;
+        for (int y = rows.first; y <= rows.last; ++y) {
+            const float row_weight = rows.weight(y);
+            const std::uint8_t* const alphas = source.row(y) + (step - 1);
+            for (int x = columns.first; x <= columns.last; ++x)
+                sum += row_weight * columns.weight(x) * static_cast<float>(alphas[x * step]);
+        }
+        return level(sum);
+    }
+
     static Colour mean(ImageView source, const Footprint& columns, const Footprint& rows, bool premultiply) {
         float sums[4] = {};
         for (int y = rows.first; y <= rows.last; ++y) {
@@ -103,7 +118,6 @@ private:
         }
         if (sums[3] < 0.5F) return {0, 0, 0, 0};
         const float to_level = 1 / (premultiply ? 255 : sums[3]);
-        const auto level = [](float value) { return static_cast<std::uint8_t>(lesser(value + 0.5F, 255.0F)); };
         return {level(sums[0] * to_level), level(sums[1] * to_level), level(sums[2] * to_level), level(sums[3])};
     }
 

@@ -9,16 +9,26 @@ namespace detail {
 
 class ScanlineFiller {
 public:
-    explicit ScanlineFiller(const Allocator& allocator) : ends_(allocator), crossings_(allocator) {}
+    explicit ScanlineFiller(const Allocator& allocator) : ends_(allocator), crossings_(allocator), spare_(allocator) {}
 
-    /// Adds the spans inside the polygon to `accumulator`: of 16 scanlines a pixel, or of the pixels' centres alone.
-    /// False past the limit.
-    [[nodiscard]] GLYPHCACHE_NOINLINE bool fill(const Polygon& polygon, bool unsmoothed, Accumulator& accumulator) {
-        // A vast outline gets fewer scanlines, so that its crossings stay within the limit.
-        int spacing_bits = unsmoothed ? subpixel_bits : subpixel_bits - 4;
-        while (count_crossings(polygon, spacing_bits) > limits::outline_length) {
-            if (++spacing_bits > subpixel_bits) return false;
+    /// The most scanlines that a pixel gets is 16, and spacings are powers of two.
+    static constexpr int finest_spacing_bits = subpixel_bits - 4;
+
+    /// Chooses the finest spacing, from `finest_bits` to `coarsest_bits`, at which the polygon has no more than `most`
+    /// crossings. False if there is none, and then the coarsest is chosen.
+    GLYPHCACHE_NOINLINE bool choose_spacing(const Polygon& polygon, int finest_bits, int coarsest_bits,
+                                            std::size_t most) {
+        for (spacing_bits_ = finest_bits;; ++spacing_bits_) {
+            crossing_count_ = count_crossings(polygon, spacing_bits_);
+            if (crossing_count_ <= most || spacing_bits_ == coarsest_bits) return crossing_count_ <= most;
         }
+    }
+    [[nodiscard]] std::uint64_t crossing_count() const { return crossing_count_; }
+
+    /// After choose_spacing(): adds the spans inside the polygon to `accumulator`. Unsmoothed, they end on whole
+    /// pixels.
+    GLYPHCACHE_NOINLINE void fill(const Polygon& polygon, bool unsmoothed, Accumulator& accumulator) {
+        const int spacing_bits = spacing_bits_;
         list_crossings(polygon, spacing_bits);
 
         // Unsmoothed, a crossing moves to the nearest border between pixels.
@@ -45,7 +55,6 @@ public:
                 Accumulator::add_upright(cells, x, covered - std::exchange(was_covered, covered));
             }
         }
-        return true;
     }
 
 private:
@@ -103,29 +112,56 @@ private:
         }
     }
 
-    /// Shell's sort, which for the usual handful of values is an insertion sort.
-    static void sort(std::uint32_t* values, std::size_t count) {
-        if (GLYPHCACHE_UNLIKELY(count > 16)) sort_roughly(values, count);
-        insert_across(1, values, count);
-    }
-
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE static void sort_roughly(std::uint32_t* values, std::size_t count) {
-        std::size_t gap = 1;
-        while (gap * 16 < count) gap = gap * 3 + 1;
-        for (; gap > 1; gap /= 3) insert_across(gap, values, count);
-    }
-
-    GLYPHCACHE_INLINE static void insert_across(std::size_t gap, std::uint32_t* values, std::size_t count) {
-        for (std::size_t i = gap; i < count; ++i) {
+    /// By insertion for the usual handful of values.
+    void sort(std::uint32_t* values, std::size_t count) {
+        if (GLYPHCACHE_UNLIKELY(count > 40)) return sort_by_digits(values, count);
+        for (std::size_t i = 1; i < count; ++i) {
             const std::uint32_t value = values[i];
             std::size_t at = i;
-            for (; at >= gap && values[at - gap] > value; at -= gap) values[at] = values[at - gap];
+            for (; at > 0 && values[at - 1] > value; --at) values[at] = values[at - 1];
             values[at] = value;
+        }
+    }
+
+    /// A radix sort, whose time no order can change. Its four passes leave the values where they were.
+    GLYPHCACHE_NOINLINE void sort_by_digits(std::uint32_t* values, std::size_t count) {
+        spare_.resize_unwritten(count);
+        std::uint32_t used_bits = 0;
+        for (std::size_t i = 0; i < count; ++i) used_bits |= values[i];
+        if (used_bits >> 24 == 0)
+            sort_by_four_digits<6>(values, spare_.data(), count);
+        else
+            sort_by_four_digits<8>(values, spare_.data(), count);
+    }
+
+    template <unsigned Bits>
+    static void sort_by_four_digits(std::uint32_t* from, std::uint32_t* to, std::size_t count) {
+        constexpr std::uint32_t digits = 1U << Bits;
+        std::uint32_t starts[digits][4] = {};
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t value = from[i];
+            ++starts[value % digits][0];
+            ++starts[(value >> Bits) % digits][1];
+            ++starts[(value >> 2 * Bits) % digits][2];
+            ++starts[value >> 3 * Bits][3];
+        }
+        std::uint32_t totals[4] = {};
+        for (auto& start : starts) {
+            for (int pass = 0; pass < 4; ++pass) {
+                totals[pass] += start[pass];
+                start[pass] = totals[pass] - start[pass];
+            }
+        }
+        for (unsigned pass = 0; pass < 4; ++pass, std::swap(from, to)) {
+            for (std::size_t i = 0; i < count; ++i) to[starts[(from[i] >> pass * Bits) % digits][pass]++] = from[i];
         }
     }
 
     Vector<std::uint32_t> ends_;
     Vector<std::uint32_t> crossings_;
+    Vector<std::uint32_t> spare_;
+    std::uint64_t crossing_count_ = 0;
+    int spacing_bits_ = 0;
 };
 
 } // namespace detail

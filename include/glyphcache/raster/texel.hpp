@@ -8,7 +8,7 @@ inline namespace v0 {
 namespace detail {
 
 /// The texel in its own order of channels. A mask's has the colour that its format stands for.
-inline Colour load_texel(const std::uint8_t* at, PixelFormat format) {
+GLYPHCACHE_INLINE Colour load_texel(const std::uint8_t* at, PixelFormat format) {
     if (!is_mask(format)) return {at[0], at[1], at[2], at[3]};
     return is_premultiplied(format) ? Colour{*at, *at, *at, *at} : Colour{}.with_alpha(*at);
 }

@@ -11,17 +11,20 @@ namespace detail {
 class ImageLoader {
 public:
     virtual ~ImageLoader() = default;
-    /// `file` is a BMFont page's, and `codepoint` an icon's.
-    virtual Result<void> load(const char* file, char32_t codepoint, Image& out) = 0;
+    /// The number of a BMFont's page when it has no other.
+    static constexpr char32_t only_page = 0xFFFFFFFF;
+
+    /// A BMFont's page has a `file` and a `number`. An icon's `number` is its codepoint.
+    virtual Result<void> load(const char* file, char32_t number, Image& out) = 0;
+    /// Under which a failure of load() is reported.
+    [[nodiscard]] virtual Errc code_for(const Error& /*failure*/) const { return Errc::image_failed; }
 };
 
 template <class Load> Owned<ImageLoader> make_image_loader(const Allocator& allocator, Load load) {
     class Holder final : public ImageLoader {
     public:
         explicit Holder(Load&& held) : load_(std::move(held)) {}
-        Result<void> load(const char* file, char32_t codepoint, Image& out) override {
-            return load_(file, codepoint, out);
-        }
+        Result<void> load(const char* file, char32_t number, Image& out) override { return load_(file, number, out); }
 
     private:
         Load load_;

@@ -90,8 +90,10 @@ public:
     }
 
     /// `bytes` must outlive it. Given `ignore_sbix`, FreeType shows the outlines that such pictures would hide.
-    Result<void> open(Bytes bytes, int index, bool ignore_sbix = false) {
-        if (index < 0 || index > 0xFFFF) return Error(Errc::invalid_value, "a font file has no face %d", index);
+    /// The instance is left for vary() to choose.
+    Result<void> open(Bytes bytes, int face_and_instance, bool ignore_sbix = false) {
+        if (face_and_instance < 0) return Error(Errc::invalid_value, "a font file has no face %d", face_and_instance);
+        const int index = face_and_instance & 0xFFFF;
         if (bytes.empty()) return Error(Errc::not_a_font, "the font file is empty");
         FT_Error error = FT_New_Library(&memory_, &library_);
         if (error != 0) return refusal(error);
@@ -123,6 +125,22 @@ public:
         copy = {static_cast<FT_Byte*>(allocator_.allocate(size)), size};
         if (FT_Load_Sfnt_Table(face_, tag, 0, copy.data(), &size) != 0) copy = copy.slice(0, 0);
         return copy;
+    }
+
+    /// A table that may be large: `file` from its start on if that holds it as it stands, and otherwise a copy.
+    Bytes table_in(Bytes file, Tag tag) {
+        const bool is_collection = long_field(file, 0) == make_tag("ttcf");
+        const auto index = static_cast<std::uint64_t>(face_->face_index & 0xFFFF);
+        const std::uint64_t header = is_collection ? long_field(file, 12 + 4 * index) : 0;
+        const std::uint64_t count = long_field(file, header) == make_tag("OTTO") ? field(file, header + 4) : 0;
+        for (std::uint64_t record = header + 12; record < header + 12 + 16 * count; record += 16) {
+            const std::uint32_t start = long_field(file, record + 8);
+            const std::uint32_t size = long_field(file, record + 12);
+            // FreeType reads on past a table's stated end.
+            if (long_field(file, record) == tag && size != 0 && std::uint64_t{start} + size <= file.size())
+                return file.slice(start, file.size() - start);
+        }
+        return table(tag);
     }
 
     /// From the `name` table, in English if it has that; empty if the name is not there.
@@ -167,15 +185,16 @@ public:
         return out;
     }
 
-    /// Moves to the instance that the options name, and gives its coordinates; none if they name no instance or axis.
-    Result<std::vector<Variation>> vary(const FreeTypeOptions& options) {
-        if (options.instance().empty() && options.axes().empty()) return std::vector<Variation>();
+    /// Moves to the instance and the axes that the options ask for. The result is empty if they ask for none.
+    Result<NamedInstance> vary(const FreeTypeOptions& options) {
+        const auto number = static_cast<std::size_t>(options.face() >> 16);
+        if (options.instance().empty() && number == 0 && options.axes().empty()) return NamedInstance();
         const FontChoices offered = choices();
-        Result<std::vector<Variation>> place = starting_place(offered, options.instance());
+        Result<NamedInstance> place = starting_place(offered, options.instance(), number);
         GLYPHCACHE_TRY(place);
-        for (const Variation& wanted : options.axes()) GLYPHCACHE_TRY(set_axis(offered, wanted, *place));
+        for (const Variation& wanted : options.axes()) GLYPHCACHE_TRY(set_axis(offered, wanted, place->coordinates));
         std::vector<FT_Fixed> coordinates;
-        for (const Variation& variation : *place) coordinates.push_back(to_16_16(variation.value));
+        for (const Variation& variation : place->coordinates) coordinates.push_back(to_16_16(variation.value));
         const FT_Error error =
             FT_Set_Var_Design_Coordinates(face_, static_cast<FT_UInt>(coordinates.size()), coordinates.data());
         if (error != 0) return refusal(error);
@@ -192,13 +211,20 @@ private:
         return {code, "FreeType cannot read the font: %s", describe_error(error)};
     }
 
-    static Result<std::vector<Variation>> starting_place(const FontChoices& offered, std::string_view instance) {
-        std::vector<Variation> defaults;
-        for (const FontAxis& axis : offered.axes) defaults.push_back({axis.tag, axis.default_value});
+    /// Instances are numbered from 1. A name counts before a number.
+    static Result<NamedInstance> starting_place(const FontChoices& offered, std::string_view instance,
+                                                std::size_t number) {
+        if (instance.empty() && number > offered.instances.size()) {
+            return Error(Errc::invalid_value, "the face index names instance %zu, but the font has %zu", number,
+                         offered.instances.size());
+        }
+        if (instance.empty() && number != 0) return offered.instances[number - 1];
+        NamedInstance defaults;
+        for (const FontAxis& axis : offered.axes) defaults.coordinates.push_back({axis.tag, axis.default_value});
         if (instance.empty()) return defaults;
         std::string names;
         for (const NamedInstance& known : offered.instances) {
-            if (known.name == instance) return known.coordinates;
+            if (known.name == instance) return known;
             names += (names.empty() ? "" : ", ") + known.name;
         }
         return Error(Errc::invalid_value, "the font has no instance named \"%.80s\"; it has %s",

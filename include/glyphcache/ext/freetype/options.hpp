@@ -18,7 +18,8 @@ enum class Hinting : std::uint8_t {
 
 class FreeTypeOptions {
 public:
-    /// Which face of a collection to load. The default is 0.
+    /// Which face of a collection to load. The default is 0. As in FreeType and fontconfig, the bits from 16 up may
+    /// number a named instance of a variable font, from 1.
     FreeTypeOptions& face(int index) {
         face_ = index;
         return *this;

@@ -3,8 +3,6 @@
 
 #include "strikes.hpp"
 
-#include FT_ADVANCES_H
-
 namespace glyphcache {
 inline namespace v0 {
 namespace freetype_detail {
@@ -33,14 +31,15 @@ public:
                 Errc::unsupported_format,
                 "the font's colour glyphs are all COLRv1, which cannot be drawn: use its COLRv0 or CBDT build");
         }
-        const Result<std::vector<Variation>> place = outlines->vary(options);
+        const Result<NamedInstance> place = outlines->vary(options);
         GLYPHCACHE_TRY(place);
-        variations_ = *place;
+        variations_ = place->coordinates;
         // Tricky fonts assemble their glyphs by hinting instructions.
         hinting_ = FT_IS_TRICKY(face_) ? Hinting::full : options.hinting();
+        if (outlines_) loader_.open(*outlines, bytes, hinting_);
         choose_character_map();
         family_ = name(TT_NAME_ID_TYPOGRAPHIC_FAMILY, TT_NAME_ID_FONT_FAMILY, face_->family_name);
-        style_ = options.instance();
+        style_ = place->name;
         if (style_.empty())
             style_ = name(TT_NAME_ID_TYPOGRAPHIC_SUBFAMILY, TT_NAME_ID_FONT_SUBFAMILY, face_->style_name);
         gather_info();
@@ -53,6 +52,11 @@ public:
         if (!face_->charmap) return 0;
         const FT_Encoding encoding = face_->charmap->encoding;
         if (encoding == FT_ENCODING_UNICODE) return FT_Get_Char_Index(face_.get(), codepoint);
+        if (is_macintosh(face_->charmap)) {
+            const auto language = static_cast<std::uint32_t>(FT_Get_CMap_Language_ID(face_->charmap));
+            const int byte = macintosh_byte(codepoint, face_->charmap->encoding_id, language);
+            return byte < 0 ? 0 : FT_Get_Char_Index(face_.get(), static_cast<FT_ULong>(byte));
+        }
         if (encoding != FT_ENCODING_MS_SYMBOL) return codepoint < 0x80 ? FT_Get_Char_Index(face_.get(), codepoint) : 0;
         // A symbol font keeps its characters at U+0020 or at U+F020, and answers to both.
         const GlyphId glyph = FT_Get_Char_Index(face_.get(), codepoint);
@@ -66,24 +70,42 @@ public:
 
     float advance(GlyphId glyph) override {
         if (spaced_by_strike()) return strikes_.advance(glyph) * info_.units_per_em;
-        FT_Fixed units = 0;
-        if (outlines_)
-            return FT_Get_Advance(outlines_, glyph, FT_LOAD_NO_SCALE, &units) == 0 ? static_cast<float>(units) : 0;
+        if (outlines_) return loader_.advance(glyph);
         const std::size_t count = field(table(make_tag("hhea")), 34);
         return count == 0 ? 0
                           : static_cast<float>(field(table(make_tag("hmtx")), 4 * (glyph < count ? glyph : count - 1)));
     }
 
     Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        GLYPHCACHE_TRY(fill_artwork(glyph, size_px, artwork));
+        // A side counts as one em at least, since effects widen the thinnest box.
+        const auto ems = [&](float units) { return units > info_.units_per_em ? units / info_.units_per_em : 1; };
+        const Box box = artwork.bounds();
+        const float weight = artwork.is_image() || !artwork.layers().empty() ? 4 : 1;
+        const Size pixels = artwork.image().size;
+        if (weight * ems(box.width()) * ems(box.height()) <= limits::glyph_square_ems &&
+            std::int64_t{pixels.width} * pixels.height <= std::int64_t{limits::glyph_bitmap_pixels})
+            return {};
+        artwork.clear();
+        return Error(Errc::damaged_glyph,
+                     "glyph %u is larger than limits::glyph_square_ems or glyph_bitmap_pixels allows",
+                     static_cast<unsigned>(glyph));
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) override { return strikes_.image(glyph, size_px); }
+    Bytes table(Tag tag) override { return face_.table(tag); }
+    View<const Variation> variations() override { return variations_; }
+
+private:
+    Result<void> fill_artwork(GlyphId glyph, float size_px, Artwork& artwork) {
         if (!outlines_) return strikes_.describe(glyph, size_px, info_.units_per_em, artwork);
         const auto has_picture = [&] {
             return !strikes_.empty() && strikes_.describe(glyph, size_px, info_.units_per_em, artwork) &&
                    artwork.is_image();
         };
         if ((info_.has_colour || strikes_.pinned()) && has_picture()) return {};
-        GLYPHCACHE_TRY(add_layers(outlines_, glyph, hinting_, size_px, artwork));
+        GLYPHCACHE_TRY(loader_.describe(glyph, size_px, artwork));
         if (!artwork.layers().empty()) return {};
-        GLYPHCACHE_TRY(add_outline(outlines_, glyph, hinting_, size_px, artwork.path()));
         // Some bitmap fonts come with outlines that are all empty.
         if (!artwork.path().empty() || has_picture()) return {};
         if (const char* format = foreign_format(face_, glyph))
@@ -92,18 +114,21 @@ public:
         return {};
     }
 
-    Result<ImageView> image(GlyphId glyph, float size_px) override { return strikes_.image(glyph, size_px); }
-    Bytes table(Tag tag) override { return face_.table(tag); }
-    View<const Variation> variations() override { return variations_; }
-
-private:
     /// Emoji fonts are spaced by their tables, and pixel fonts by their pixels.
     [[nodiscard]] bool spaced_by_strike() const { return !info_.has_colour && (strikes_.pinned() || !outlines_); }
 
-    /// FreeType has already chosen a Unicode map if there is one, or made one from the glyphs' names.
+    static bool is_macintosh(FT_CharMap map) { return map->platform_id == TT_PLATFORM_MACINTOSH; }
+
+    /// FreeType has already chosen a Unicode map if there is one, or made one from the glyphs' names. Names are often
+    /// left over from another font, so a Macintosh map counts before them.
     void choose_character_map() {
-        if (face_->charmap || FT_Select_Charmap(face_.get(), FT_ENCODING_MS_SYMBOL) == 0) return;
-        if (face_->num_charmaps > 0) FT_Set_Charmap(face_.get(), face_->charmaps[0]);
+        const bool is_from_names = face_->charmap && FT_Get_CMap_Format(face_->charmap) < 0;
+        if (!is_from_names && (face_->charmap || FT_Select_Charmap(face_.get(), FT_ENCODING_MS_SYMBOL) == 0)) return;
+        if (FT_IS_SFNT(face_) && FT_Select_Charmap(face_.get(), FT_ENCODING_APPLE_ROMAN) == 0) return;
+        for (FT_CharMap map : View<FT_CharMap>(face_->charmaps, static_cast<std::size_t>(face_->num_charmaps))) {
+            if (is_macintosh(map) && FT_IS_SFNT(face_) && FT_Set_Charmap(face_.get(), map) == 0) return;
+        }
+        if (!face_->charmap && face_->num_charmaps > 0) FT_Set_Charmap(face_.get(), face_->charmaps[0]);
     }
 
     std::string name(FT_UInt typographic_id, FT_UInt id, const char* otherwise) const {
@@ -198,6 +223,7 @@ private:
     Face face_;
     Face behind_sbix_;
     FT_Face outlines_ = nullptr; // one of those two, or null
+    Outlines loader_;
     Strikes strikes_;
     Hinting hinting_ = Hinting::none;
     std::vector<Variation> variations_;

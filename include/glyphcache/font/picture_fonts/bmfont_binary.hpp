@@ -70,6 +70,7 @@ private:
         if ((flags & 0x42) == 0 && charset != 2)
             font.charset = charset < 2 ? BmFontCharset::ansi : BmFontCharset::other;
         font.outlined = bytes_.u8(13) != 0;
+        font.bottom_margin = static_cast<float>(bytes_.u8(9) + bytes_.u8(13));
         font.face = string_at(14, font);
     }
 

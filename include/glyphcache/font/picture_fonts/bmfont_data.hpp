@@ -20,6 +20,11 @@ struct BmFontChar {
     float advance = 0;
     std::uint32_t page = 0;
     std::uint32_t channels = 0; ///< 1 is blue, 2 green, 4 red and 8 alpha
+
+    /// From the top of the line.
+    [[nodiscard]] float bottom() const { return offset.y + static_cast<float>(rect.height); }
+    [[nodiscard]] bool is_space() const { return id == ' ' || id == 0xA0; }
+    [[nodiscard]] bool lies_within(Size page_size) const { return fits({rect.right(), rect.bottom()}, page_size); }
 };
 
 struct BmFontKerning {
@@ -42,6 +47,7 @@ struct BmFontData {
     float size = 0; ///< negative where it matches the characters' height and not the cell's
     bool smoothed = true;
     bool outlined = false;
+    float bottom_margin = 0; ///< the padding and outline below each letter
     BmFontCharset charset = BmFontCharset::unicode;
 
     bool has_common = false;

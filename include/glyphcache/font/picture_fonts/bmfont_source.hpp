@@ -1,11 +1,12 @@
 // A BMFont as a Source: the file's characters in order are glyphs 1 and up.
 #pragma once
 
+#include "../square_ems.hpp"
 #include "base_source.hpp"
 #include "bmfont_binary.hpp"
-#include "bmfont_channels.hpp"
+#include "bmfont_pages.hpp"
+#include "bmfont_repairs.hpp"
 #include "bmfont_text.hpp"
-#include "lazy_images.hpp"
 #include "sorted_map.hpp"
 
 namespace glyphcache {
@@ -19,7 +20,7 @@ GLYPHCACHE_COLD inline Result<void> read_bmfont(Bytes file, BmFontData& font) {
     if (is_binary_bmfont(file)) return read_binary_bmfont(file, font);
     Vector<char> storage(font.face.allocator());
     const std::string_view text = bmfont_text(file, storage);
-    if (text.substr(0, 1) == "{") {
+    if (is_json_bmfont(file)) {
         return Error(Errc::unsupported_format, "BMFont as JSON is not read: export it as text, XML or binary");
     }
     if (!is_text_bmfont(file)) return Error(Errc::not_a_font, "this is not a BMFont in text, XML or binary form");
@@ -33,7 +34,7 @@ class BmFontSource final : public PictureFontSource {
 public:
     BmFontSource(const Allocator& allocator, Owned<ImageLoader> loader, const BmFontValues& options)
         : options_(options), font_(allocator), glyphs_(allocator), pairs_(allocator),
-          pages_(allocator, std::move(loader)), page_kinds_(allocator), glyph_pixels_(allocator) {}
+          pages_(font_, options, std::move(loader), allocator) {}
 
     GLYPHCACHE_COLD Result<void> open(Bytes file) {
         GLYPHCACHE_TRY(read_bmfont(file, font_));
@@ -43,14 +44,16 @@ public:
         GLYPHCACHE_TRY(validate_image_size(font_.page_size));
         // Exporters that don't know the pages' size, or whose pages differ, write 0 or 1.
         if (area(font_.page_size) <= 1) font_.page_size = {};
+        mend_baseline(font_);
+        GLYPHCACHE_TRY(add_missing_space(font_));
+        const float size = greater(font_.size, -font_.size);
+        const float em = size >= 1 ? size : font_.line_height;
+        info_.units_per_em = em;
         for (std::size_t i = 0; i < font_.chars.size(); ++i) GLYPHCACHE_TRY(add_glyph(static_cast<GlyphId>(i + 1)));
         glyphs_.sort();
         index_kerning();
-        page_kinds_.assign(font_.page_files.size(), BmFontPage::unseen);
         info_.glyph_count = static_cast<std::uint32_t>(font_.chars.size() + 1);
         info_.family = {font_.face.data(), font_.face.size()};
-        const float size = greater(font_.size, -font_.size);
-        const float em = size >= 1 ? size : font_.line_height;
         set_metrics(em, font_.base, font_.line_height - font_.base, em * 0.6F);
         return {};
     }
@@ -71,7 +74,13 @@ public:
         const BmFontChar* character = char_of(glyph);
         if (!character) return PictureFontSource::describe(glyph, size_px, artwork);
         if (character->rect.empty()) return {};
-        GLYPHCACHE_TRY(validate(*character, font_.page_size));
+        GLYPHCACHE_TRY(validate_place(*character, {limits::image_side, limits::image_side}));
+        const float ems = square_ems_of(*character);
+        if (ems > limits::glyph_square_ems &&
+            ems * size_px * size_px > static_cast<float>(limits::large_character_pixels)) {
+            return Error(Errc::damaged_glyph, "BMFont character %d is far larger than the font's size of %g pixels",
+                         static_cast<int>(character->id), double{info_.units_per_em});
+        }
         const bool pixel_art = options_.overrides_smoothing ? options_.pixel_art : !font_.smoothed;
         artwork.set_image({box_of(*character), character->rect.size(), false, pixel_art});
         return {};
@@ -80,28 +89,7 @@ public:
     GLYPHCACHE_COLD Result<ImageView> image(GlyphId glyph, float /*size_px*/) override {
         const BmFontChar* character = char_of(glyph);
         if (!character || character->rect.empty()) return no_such_glyph(glyph);
-        GLYPHCACHE_TRY(validate(*character, font_.page_size));
-        ImageRequest request;
-        request.file = request.title = font_.page_files[character->page].data();
-        request.size = font_.page_size;
-        request.as_loaded = options_.transparency == Transparency::alpha;
-        request.transparency = options_.transparency;
-        request.key = options_.key;
-        const Result<ImageView> page = pages_.get(character->page, request);
-        GLYPHCACHE_TRY(page);
-        GLYPHCACHE_TRY(validate(*character, page->size()));
-        if (!request.as_loaded) return page->part(character->rect);
-        BmFontPage& kind = page_kinds_[character->page];
-        if (kind == BmFontPage::unseen) kind = examine_page(font_, *page);
-        if (kind == BmFontPage::undrawable) {
-            return Error(Errc::unsupported_format,
-                         "%.100s has colours but no alpha: distance fields cannot be drawn, and any other such page "
-                         "needs BmFontOptions::colour_key or transparency",
-                         request.title);
-        }
-        const bool lacks_alpha = kind == BmFontPage::lacks_alpha;
-        GLYPHCACHE_TRY(extract_glyph(font_, *character, page->part(character->rect), lacks_alpha, glyph_pixels_));
-        return ImageView(glyph_pixels_.view());
+        return pages_.image_of(*character);
     }
 
 private:
@@ -119,6 +107,10 @@ private:
                      {character.offset.x, character.offset.y - font_.base});
     }
 
+    [[nodiscard]] float square_ems_of(const BmFontChar& character) const {
+        return square_ems(box_of(character), info_.units_per_em);
+    }
+
     [[nodiscard]] char32_t codepoint_of(std::uint32_t id) const {
         // Windows-1252 differs from Unicode only here.
         static constexpr char16_t ansi[] =
@@ -131,6 +123,7 @@ private:
     GLYPHCACHE_COLD Result<void> add_glyph(GlyphId glyph) {
         const BmFontChar& character = font_.chars[glyph - 1];
         info_.bounds = enclosing(info_.bounds, box_of(character));
+        if (square_ems_of(character) > limits::glyph_square_ems) info_.depends_on_size = true;
         if (character.id == bmfont_missing_id) {
             missing_glyph_ = glyph;
         } else if (character.id > last_codepoint) {
@@ -161,21 +154,12 @@ private:
         pairs_.sort();
     }
 
-    GLYPHCACHE_COLD static Result<void> validate(const BmFontChar& character, Size page) {
-        if (area(page) == 0) page = {limits::image_side, limits::image_side};
-        if (fits({character.rect.right(), character.rect.bottom()}, page)) return {};
-        return Error(Errc::damaged_glyph, "BMFont character %d reaches outside its page of %dx%d pixels",
-                     static_cast<int>(character.id), page.width, page.height);
-    }
-
     BmFontValues options_;
     BmFontData font_;
     SortedMap glyphs_;
     SortedMap pairs_; // to one more than the index in font_.kernings
     GlyphId missing_glyph_ = 0;
-    LazyImages pages_;
-    Vector<BmFontPage> page_kinds_;
-    Image glyph_pixels_;
+    BmFontPages pages_;
 };
 
 } // namespace detail

@@ -122,6 +122,7 @@ private:
         font_.size = length("size", 0);
         font_.smoothed = flag("smooth", true) || length("aa", 1) > 1;
         font_.outlined = flag("outline", false);
+        font_.bottom_margin = listed_length("padding", 2) + listed_length("outline", 0);
         // Several exporters write unicode=0 over Unicode ids, so only the name of a code page counts against them.
         if (flag("unicode", false)) return;
         const std::string_view charset = scanner_.attribute("charset");
@@ -164,6 +165,14 @@ private:
     float length(const char* key, double otherwise = required) {
         return static_cast<float>(number(key, otherwise, -longest, longest));
     }
+    /// One of the numbers between commas; 0 if it is absent or makes no sense.
+    [[nodiscard]] GLYPHCACHE_COLD float listed_length(const char* key, int index) const {
+        std::string_view list = scanner_.attribute(key);
+        for (; index > 0 && !list.empty(); --index) list.remove_prefix(lesser(list.find(','), list.size() - 1) + 1);
+        double value = 0;
+        const bool is_length = parse_decimal(list.substr(0, list.find(',')), value) && value >= 0 && value <= longest;
+        return is_length ? static_cast<float>(value) : 0;
+    }
     int whole(const char* key, double otherwise = required) {
         return round_to_int(static_cast<float>(number(key, otherwise, 0, longest)));
     }
@@ -196,17 +205,39 @@ private:
     Result<void> fault_;
 };
 
+/// The start of a file as ASCII. Tags and keys are ASCII, so dropping zeros and other bytes reads UTF-8 and UTF-16
+/// alike, and allocates nothing.
+class AsciiHead {
+public:
+    GLYPHCACHE_COLD explicit AsciiHead(Bytes file) {
+        for (const std::uint8_t byte : file.slice(0, lesser(file.size(), sizeof ascii_))) {
+            if (byte == 0 || byte >= 0x80) continue;
+            if (byte < '\t' && file[0] < 0xFE) break;
+            ascii_[size_++] = static_cast<char>(byte);
+        }
+    }
+    [[nodiscard]] std::string_view text() const { return {ascii_, size_}; }
+
+private:
+    char ascii_[8192];
+    std::size_t size_ = 0;
+};
+
+/// Exporters order the keys as they like, so any of several will do.
+GLYPHCACHE_COLD inline bool is_json_bmfont(Bytes file) {
+    const AsciiHead head(file);
+    const std::string_view text = head.text();
+    if (text.substr(lesser(text.find_first_not_of(" \t\r\n"), text.size()), 1) != "{") return false;
+    for (const char* key : {"\"pages\"", "\"chars\"", "\"kernings\"", "\"common\"", "\"face\""}) {
+        if (text.find(key) != std::string_view::npos) return true;
+    }
+    return false;
+}
+
 /// Whether an `info` or `common` tag comes near the start, with nothing but text before it.
 GLYPHCACHE_COLD inline bool is_text_bmfont(Bytes file) {
-    // The tags are ASCII, so dropping zeros and other bytes reads UTF-8 and UTF-16 alike, and allocates nothing.
-    char ascii[8192];
-    std::size_t size = 0;
-    for (const std::uint8_t byte : file.slice(0, lesser(file.size(), sizeof ascii))) {
-        if (byte == 0 || byte >= 0x80) continue;
-        if (byte < '\t' && file[0] < 0xFE) break;
-        ascii[size++] = static_cast<char>(byte);
-    }
-    for (BmFontScanner scanner({ascii, size}); scanner.next_tag();) {
+    const AsciiHead head(file);
+    for (BmFontScanner scanner(head.text()); scanner.next_tag();) {
         if (scanner.tag_is("info") && !(scanner.attribute("face").empty() && scanner.attribute("size").empty()))
             return true;
         if (scanner.tag_is("common") && !scanner.attribute("lineHeight").empty()) return true;

@@ -51,7 +51,7 @@ public:
         char title[32];
         std::snprintf(title, sizeof title, "the icon U+%04X", static_cast<unsigned>(icon.codepoint));
         ImageRequest request;
-        request.codepoint = icon.codepoint;
+        request.number = icon.codepoint;
         request.title = title;
         request.size = icon.placement.size;
         request.as_loaded = icon.placement.own_colours;

@@ -9,7 +9,7 @@ namespace detail {
 
 struct ImageRequest {
     const char* file = nullptr;
-    char32_t codepoint = 0;
+    char32_t number = 0;
     const char* title = ""; ///< for messages
     Size size;              ///< what it must be; 0 for a side that is not known
     bool as_loaded = false; ///< skips what follows
@@ -31,13 +31,16 @@ public:
         if (!slot.failure && slot.image.view().empty()) {
             const Result<void> loaded = load(request, slot.image);
             if (!loaded) {
-                slot.failure = make_owned<Error>(allocator, Errc::image_failed, "cannot load %.100s: %s", request.title,
-                                                 loaded.error().message());
+                slot.failure = make_owned<Error>(allocator, loader_->code_for(loaded.error()), "cannot load %.100s: %s",
+                                                 request.title, loaded.error().message());
             }
         }
         if (slot.failure) return *slot.failure;
         return ImageView(slot.image.view());
     }
+
+    /// In all that it has loaded.
+    [[nodiscard]] std::size_t pixels() const { return pixels_; }
 
 private:
     struct Slot {
@@ -51,7 +54,7 @@ private:
                          limits::picture_font_pixels);
         }
         Image image(loaded_.allocator());
-        GLYPHCACHE_TRY(loader_->load(request.file, request.codepoint, image));
+        GLYPHCACHE_TRY(loader_->load(request.file, request.number, image));
         const Size size = image.size();
         const Size wanted = request.size;
         if (image.view().empty()) return Error(Errc::image_failed, "the loader gave no pixels");

@@ -8,14 +8,14 @@ inline namespace v0 {
 namespace detail {
 
 /// A mask's texel is read as a grey, since that is what a greyscale file decodes to.
-inline Colour texel_at(ImageView image, int x, int y) {
+GLYPHCACHE_INLINE Colour texel_at(ImageView image, int x, int y) {
     const std::uint8_t* at = image.at(x, y);
     if (is_mask(image.format)) return {at[0], at[0], at[0], 255};
     return is_bgra(image.format) ? Colour{at[2], at[1], at[0], at[3]} : Colour{at[0], at[1], at[2], at[3]};
 }
 
 /// Rec. 709 weights, on the encoded values. A grey gives itself.
-constexpr std::uint8_t luminance_of(Colour colour) {
+GLYPHCACHE_INLINE std::uint8_t luminance_of(Colour colour) {
     return static_cast<std::uint8_t>((54 * colour.r + 183 * colour.g + 19 * colour.b + 128) >> 8);
 }
 

@@ -28,8 +28,7 @@ public:
     [[nodiscard]] bool has_several_sizes() const { return strikes_.size() > strike_bytes; }
 
     /// Among the sizes that have the glyph, takes the smallest that needs no enlarging, or else the largest.
-    GLYPHCACHE_COLD Fault find(GlyphId glyph, float size_px, ColourBitmap& bitmap) const {
-        Budget budget;
+    GLYPHCACHE_COLD Fault find(GlyphId glyph, float size_px, Budget budget, ColourBitmap& bitmap) const {
         Location best;
         Reader best_strike;
         for (std::size_t at = 0; at < strikes_.size(); at += strike_bytes) {

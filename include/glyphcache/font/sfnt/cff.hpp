@@ -166,7 +166,7 @@ private:
         const GlyphId accent = standard_glyph(parts.accent);
         const GlyphId base = standard_glyph(parts.base);
         if (accent == 0 || base == 0) return "it is an accented letter whose parts the font lacks";
-        if (!budget.spend_steps(charstrings_.size())) return Budget::no_steps;
+        if (!budget.spend_steps(charstrings_.size() / 2)) return Budget::no_steps;
         const std::size_t first = path.points().size();
         Accented nested;
         if (const Fault fault = draw(accent, subfont, path, budget, nested)) return fault;

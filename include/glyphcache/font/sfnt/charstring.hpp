@@ -57,6 +57,7 @@ private:
     };
     /// The copy has every operand as a 16.16 number, which spares stb a branch that it would often mispredict.
     static constexpr int operand_bytes = 5;
+    static constexpr std::size_t steps_per_call = 8;
     static constexpr int stack_size = CharstringCalculator::stack_size;
     static constexpr std::size_t longest_command = operand_bytes * stack_size + 2;
     static_assert(limits::charstring_operands < 60000, "each moves the pen up to 2^15, and stb takes it as an int");
@@ -64,7 +65,7 @@ private:
 
     /// The end of the bytes counts as a return, or as the end of the glyph.
     GLYPHCACHE_NOINLINE Fault run(Bytes code, int depth) {
-        if (!budget_.spend_steps(code.size() + 1)) return Budget::no_steps;
+        if (!budget_.spend_steps(code.size() + steps_per_call)) return Budget::no_steps;
         const std::uint8_t* next = code.begin();
         while (!ended_) {
             if (const Fault fault = copy_operands(next, code.end())) return fault;
@@ -172,7 +173,7 @@ private:
     }
 
     GLYPHCACHE_COLD Fault calculate(std::uint8_t code) {
-        if (!budget_.spend_steps(static_cast<std::size_t>(count_))) return Budget::no_steps;
+        if (!budget_.spend_steps(2 * static_cast<std::size_t>(count_) + steps_per_call)) return Budget::no_steps;
         CharstringCalculator::Stack values = {};
         for (int i = 0; i < count_; ++i) values[i] = real_operand(i);
         if (const Fault fault = calculator_.apply(code, values, count_)) return fault;

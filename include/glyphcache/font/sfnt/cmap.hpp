@@ -3,7 +3,7 @@
 #pragma once
 
 #include "directory.hpp"
-#include "mac_roman.hpp"
+#include "macintosh.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -16,6 +16,7 @@ public:
         const std::uint64_t count = cmap.u16(2);
         if (!cmap.has(4, 8 * count)) return damaged_table("cmap", cmap.empty() ? "is missing" : "is cut short");
         int best = 0;
+        std::uint32_t best_encoding = 0;
         bool saw_damage = false;
         for (std::uint64_t at = 4; at < 4 + 8 * count; at += 8) {
             const std::uint32_t encoding = cmap.u32(at);
@@ -31,20 +32,25 @@ public:
                 symbols_ = subtable;
             } else if (rank(encoding) > best) {
                 best = rank(encoding);
+                best_encoding = encoding;
                 main_ = subtable;
             }
         }
-        is_mac_roman_ = best == rank(mac_roman);
+        if (best_encoding >> 16 == macintosh >> 16) {
+            const std::uint32_t language = main_.u16(0) < 8 ? main_.u16(4) : main_.u32(8);
+            upper_half_ = macintosh_upper_half_of_map(best_encoding & 0xFFFFU, language);
+        }
         // A symbol font's Macintosh subtable repeats its byte codes, which are not Roman letters.
-        if (is_mac_roman_ && !symbols_.empty()) main_ = {};
+        if (upper_half_ && !symbols_.empty()) main_ = {};
         if (!main_.empty() || !symbols_.empty()) return {};
         if (saw_damage) return damaged_table("cmap", "has a subtable that is cut short");
-        return Error(Errc::unsupported_format, "the font's 'cmap' table maps no Unicode, symbol or Macintosh Roman "
+        return Error(Errc::unsupported_format, "the font's 'cmap' table maps no Unicode, symbol or one-byte Macintosh "
                                                "characters: re-encode it as Unicode in a font editor");
     }
 
     [[nodiscard]] GlyphId glyph(char32_t codepoint) const {
-        if (const GlyphId found = look_up(main_, is_mac_roman_ ? to_mac_roman(codepoint) : codepoint)) return found;
+        if (const GlyphId found = look_up(main_, upper_half_ ? to_macintosh(codepoint, upper_half_) : codepoint))
+            return found;
         if (const GlyphId found = look_up(symbols_, codepoint)) return found;
         // A symbol font keeps its byte codes at U+F000 or at 0, and documents ask for either.
         const bool is_byte_code = codepoint >> 8 == 0 || codepoint >> 8 == 0xF0;
@@ -62,14 +68,27 @@ public:
 
 private:
     // A platform in the upper half, and its encoding in the lower.
-    static constexpr std::uint32_t mac_roman = 0x10000;
+    static constexpr std::uint32_t macintosh = 0x10000;
     static constexpr std::uint32_t windows_symbol = 0x30000;
     static constexpr std::uint64_t unknown_format = 0;
 
-    /// Higher is better: all of Unicode, its first plane, Macintosh Roman. 0 is of no use.
+    /// Higher is better: all of Unicode, its first plane, Macintosh Roman, other Macintosh encodings. 0 is of no use.
     GLYPHCACHE_COLD static int rank(std::uint32_t encoding) {
-        static constexpr std::uint32_t worst_first[] = {mac_roman, 0x20000, 0x20002, 0x20001, 0, 1,
-                                                        2,         3,       0x30001, 6,       4, 0x3000A};
+        static constexpr std::uint32_t worst_first[] = {macintosh + 6,
+                                                        macintosh + 7,
+                                                        macintosh + 29,
+                                                        macintosh,
+                                                        0x20000,
+                                                        0x20002,
+                                                        0x20001,
+                                                        0,
+                                                        1,
+                                                        2,
+                                                        3,
+                                                        0x30001,
+                                                        6,
+                                                        4,
+                                                        0x3000A};
         int place = 0;
         for (const std::uint32_t known : worst_first) {
             ++place;
@@ -89,13 +108,6 @@ private:
         case 14: return 10 + 11 * std::uint64_t{subtable.u32(6)};
         default: return unknown_format;
         }
-    }
-
-    GLYPHCACHE_COLD static std::uint32_t to_mac_roman(char32_t codepoint) {
-        for (std::uint32_t byte = 0; byte < 256; ++byte) {
-            if (from_mac_roman(byte) == codepoint) return byte;
-        }
-        return ~0U;
     }
 
     GLYPHCACHE_NOINLINE static GlyphId look_up(Reader subtable, std::uint32_t code) {
@@ -138,7 +150,7 @@ private:
     Reader main_;
     Reader symbols_;
     Reader sequences_;
-    bool is_mac_roman_ = false;
+    const char16_t* upper_half_ = nullptr; // if the main subtable is a Macintosh one
 };
 
 } // namespace detail::sfnt

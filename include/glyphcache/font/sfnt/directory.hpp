@@ -38,6 +38,8 @@ public:
         if (records_.empty() || !is_face_signature(header.u32(0)))
             return Error(Errc::damaged_font, "the font's table directory is empty or cut short");
 
+        names_cff_ = header.u32(0) == make_tag("OTTO");
+
         // Text would be wrong without these. Any other table that lies outside the file counts as absent.
         static constexpr char needed[][5] = {"head", "maxp", "hhea", "hmtx", "cmap", "loca", "glyf",
                                              "CFF ", "COLR", "CPAL", "CBLC", "CBDT", "GPOS", "kern"};
@@ -51,6 +53,11 @@ public:
             }
         }
         return {};
+    }
+
+    /// Whether the outlines are those of 'CFF '. In a font that has 'glyf' too, the face's signature decides.
+    [[nodiscard]] bool has_cff_outlines() const {
+        return !table("CFF ").empty() && (names_cff_ || table("glyf").empty());
     }
 
     /// Empty if there is none.
@@ -79,6 +86,7 @@ private:
 
     Reader file_;
     Reader records_;
+    bool names_cff_ = false;
 };
 
 } // namespace detail::sfnt

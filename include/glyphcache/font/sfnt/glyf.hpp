@@ -149,6 +149,7 @@ private:
             if (const Fault fault = gather(component.glyph, depth + 1, own_origin, budget)) return fault;
             if (component.flags & Component::lends_metrics) origin = own_origin;
             const View<Point> own(points_.data() + own_first, points_.size() - own_first);
+            if (!budget.spend_steps(own.size() / 2)) return Budget::no_steps;
             if (component.moves && !component.matrix.apply(own)) return Matrix::too_far;
             if (!(component.flags & Component::arguments_are_offsets) && !own.empty()) {
                 if (component.parent_point >= own_first - first || component.own_point >= own.size())

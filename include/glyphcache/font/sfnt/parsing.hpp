@@ -11,11 +11,17 @@ namespace detail::sfnt {
 /// Null, or what is wrong, in words. It becomes an Error only at the top, which keeps the readers small.
 using Fault = const char*;
 
-/// What is left for one glyph, with all its components and layers.
+/// What is left for one glyph, with all its components and layers. It depends on the size of the file, because
+/// components and subroutines let a few bytes ask for any amount of work. A step is about one byte of a charstring.
 class Budget {
 public:
-    static constexpr Fault no_steps = "it takes more work than limits::glyph_steps allows";
-    static constexpr Fault no_points = "it has more points than limits::glyph_points allows";
+    static constexpr Fault no_steps = "it takes more work than limits::glyph_steps and the size of the file allow";
+    static constexpr Fault no_points = "it has more points than limits::glyph_points and the size of the file allow";
+
+    Budget() = default;
+    explicit Budget(std::size_t file_bytes)
+        : steps_(lesser(limits::glyph_steps, limits::small_file_steps + file_bytes / 2)),
+          points_(lesser(limits::glyph_points, limits::small_file_points + file_bytes / 16)) {}
 
     [[nodiscard]] bool spend_steps(std::size_t count) { return spend(steps_, count); }
     [[nodiscard]] bool spend_points(std::size_t count) { return spend(points_, count); }
@@ -27,8 +33,8 @@ private:
         return true;
     }
 
-    std::size_t steps_ = limits::glyph_steps;
-    std::size_t points_ = limits::glyph_points;
+    std::size_t steps_ = 0;
+    std::size_t points_ = 0;
 };
 
 /// x' = xx x + xy y + dx, and y' = yx x + yy y + dy. The members are in the order in which fonts store them.

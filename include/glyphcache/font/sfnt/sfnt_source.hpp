@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../api/font_options.hpp"
+#include "../square_ems.hpp"
 #include "cbdt.hpp"
 #include "cff.hpp"
 #include "cmap.hpp"
@@ -24,6 +25,7 @@ public:
     GLYPHCACHE_COLD Result<void> open(Bytes bytes, const FontOptions& options) {
         GLYPHCACHE_TRY(directory_.open(bytes, values_of(options).face));
         decoder_ = values_of(options).image_decoder;
+        budget_ = Budget(bytes.size());
         foreign_.open(directory_);
         const bool has_outlines = !directory_.table("glyf").empty() || !directory_.table("CFF ").empty();
         const bool has_bitmaps = !directory_.table("CBDT").empty();
@@ -61,9 +63,10 @@ public:
         Fault fault = glyph < info_.glyph_count ? nullptr : "the font has no such glyph";
         if (!fault && (layers_.is_open() || bitmaps_.is_open())) fault = describe_in_colour(glyph, size_px, artwork);
         if (!fault && !artwork.is_image() && artwork.layers().empty()) {
-            Budget budget;
+            Budget budget = budget_;
             fault = append_outline(glyph, artwork.path(), budget);
         }
+        if (!fault && is_too_large(artwork)) fault = "it is larger than limits::glyph_square_ems allows";
         if (fault) {
             artwork.clear();
             return damaged_glyph(glyph, fault);
@@ -78,7 +81,7 @@ public:
 
     GLYPHCACHE_COLD Result<ImageView> image(GlyphId glyph, float size_px) override {
         ColourBitmap bitmap;
-        if (const Fault fault = bitmaps_.find(glyph, size_px, bitmap)) return damaged_glyph(glyph, fault);
+        if (const Fault fault = bitmaps_.find(glyph, size_px, budget_, bitmap)) return damaged_glyph(glyph, fault);
         if (bitmap.data.empty()) return Error(Errc::image_failed, "glyph %u has no bitmap", unsigned{glyph});
         const Size size = bitmap.placement.size;
         if (!bitmap.is_png) {
@@ -98,6 +101,10 @@ private:
         return Error(Errc::unsupported_format, "the font's glyphs are all %s", foreign_.in_font());
     }
     static bool is_blank(const Artwork& artwork) { return !artwork.is_image() && artwork.path().empty(); }
+    [[nodiscard]] bool is_too_large(const Artwork& artwork) const {
+        const float weight = artwork.is_image() || !artwork.layers().empty() ? 4 : 1;
+        return weight * square_ems(artwork.bounds(), info_.units_per_em) > limits::glyph_square_ems;
+    }
     [[nodiscard]] GlyphId existing(GlyphId glyph) const { return glyph < info_.glyph_count ? glyph : 0; }
 
     GLYPHCACHE_COLD Result<void> open_headers() {
@@ -121,10 +128,11 @@ private:
     }
 
     GLYPHCACHE_COLD Result<void> open_glyphs(bool has_bitmaps) {
-        if (!directory_.table("glyf").empty()) {
+        if (directory_.has_cff_outlines()) {
+            if (const Fault fault = cff_.open(directory_.table("CFF "), info_.units_per_em))
+                return damaged_table("CFF ", fault);
+        } else if (!directory_.table("glyf").empty()) {
             GLYPHCACHE_TRY(truetype_.open(directory_, metrics_, info_.glyph_count));
-        } else if (const Reader cff = directory_.table("CFF "); !cff.empty()) {
-            if (const Fault fault = cff_.open(cff, info_.units_per_em)) return damaged_table("CFF ", fault);
         }
         if (has_bitmaps)
             GLYPHCACHE_TRY(bitmaps_.open(directory_.table("CBLC"), directory_.table("CBDT"), info_.units_per_em));
@@ -140,8 +148,10 @@ private:
             const GlyphId glyph = glyph_id(codepoint);
             if (glyph == 0) continue;
             artwork.clear();
-            if (describe(glyph, 16, artwork) && !is_blank(artwork)) return true;
-            ++blanks;
+            const Result<void> described = describe(glyph, 16, artwork);
+            if (described && !is_blank(artwork)) return true;
+            // A damaged glyph may have used up its whole budget.
+            blanks += !described && described.error().code() == Errc::damaged_glyph ? 8 : 1;
         }
         return false;
     }
@@ -178,22 +188,25 @@ private:
 
     /// Leaves `artwork` blank if the glyph is a plain one.
     GLYPHCACHE_COLD Fault describe_in_colour(GlyphId glyph, float size_px, Artwork& artwork) {
+        constexpr std::size_t steps_per_layer = 96; // painting even the smallest takes as long
         Reader layers;
         Fault fault = layers_.find(glyph, layers);
-        Budget budget;
+        Budget budget = budget_;
         for (std::size_t at = 0; !fault && at < layers.size(); at += ColourLayers::layer_bytes) {
-            fault = append_outline(layers.u16(at), artwork.path(), budget);
+            fault = budget.spend_steps(steps_per_layer) ? append_outline(layers.u16(at), artwork.path(), budget)
+                                                        : Budget::no_steps;
             if (!fault) fault = layers_.end_layer(layers.u16(at + 2), artwork);
         }
         if (fault || !layers.empty()) return fault;
         ColourBitmap bitmap;
-        fault = bitmaps_.find(glyph, size_px, bitmap);
+        fault = bitmaps_.find(glyph, size_px, budget_, bitmap);
         if (!fault && !bitmap.data.empty()) artwork.set_image(bitmap.placement);
         return fault;
     }
 
     Vector<std::uint8_t> storage_;
     Directory directory_;
+    Budget budget_; // that each glyph starts with
     FontInfo info_;
     CharacterMap characters_;
     HorizontalMetrics metrics_;

@@ -38,6 +38,7 @@ GLYPHCACHE_COLD inline Error refuse_foreign_file(Reader file) {
         {"info ", font, bmfont},
         {"<font", font, bmfont},
         {"<?xml", other, "an XML file, not a TrueType or OpenType font: if it is a BMFont, load it with load_bmfont"},
+        {"{", other, "a JSON file, not a font: if it is a BMFont, export that as text, XML or binary for load_bmfont"},
         {"<!DOCTYPE", other, web_page},
         {"<!doctype", other, web_page},
         {"<html", other, web_page},
