@@ -1,4 +1,4 @@
-// The packer and the list of rectangles that await upload.
+// The packer, its parts, and the list of rectangles that await upload.
 #include "support/scene.hpp"
 
 #include <random>
@@ -7,85 +7,95 @@ namespace {
 
 using namespace test;
 using gc::detail::Packer;
+using gc::detail::Skyline;
+using gc::detail::Slot;
+using gc::detail::SlotGrid;
 
 int between(std::mt19937& random, int low, int high) {
     return low + static_cast<int>(random() % static_cast<unsigned>(high - low + 1));
 }
 
-/// Paints slots on a grid of owners, which shows any overlap.
-struct Board {
-    explicit Board(gc::Size size)
-        : packer(size, {}), width(size.width), taken(static_cast<std::size_t>(size.width * size.height)) {}
+gc::Size random_size(std::mt19937& random, int longest) {
+    return {between(random, 1, longest), between(random, 1, longest)};
+}
 
-    bool flip(gc::Rect rect, bool to) {
-        bool all_changed = true;
-        for (int y = rect.y; y < rect.bottom(); ++y) {
-            for (int x = rect.x; x < rect.right(); ++x)
-                all_changed &=
-                    std::exchange(taken.at(static_cast<std::size_t>(y * width + x)), to) != static_cast<char>(to);
+gc::Rect random_rect(std::mt19937& random, gc::Size area, int longest) {
+    const gc::Size size = random_size(random, longest);
+    return {between(random, 0, area.width - size.width), between(random, 0, area.height - size.height), size.width,
+            size.height};
+}
+
+TEST_CASE("a skyline finds a position within its slack of the highest, for as long as there is any") {
+    for (unsigned seed = 0; seed < 12; ++seed) {
+        std::mt19937 random(seed);
+        const gc::Size area{between(random, 30, 90), between(random, 30, 90)};
+        Skyline skyline{gc::Allocator()};
+        skyline.reset(area);
+        std::vector<int> depths(static_cast<std::size_t>(area.width));
+        const auto depth_under = [&](int x, int width) {
+            return *std::max_element(depths.begin() + x, depths.begin() + x + width);
+        };
+        int wrong = 0;
+        for (int step = 0; step < 200; ++step) {
+            const gc::Size size = random_size(random, 16);
+            const int slack = between(random, 0, 3);
+            int highest = area.height;
+            for (int x = 0; x + size.width <= area.width; ++x) highest = std::min(highest, depth_under(x, size.width));
+            const gc::Rect found = skyline.find(size, slack);
+            wrong += found.empty() != (highest + size.height > area.height);
+            if (found.empty()) continue;
+            wrong += found.size() != size || found.y != depth_under(found.x, size.width) || found.y > highest + slack ||
+                     found.bottom() > area.height;
+            skyline.pass(found);
+            std::fill_n(depths.begin() + found.x, size.width, found.bottom());
         }
-        return all_changed;
+        CHECK(wrong == 0);
     }
+}
 
-    Packer packer;
-    int width;
-    std::vector<char> taken;
-};
-
-TEST_CASE("random allocations and releases never overlap, and leave one hole in the end") {
+TEST_CASE("a grid finds exactly the slots that overlap a rectangle, also after its area has grown") {
     std::mt19937 random(7);
-    Board board({200, 150});
-    std::vector<Packer::Slot> slots;
-    bool sound = true;
-    for (int step = 0; step < 6000 && sound; ++step) {
-        const int largest = step % 500 < 250 ? 16 : 70;
-        const gc::Size size{between(random, 1, largest), between(random, 1, largest)};
-        if (const Packer::Slot slot = random() % 8 != 0 ? board.packer.allocate(size) : Packer::no_slot) {
-            sound = gc::detail::fits(size, board.packer.rect(slot).size()) && board.flip(board.packer.rect(slot), true);
-            slots.push_back(slot);
-        } else if (!slots.empty()) {
-            std::swap(slots[random() % slots.size()], slots.back());
-            sound = board.flip(board.packer.rect(slots.back()), false);
-            board.packer.release(slots.back());
-            slots.pop_back();
+    gc::Size area{200, 150};
+    SlotGrid grid{gc::Allocator()};
+    grid.set_area(area);
+    std::vector<std::pair<Slot, gc::Rect>> slots;
+    gc::detail::Vector<Slot> found;
+    int wrong = 0;
+    for (int step = 0; step < 2000; ++step) {
+        if (step == 1000) grid.set_area(area = {413, 300});
+        const gc::Rect rect = random_rect(random, area, step % 5 == 0 ? 150 : 20);
+        std::vector<Slot> expected;
+        for (const auto& [slot, its_rect] : slots) {
+            if (!intersection(rect, its_rect).empty()) expected.push_back(slot);
         }
-        sound = sound && board.packer.is_consistent();
+        grid.find_overlaps(rect, found);
+        wrong += !std::is_permutation(found.begin(), found.end(), expected.begin(), expected.end());
+        slots.emplace_back(grid.add(rect, 0), rect);
+        if (slots.size() < 100) continue;
+        std::swap(slots[random() % slots.size()], slots.back());
+        grid.remove(slots.back().first);
+        slots.pop_back();
     }
-    CHECK(sound);
-    for (const Packer::Slot slot : slots) board.packer.release(slot);
-    CHECK(board.packer.allocate({200, 150}) != Packer::no_slot);
-    CHECK(board.packer.allocate({1, 1}) == Packer::no_slot);
+    CHECK(wrong == 0);
 }
 
-TEST_CASE("an enlarged area keeps its slots, and is one hole when they are released") {
-    Packer packer({32, 32}, {});
-    const Packer::Slot whole = packer.allocate({32, 32});
-    packer.enlarge({64, 32});
-    packer.enlarge({64, 64});
-    const Packer::Slot below = packer.allocate({64, 32});
-    CHECK(packer.rect(whole) == gc::Rect{0, 0, 32, 32});
-    CHECK(packer.rect(below) == gc::Rect{0, 32, 64, 32});
-    CHECK(packer.is_consistent());
-    packer.release(whole);
-    packer.release(below);
-    CHECK(packer.allocate({64, 64}) != Packer::no_slot);
-}
-
-TEST_CASE("emptying a cell leaves a hole of its size") {
+TEST_CASE("a new lap finds the only gap between slots that stay, and changes nothing if there is none") {
+    const auto stays = [](std::uint32_t /*owner*/) { return true; };
     for (unsigned seed = 0; seed < 20; ++seed) {
         std::mt19937 random(seed);
-        Packer packer({128, 128}, {});
-        gc::detail::Vector<Packer::Slot> slots;
-        while (const Packer::Slot slot = packer.allocate({between(random, 3, 20), between(random, 3, 20)}))
-            slots.push_back(slot);
-        const gc::Rect wanted{80, 90, 48, 38};
-        const gc::Rect cell = packer.cell_around(wanted);
-        CHECK(intersection(cell, wanted) == wanted);
-        packer.claim_holes(cell, slots);
-        for (const Packer::Slot slot : slots) {
-            if (!intersection(packer.rect(slot), cell).empty()) packer.release(slot);
+        const gc::Size area{96, 96};
+        const gc::Rect gap = random_rect(random, area, 30);
+        Packer packer(area, {});
+        for (int y = 0; y < area.height; y += 2) {
+            for (int x = 0; x < area.width; x += 2) {
+                if (intersection(gap, gc::Rect{x, y, 2, 2}).empty()) packer.slots().add({x, y, 2, 2}, 0);
+            }
         }
-        CHECK(packer.allocate(cell.size()) != Packer::no_slot);
+        CHECK(packer.find_from_top({gap.width + 3, gap.height}, stays).empty());
+        CHECK(packer.find_free({1, 1}) == gc::Rect{0, 0, 1, 1});
+        const gc::Rect found = packer.find_from_top(gap.size(), stays);
+        CHECK(found.size() == gap.size());
+        CHECK(packer.overlaps(found).empty());
     }
 }
 

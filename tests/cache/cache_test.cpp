@@ -158,14 +158,13 @@ TEST_CASE("an A8 page makes tinting the default, and a style or the cache can ch
     CHECK(ask(red, gc::ColourMode::tinted).quad.page == 0);
 }
 
-TEST_CASE("eviction takes what was used longest ago") {
+TEST_CASE("eviction goes round the page, and steps past what is in use") {
     Slots slots(4);
-    for (const std::uint32_t colour : {1U, 2U, 3U, 4U, 1U, 5U, 3U, 6U, 7U}) { // 5 evicts 2, 6 evicts 4, 7 evicts 1
-        must(slots.ask(colour));
-        slots.cache.end_frame();
-    }
-    CHECK(slots.cache.statistics().evicted == 3);
-    for (const std::uint32_t colour : {3U, 5U, 6U, 7U}) CHECK(slots.hits(colour));
+    for (const std::uint32_t colour : {1U, 2U, 3U, 4U}) must(slots.ask(colour));
+    slots.cache.end_frame();
+    for (const std::uint32_t colour : {2U, 5U, 6U}) must(slots.ask(colour)); // 5 evicts 1, and 6 evicts 3
+    CHECK(slots.cache.statistics().evicted == 2);
+    for (const std::uint32_t colour : {2U, 4U, 5U, 6U}) CHECK(slots.hits(colour));
 }
 
 TEST_CASE("a glyph of this frame or of one in flight survives a full atlas") {

@@ -59,7 +59,6 @@ TEST_CASE_FIXTURE(Retained, "a text's revision changes exactly when its vertices
 
 TEST_CASE_FIXTURE(Retained, "a text that is updated keeps its glyphs while others come and go") {
     frame();
-    const std::uint64_t revision = text.revision();
     for (int step = 0; step < 60; ++step) {
         must(text.update(cache, {3, 4}));
         CHECK(draw("xz", {}, gc::Style(font, 14 + static_cast<float>(step) / 64)).complete());
@@ -67,7 +66,7 @@ TEST_CASE_FIXTURE(Retained, "a text that is updated keeps its glyphs while other
     }
     CHECK(cache.statistics().evicted > 50);
     CHECK(is_right());
-    CHECK(text.revision() == revision);
+    CHECK(cache.statistics().rasterised == 4 + 60 * 2);
 }
 
 TEST_CASE_FIXTURE(Retained, "a text mends itself") {

@@ -34,12 +34,15 @@ struct AtlasPage {
     std::uint32_t generation = 1;
 };
 
+/// The owner of a slot that has been handed out, until it is given another. Nothing overwrites or moves it.
+inline constexpr std::uint32_t held_slot = ~std::uint32_t{0};
+
 /// A slot of one page.
 struct Place {
     PageId page = 0;
-    Packer::Slot slot = Packer::no_slot;
+    Slot slot = no_slot;
 
-    explicit operator bool() const { return slot != Packer::no_slot; }
+    explicit operator bool() const { return slot != no_slot; }
 };
 
 /// Sizes given here are without the gutter.
@@ -69,17 +72,29 @@ public:
         return false;
     }
 
-    Place allocate_on(PageId page, Size size) {
-        return {page, pages_[page].packer.allocate(pages_[page].with_gutter(size))};
+    /// Whether texels can be copied from the one to the other as they are, gutters included.
+    [[nodiscard]] bool are_alike(PageId a, PageId b) const {
+        return pages_[a].values.format == pages_[b].values.format && pages_[a].values.gutter == pages_[b].values.gutter;
     }
+
+    /// A held slot in free room, if there is any.
     Place allocate(Size size, PageKind kind) {
-        for (PageId page = 0; page < pages_.size(); ++page) {
-            if (kind_of(pages_[page].values) != kind) continue;
-            if (const Place place = allocate_on(page, size)) return place;
+        for (PageId id = 0; id < pages_.size(); ++id) {
+            AtlasPage& page = pages_[id];
+            const Rect rect = kind_of(page.values) == kind ? page.packer.find_free(page.with_gutter(size)) : Rect();
+            if (!rect.empty()) return {id, page.packer.slots().add(rect, held_slot)};
         }
         return {};
     }
-    void release(Place place) { pages_[place.page].packer.release(place.slot); }
+    GLYPHCACHE_NOINLINE void release(Place place) {
+        pages_[place.page].packer.note_freed(rect(place).size());
+        pages_[place.page].packer.slots().remove(place.slot);
+    }
+
+    /// With its gutter, from the region's corner.
+    [[nodiscard]] Rect rect(Place place) const { return pages_[place.page].packer.slots().rect(place.slot); }
+    [[nodiscard]] std::uint32_t owner(Place place) const { return pages_[place.page].packer.slots().owner(place.slot); }
+    void set_owner(Place place, std::uint32_t owner) { pages_[place.page].packer.slots().set_owner(place.slot, owner); }
 
     /// Adds a page like one that allows it and is large enough.
     bool add_further_page(Size size, PageKind kind) {
@@ -126,7 +141,7 @@ public:
     /// The texels of a picture and its gutter, to be filled by the caller. They are queued for upload.
     MutableImageView write(Place place, Size size) {
         AtlasPage& page = pages_[place.page];
-        const Rect slot = page.packer.rect(place.slot);
+        const Rect slot = page.packer.slots().rect(place.slot);
         const Size outer = page.with_gutter(size);
         const Rect rect{slot.x, slot.y, outer.width, outer.height};
         page.dirty.add(rect);
@@ -137,7 +152,7 @@ public:
     /// Where a picture lies in the whole texture.
     [[nodiscard]] Rect texture_rect(Place place, Size size) const {
         const AtlasPage& page = pages_[place.page];
-        const Rect slot = page.packer.rect(place.slot);
+        const Rect slot = page.packer.slots().rect(place.slot);
         return {page.values.region.x + slot.x + page.values.gutter, page.values.region.y + slot.y + page.values.gutter,
                 size.width, size.height};
     }
@@ -146,6 +161,10 @@ public:
         const Rect region = pages_[page].values.region;
         return pages_[page].copy.view().part(
             {in_texture.x - region.x, in_texture.y - region.y, in_texture.width, in_texture.height});
+    }
+
+    [[nodiscard]] ImageView read_with_gutter(Place place) const {
+        return pages_[place.page].copy.view().part(rect(place));
     }
 
     void invalidate() {

@@ -13,8 +13,8 @@ using EntryId = std::uint32_t;
 
 struct Entry {
     Key key;
-    Packer::Slot slot = Packer::no_slot; // no_slot marks an unused entry
-    std::int16_t left = 0;               // device pixels from the pen
+    Slot slot = no_slot;   // no_slot marks an unused entry
+    std::int16_t left = 0; // device pixels from the pen
     std::int16_t top = 0;
     std::uint16_t width = 0;
     std::uint16_t height = 0;
@@ -24,9 +24,13 @@ struct Entry {
 
     Entry() : page(0), is_coverage(0), first_colour(0) {}
     [[nodiscard]] Place place() const { return {page, slot}; }
+    void set_place(Place place) {
+        page = place.page & 0x3FFFU;
+        slot = place.slot;
+    }
     [[nodiscard]] Rect rect() const { return {left, top, width, height}; }
     [[nodiscard]] Size size() const { return {width, height}; }
-    [[nodiscard]] bool used() const { return slot != Packer::no_slot; }
+    [[nodiscard]] bool used() const { return slot != no_slot; }
 };
 
 /// One hash table serves both searches: a shape's first colour is filed under the key without its colour, and
@@ -41,6 +45,7 @@ public:
     }
 
     [[nodiscard]] std::size_t count() const { return entries_.size() - 1 - unused_.size(); }
+    [[nodiscard]] const Allocator& allocator() const { return entries_.allocator(); }
     /// Ids are below this; some are of unused entries.
     [[nodiscard]] EntryId end_id() const { return static_cast<EntryId>(entries_.size()); }
     Entry& operator[](EntryId id) { return entries_[id]; }
@@ -88,7 +93,7 @@ public:
             entries_[next].first_colour = 1;
             file(next);
         }
-        entries_[id].slot = Packer::no_slot;
+        entries_[id].slot = no_slot;
         unused_.push_back(id);
     }
 

@@ -1,153 +1,175 @@
-// Keeps the entries and the atlas in step: finds room, evicts, and frees what the GPU has finished with.
+// Finds a place for each new picture, and keeps room ready from frame to frame.
 #pragma once
 
-#include "clearing.hpp"
+#include "repack.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-class Room {
+/// A miss asks was_dropped(), then restore(), then find_place(), and ends in add() or in releasing the place.
+/// Entries move only in end_frame().
+class Room : private Residents {
 public:
     explicit Room(const Allocator& allocator)
-        : atlas(allocator), entries(allocator), queues_{{PageKind::mask, allocator}, {PageKind::colour, allocator}},
-          clearings_{{PageKind::mask, allocator}, {PageKind::colour, allocator}}, held_(allocator), changed_(allocator),
-          is_changed_(allocator) {}
+        : Residents(allocator),
+          waiting_(allocator), circuits_{{PageKind::mask, allocator}, {PageKind::colour, allocator}} {}
 
-    [[nodiscard]] FrameClock clock() const { return clock_; }
-    void touch(EntryId id) { entries.last_used()[id] = clock_.frame; }
+    using Residents::add;
+    using Residents::atlas;
+    using Residents::changed;
+    using Residents::clock;
+    using Residents::entries;
+    using Residents::forget_changed;
+    using Residents::removed;
+    using Residents::removed_texels;
+    using Residents::retire;
+    using Residents::sets;
+    using Residents::touch;
+    using Residents::used_texels;
 
-    /// Counts every entry that has gone, so whoever holds ids can tell at a glance that none has.
-    [[nodiscard]] std::uint64_t removed() const { return removed_; }
-    [[nodiscard]] std::int64_t used_texels() const { return used_texels_; }
-
-    /// The entries that were removed or moved since forget_changed(), each once. Quads made from them are out of date.
-    /// A moved entry keeps its id and key; the id of a removed one may by now belong to another picture.
-    [[nodiscard]] View<const EntryId> changed() const { return changed_; }
-    void forget_changed() {
-        for (const EntryId id : changed_) is_changed_[id] = false;
-        changed_.clear();
-    }
-
+    /// Whether the picture has already found no room in this frame. Asking keeps any place that is reserved for it.
     [[nodiscard]] bool was_dropped(const Key& key) {
-        return clearings_[0].was_dropped(key) || clearings_[1].was_dropped(key);
+        Waiting* waiting = waiting_.find(key);
+        if (!waiting) return false;
+        waiting->asked = true;
+        waiting->refused |= waiting->reservation && !is_ready(waiting->reservation);
+        return waiting->refused;
     }
+
+    /// Puts back a picture that was evicted while in use, from its saved texels. 0 if it cannot.
+    EntryId restore(const Key& key) { return waiting_.empty() ? 0 : restore_saved(key); }
 
     /// Tries a reservation, free room, a further page, eviction, and at last the reservations of others.
-    Place find_place(const Key& key, Size size, PageKind kind) {
-        Clearing& clearing = clearings_[index_of(kind)];
-        const bool may_add = entries.count() < limits::cached_glyphs;
-        Place place = may_add ? clearing.take_reservation(key, size) : Place();
-        if (!place && may_add) place = atlas.allocate(size, kind);
-        if (!place && may_add && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind);
-        while (!place) {
-            const EntryId victim = queues_[index_of(kind)].next(entries, atlas, clock_);
-            if (victim == 0) break;
-            const Place freed = remove(victim);
-            atlas.release(freed);
-            place = atlas.allocate_on(freed.page, size);
-        }
-        if (!place && may_add && clearing.cancel_reservations(atlas)) place = atlas.allocate(size, kind);
-        if (!place) clearing.note_dropped(key, size);
+    /// If there is no room for a picture that is `to_be_drawn`, end_frame() tries to make some.
+    Place find_place(const Key& key, Size size, PageKind kind, bool to_be_drawn) {
+        Circuit& circuit = circuits_[index_of(kind)];
+        Place place = waiting_.empty() ? Place() : claim_reservation(key, size, kind);
+        if (!place) place = atlas.allocate(size, kind);
+        if (!place && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind);
+        if (!place) place = circuit.make_room(*this, waiting_, size);
+        if (!place && cancel_unasked_reservations()) place = circuit.make_room(*this, waiting_, size);
+        if (place && entries.count() >= limits::cached_glyphs) atlas.release(std::exchange(place, {}));
+        if (place)
+            circuit.note_placed();
+        else if (to_be_drawn)
+            note_dropped(key, size, kind);
         return place;
     }
 
-    EntryId add(const Entry& entry) {
-        used_texels_ += area(atlas[entry.page].with_gutter(entry.size()));
-        return entries.add(entry, clock_.frame);
-    }
-
-    /// No request finds it any more, but its texels stay until the GPU has finished with them.
-    void retire(EntryId id) {
-        const std::uint32_t last_used = entries.last_used()[id];
-        const Place place = remove(id);
-        if (clock_.gpu_may_need(last_used))
-            held_.push_back({place, last_used});
-        else
-            atlas.release(place);
-    }
-
     void end_frame() {
-        for (Clearing& clearing : clearings_) {
-            for (const Clearing::Cell& cell : clearing.decide(entries, atlas, clock_)) clear(cell);
-        }
-        advance(1);
+        if (!waiting_.empty()) serve_waiting_list();
+        for (Circuit& circuit : circuits_) circuit.keep_up(*this, waiting_);
+        begin_frame(1);
     }
 
     /// Ages everything past the frames in flight.
-    void gpu_finished() { advance(clock_.in_flight + 1); }
+    void gpu_finished() {
+        waiting_.prune(*this, false);
+        begin_frame(clock().in_flight + 1);
+    }
 
     void set_frames_in_flight(std::uint32_t frames) {
-        clock_.in_flight = frames;
-        for (EvictionQueue& queue : queues_) queue.reset();
+        Residents::set_frames_in_flight(frames);
+        try_again();
     }
 
-    /// Pages or fonts have changed, so ready-made quads may be wrong, and what was dropped is worth trying again.
+    GLYPHCACHE_COLD void unpin(int set) {
+        sets.dissolve(set);
+        try_again();
+    }
+
+    /// Gives up every picture, pinned ones too. The pages then fill as new ones do.
+    GLYPHCACHE_COLD void clear() {
+        forget_answers();
+        for (EntryId id = 1; id < entries.end_id(); ++id) {
+            if (entries[id].used()) retire(id);
+        }
+        sets = PrewarmSets(entries.allocator());
+        for (PageId page = 0; page < atlas.size(); ++page) atlas[page].packer.start_gleaning();
+    }
+
+    /// Pages, fonts or looks have changed, so keys may have new meanings, and what was dropped is worth trying again.
     GLYPHCACHE_COLD void forget_answers() {
-        for (Clearing& clearing : clearings_) clearing.forget_dropped();
+        waiting_.prune(*this, false);
+        try_again();
     }
-
-    Atlas atlas;
-    Entries entries;
 
 private:
-    struct Held {
-        Place place;
-        std::uint32_t last_used;
-    };
-
-    GLYPHCACHE_NOINLINE Place remove(EntryId id) {
-        const Entry entry = entries[id];
-        entries.remove(id);
-        used_texels_ -= area(atlas[entry.page].with_gutter(entry.size()));
-        ++removed_;
-        note_changed(id);
-        return entry.place();
+    GLYPHCACHE_NOINLINE void try_again() {
+        for (Waiting& waiting : waiting_.pictures()) waiting.refused = false;
+        has_tried_cancelling_ = false;
+        forget_failures();
+    }
+    void forget_failures() {
+        for (Circuit& circuit : circuits_) circuit.forget_failures();
     }
 
-    void note_changed(EntryId id) {
-        if (id >= is_changed_.size()) is_changed_.resize(entries.end_id());
-        if (!std::exchange(is_changed_[id], true)) changed_.push_back(id);
+    void begin_frame(std::uint32_t frames) {
+        advance(frames);
+        for (Waiting& waiting : waiting_.pictures()) waiting.asked = false;
+        try_again();
     }
 
-    /// Holds every slot and hole of the cell as if this frame used it, so that all are freed together.
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void clear(const Clearing::Cell& cell) {
-        Packer& packer = atlas[cell.page].packer;
-        const auto inside = [&](Place place) {
-            return place.page == cell.page && !intersection(packer.rect(place.slot), cell.rect).empty();
-        };
-        for (Held& held : held_) {
-            if (inside(held.place)) held.last_used = clock_.frame;
+    GLYPHCACHE_COLD void serve_waiting_list() {
+        waiting_.prune(*this, true);
+        for (std::size_t kind = 0; kind < page_kinds; ++kind)
+            Repack(*this, waiting_, static_cast<PageKind>(kind)).run(circuits_[kind]);
+    }
+
+    GLYPHCACHE_COLD void note_dropped(const Key& key, Size size, PageKind kind) {
+        Entry entry;
+        entry.key = key;
+        entry.width = static_cast<std::uint16_t>(size.width);
+        entry.height = static_cast<std::uint16_t>(size.height);
+        if (Waiting* waiting = waiting_.find_or_add(entry, kind)) waiting->asked = waiting->refused = true;
+    }
+
+    /// Whether the GPU has finished with all that lay there.
+    GLYPHCACHE_COLD bool is_ready(Place reservation) {
+        return atlas[reservation.page].packer.overlaps(atlas.rect(reservation)).size() == 1;
+    }
+
+    /// The scene that they were planned for may be over. True if there were any that could serve now.
+    GLYPHCACHE_COLD bool cancel_unasked_reservations() {
+        bool cancelled = false;
+        if (std::exchange(has_tried_cancelling_, true)) return false;
+        for (Waiting& waiting : waiting_.pictures()) {
+            if (waiting.asked || !waiting.reservation || !is_ready(waiting.reservation)) continue;
+            atlas.release(std::exchange(waiting.reservation, {}));
+            cancelled = true;
         }
-        for (EntryId id = 1; id < entries.end_id(); ++id) {
-            if (entries[id].used() && inside(entries[id].place())) held_.push_back({remove(id), clock_.frame});
-        }
-        Vector<Packer::Slot> holes(held_.allocator());
-        packer.claim_holes(cell.rect, holes);
-        for (const Packer::Slot hole : holes) held_.push_back({{cell.page, hole}, clock_.frame});
+        if (cancelled) forget_failures();
+        return cancelled;
     }
 
-    void advance(std::uint32_t frames) {
-        clock_.frame += frames;
-        std::size_t kept = 0;
-        for (const Held held : held_) {
-            if (clock_.gpu_may_need(held.last_used))
-                held_[kept++] = held;
-            else
-                atlas.release(held.place);
-        }
-        held_.truncate(kept);
-        for (Clearing& clearing : clearings_) clearing.begin_frame(entries, atlas, clock_);
+    GLYPHCACHE_COLD Place claim_reservation(const Key& key, Size size, PageKind kind) {
+        Waiting* waiting = waiting_.find(key);
+        if (!waiting || !waiting->reservation || waiting->entry.size() != size || waiting->kind != kind ||
+            !is_ready(waiting->reservation))
+            return {};
+        atlas.set_owner(waiting->reservation, held_slot);
+        return std::exchange(waiting->reservation, {});
     }
 
-    FrameClock clock_;
-    EvictionQueue queues_[page_kinds];
-    Clearing clearings_[page_kinds];
-    Vector<Held> held_;
-    Vector<EntryId> changed_;
-    Vector<bool> is_changed_; // by id
-    std::uint64_t removed_ = 0;
-    std::int64_t used_texels_ = 0;
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE EntryId restore_saved(const Key& key) {
+        const Waiting* waiting = waiting_.find(key);
+        if (!waiting || waiting->texels.view().empty() || entries.count() >= limits::cached_glyphs) return 0;
+        if (waiting->reservation && !atlas.are_alike(waiting->reservation.page, waiting->entry.page)) return 0;
+        Entry entry = waiting->entry;
+        const PageKind kind = waiting->kind;
+        const ImageView texels = waiting->texels.view(); // they stay put if the list grows
+        Place place = claim_reservation(key, entry.size(), kind);
+        if (!place) place = circuits_[index_of(kind)].make_room(*this, waiting_, entry.size(), entry.page);
+        if (!place) return 0;
+        copy_pixels(texels, atlas.write(place, entry.size()));
+        entry.set_place(place);
+        return add(entry);
+    }
+
+    WaitingList waiting_;
+    Circuit circuits_[page_kinds];
+    bool has_tried_cancelling_ = false; // in this frame
 };
 
 } // namespace detail

@@ -292,6 +292,7 @@ private:
         const Size size = plan.rect.size();
         if (!may_fit(plan, when)) return {Fetched::too_large};
         if (room_.was_dropped(key)) return no_room(key);
+        if (const EntryId entry = room_.restore(key)) return written(entry);
         if (uses_jobs_ && leave_to_job(fonts, request, when)) return {Fetched::over_budget};
         const PaintCost cost{1, static_cast<std::uint64_t>(area(size))};
         if (when == When::now && !budget_.allows(cost)) return {Fetched::over_budget};
@@ -369,23 +370,26 @@ private:
             retarget();
             ration_uploads();
         }
-        return room_.find_place(key, size, kind);
+        return room_.find_place(key, size, kind, when != When::ahead);
     }
 
     GLYPHCACHE_NOINLINE Fetched commit(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
         Entry entry;
         entry.key = key;
-        entry.slot = place.slot;
+        entry.set_place(place);
         entry.left = static_cast<std::int16_t>(rect.x);
         entry.top = static_cast<std::int16_t>(rect.y);
         entry.width = static_cast<std::uint16_t>(rect.width);
         entry.height = static_cast<std::uint16_t>(rect.height);
-        entry.page = place.page & 0x3FFFU;
         entry.is_coverage = is_coverage;
         const EntryId id = room_.add(entry);
         const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
         store_picture(picture, tint, room_.atlas.write(place, rect.size()), page(place.page).gutter,
                       key.shows(Subject::tile));
+        return written(id);
+    }
+
+    Fetched written(EntryId id) {
         if (flush_budget_) flush_budget_->hold(id);
         return {Fetched::made, false, false, false, id};
     }

@@ -128,7 +128,7 @@ private:
     /// False if the quads no longer show them.
     bool keep_pictures(detail::Store& store) {
         if (store.revision() != target_revision_) return false;
-        if (removed_ != store.room().removed()) {
+        {
             removed_ = store.room().removed();
             for (const Picture& picture : pictures_) {
                 const detail::Entry& entry = store.room().entries[picture.id];
