@@ -28,7 +28,7 @@ public:
 
 private:
     static constexpr std::size_t place_count = 256;
-    static constexpr std::size_t most_points = 4096;
+    static constexpr std::size_t enough_points = 3072; // room for so many is not grown
 
     struct Place {
         GlyphId glyph = 0;
@@ -36,7 +36,7 @@ private:
     };
 
     bool keep(Bytes packed, std::uint32_t count) {
-        if (kept_.size() + count > most_points) {
+        if (kept_.size() + count > greater(kept_.capacity(), enough_points)) {
             kept_.clear();
             for (Place& place : places_) place = {};
         }
