@@ -316,8 +316,7 @@ TEST_CASE("in a long run memory stays flat, and a repeated frame that needs unde
         }
         CHECK(late == 0);
         CHECK(incomplete > 0);
-        // In a short run, tables are still doubling on the way to their caps.
-        CHECK(memory[1] <= memory[0] + memory[0] / (frames > 10000 ? 20 : 8));
+        CHECK(memory[1] <= memory[0] + memory[0] / 20);
         if (frames > 10000)
             MESSAGE(in_flight << " in flight: " << incomplete << " of " << frames << " frames dropped a glyph; bytes "
                               << memory[0] << ", then " << memory[1]);
