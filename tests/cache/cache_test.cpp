@@ -1,6 +1,8 @@
 // Requests, colours, eviction, growth and the frame.
 #include "support/pattern_source.hpp"
 
+#include <glyphcache/cache/key.hpp>
+
 #include <cmath>
 #include <set>
 

@@ -1,6 +1,8 @@
 // Long runs. $GLYPHCACHE_MODEL_STEPS and $GLYPHCACHE_SOAK_FRAMES make them longer.
 #include "support/pattern_source.hpp"
 
+#include <glyphcache/engine/cache_state.hpp>
+
 #include <cmath>
 #include <memory>
 #include <random>
@@ -173,7 +175,7 @@ private:
             rect.size() != PatternSource::size_of(drawn.glyph, drawn.size_px))
             return false;
         const bool mask = gc::is_mask(texture.format);
-        const int gutter = store_of(cache_).room().atlas[drawn.quad.page].values.gutter;
+        const int gutter = state_of(cache_).store().room().atlas[drawn.quad.page].values.gutter;
         for (int y = -gutter; y < rect.height + gutter; ++y) {
             for (int x = -gutter; x < rect.width + gutter; ++x) {
                 const std::uint8_t* texel = texture.at(rect.x + x, rect.y + y);

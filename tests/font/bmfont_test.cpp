@@ -1,7 +1,7 @@
 // BMFont in its three forms, as exporters write it and editors save it.
 #include "support/pictures.hpp"
 
-#include <glyphcache/engine/picture_fonts.hpp>
+#include <glyphcache/glyphcache.hpp>
 
 #include <filesystem>
 #include <fstream>

@@ -5,6 +5,8 @@
 
 #include <doctest/doctest.h>
 
+#include <glyphcache/engine/fonts_state.hpp>
+
 #include <string>
 #include <vector>
 
@@ -57,7 +59,7 @@ class LoadedSource {
 public:
     LoadedSource(glyphcache::Fonts& fonts, const glyphcache::Result<glyphcache::Font>& font) {
         REQUIRE_MESSAGE(font.ok(), std::string(font.error().message()));
-        source_ = &registry_of(fonts).face(*font).source();
+        source_ = &state_of(fonts).registry().face(*font).source();
     }
 
     glyphcache::Source* operator->() const { return source_; }

@@ -1,7 +1,7 @@
 // A font of plain rectangles, whose lengths at size 16 are whole pixels, so that tests can do their own arithmetic.
 #pragma once
 
-#include <glyphcache/font/fonts.hpp>
+#include <glyphcache/glyphcache.hpp>
 
 namespace test {
 

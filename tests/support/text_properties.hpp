@@ -1,6 +1,8 @@
 // What must hold for every text. Each function names the first property that is broken, or returns "".
 #pragma once
 
+#include <glyphcache/core/unicode.hpp>
+
 #include "text_cases.hpp"
 
 #include <algorithm>

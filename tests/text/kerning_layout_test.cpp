@@ -2,6 +2,7 @@
 
 #include <hb.h>
 
+#include <cmath>
 #include <memory>
 
 namespace {

@@ -67,6 +67,15 @@ class Image {
 public:
     Image() = default;
     explicit Image(const Allocator& allocator) : pixels_(allocator) {}
+    /// Both leave `other` with no pixels.
+    Image(Image&& other) noexcept
+        : pixels_(std::move(other.pixels_)), size_(std::exchange(other.size_, {})), format_(other.format_) {}
+    Image& operator=(Image&& other) noexcept {
+        pixels_ = std::move(other.pixels_);
+        size_ = std::exchange(other.size_, {});
+        format_ = other.format_;
+        return *this;
+    }
 
     /// Makes it a picture of all zero bytes, reusing its memory. Refuses a size past `limits`.
     Result<void> reset(Size size, PixelFormat format) {

@@ -39,6 +39,7 @@ inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, of
 
 // Text.
 inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units in one text
+inline constexpr std::size_t lines = std::size_t{16} << 20;      ///< in one text
 inline constexpr std::size_t spans = std::size_t{1} << 20;
 inline constexpr std::size_t occluders = 1024;
 inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< draw_cached forgets texts past it

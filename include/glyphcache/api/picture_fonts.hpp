@@ -4,13 +4,12 @@
 #include "detail/image_loader.hpp"
 #include "detail/options.hpp"
 #include "font.hpp"
+#include "fonts.hpp"
 #include "image.hpp"
 #include "text_view.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
-
-class Fonts;
 
 /// What tells ink from background in a font's picture.
 enum class Transparency : std::uint8_t {
@@ -137,7 +136,6 @@ public:
 namespace detail {
 
 // The loaders below, once the type of the user's callable is hidden.
-const Allocator& allocator_of(const Fonts& fonts);
 Result<Font> add_bmfont(Fonts& fonts, std::string_view name, Bytes file, Owned<ImageLoader> loader,
                         const BmFontOptions& options);
 Result<Font> add_grid(Fonts& fonts, std::string_view name, const GridFont& grid, Owned<ImageLoader> loader);
@@ -161,8 +159,8 @@ Result<Font> load_bmfont(Fonts& fonts, std::string_view name, Bytes file, Load l
     auto load_page = [load = std::move(load)](const char* page, char32_t, Image& out) mutable {
         return load(page, out);
     };
-    return detail::add_bmfont(fonts, name, file,
-                              detail::make_image_loader(detail::allocator_of(fonts), std::move(load_page)), options);
+    return detail::add_bmfont(fonts, name, file, detail::make_image_loader(fonts.allocator(), std::move(load_page)),
+                              options);
 }
 
 /// The same from a path. Each page is read from the font's folder when first drawn, with the options' decoder.
@@ -176,8 +174,7 @@ Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid
 /// The font keeps `load`, and calls it once: a failure is reported as Errc::image_failed, and not tried again.
 template <class Load> Result<Font> load_grid(Fonts& fonts, std::string_view name, const GridFont& grid, Load load) {
     auto load_sheet = [load = std::move(load)](const char*, char32_t, Image& out) mutable { return load(out); };
-    return detail::add_grid(fonts, name, grid,
-                            detail::make_image_loader(detail::allocator_of(fonts), std::move(load_sheet)));
+    return detail::add_grid(fonts, name, grid, detail::make_image_loader(fonts.allocator(), std::move(load_sheet)));
 }
 
 /// Adds a font of icons, to be the fallback of a text font. Text with them measures and wraps at once, and
@@ -187,8 +184,7 @@ template <class Load> Result<Font> load_icons(Fonts& fonts, std::string_view nam
     auto load_icon = [load = std::move(load)](const char*, char32_t codepoint, Image& out) mutable {
         return load(codepoint, out);
     };
-    return detail::add_icons(fonts, name, icons,
-                             detail::make_image_loader(detail::allocator_of(fonts), std::move(load_icon)));
+    return detail::add_icons(fonts, name, icons, detail::make_image_loader(fonts.allocator(), std::move(load_icon)));
 }
 
 } // namespace v0

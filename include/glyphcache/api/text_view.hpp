@@ -59,9 +59,7 @@ private:
     [[nodiscard]] detail::Decoded decode(std::size_t offset) const {
         if (unit_bytes_ == 1) return detail::decode_utf8(bytes() + offset, size_ - offset);
         if (unit_bytes_ == 2) return detail::decode_utf16(unit<char16_t>(offset), unit<char16_t>(offset + 1));
-        const char32_t codepoint = unit<char32_t>(offset);
-        const bool valid = codepoint <= detail::last_codepoint && !detail::is_surrogate(codepoint);
-        return {valid ? codepoint : detail::replacement_character, 1};
+        return {detail::valid_codepoint(unit<char32_t>(offset)), 1};
     }
 
     const void* data_ = nullptr;

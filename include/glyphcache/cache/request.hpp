@@ -42,6 +42,13 @@ public:
         return request;
     }
 
+    /// With the effects' code of the caller at hand, since that of an earlier one may have been unloaded.
+    [[nodiscard]] Request with_code(const EffectCode& code) const {
+        Request request = *this;
+        request.code_ = code;
+        return request;
+    }
+
     /// A solid bar in this look, with its top left corner at the pen.
     [[nodiscard]] Request as_bar(int length_px, int thickness_px) const {
         Request request = of(0, static_cast<GlyphId>(clamped(length_px, 0, int{limits::glyphs_in_font - 1})));

@@ -43,6 +43,15 @@ constexpr Bounded as_coordinate(const char* what, float value) {
     return {what, value, -limits::coordinate, limits::coordinate};
 }
 
+/// Whether it is from +0 to `high`. These two compare bits, so that NaN fails under any compiler option.
+inline bool is_up_to(float value, float high) {
+    return bit_cast<std::uint32_t>(value) <= bit_cast<std::uint32_t>(high);
+}
+/// Whether as_coordinate() would pass.
+inline bool is_coordinate(float value) {
+    return bit_cast<std::uint32_t>(value) << 1 <= bit_cast<std::uint32_t>(limits::coordinate) << 1;
+}
+
 inline Result<void> validate_size(float size) { return validate_numbers({as_size(size)}); }
 
 inline Result<void> validate_scale(float scale) {

@@ -2,18 +2,16 @@
 #pragma once
 
 #include "../api/picture_fonts.hpp"
-#include "../font/fonts.hpp"
 #include "../font/picture_fonts/bmfont_files.hpp"
 #include "../font/picture_fonts/bmfont_source.hpp"
 #include "../font/picture_fonts/builtin.hpp"
 #include "../font/picture_fonts/grid.hpp"
 #include "../font/picture_fonts/icons.hpp"
+#include "fonts.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
-
-GLYPHCACHE_API const Allocator& allocator_of(const Fonts& fonts) { return fonts.allocator(); }
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_bmfont(Fonts& fonts, std::string_view name, Bytes file,
                                                        Owned<ImageLoader> loader, const BmFontOptions& options) {

@@ -1,8 +1,8 @@
-// Resolves codepoints to glyphs through one font's fallback chain, and remembers them in tables made for speed.
+// Resolves codepoints to glyphs through one font's fallback chain, and gives each a small index that never changes.
 #pragma once
 
-#include "../api/text_view.hpp"
-#include "face.hpp"
+#include "../api/detail/utf.hpp"
+#include "steps.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -12,86 +12,107 @@ struct Character {
     Em advance = 0;
     GlyphId glyph = 0;
     CharProperties properties;
-    std::uint8_t link = 0;    ///< which face of the chain has it
-    bool unkerned = false;    ///< plain, and known to start no pair
-    bool plain = false;       ///< a visible cluster of its own, which the fast paths can place
-    bool starts_pair = false; ///< perhaps: kerning tables are not read until text is laid out
+    std::uint8_t link = 0; ///< which face of the chain has it
 
     [[nodiscard]] bool invisible() const {
         return properties.ignorable() || properties.grapheme == GraphemeClass::control || properties.control();
     }
+    /// Whether it takes room but has no picture: a space that no font has.
+    [[nodiscard]] bool is_bare_space() const { return glyph == 0 && properties.space(); }
+    /// Whether it may lie past the end of a wrapped line.
+    [[nodiscard]] bool hangs() const { return properties.space() && properties.line_break != LineBreakClass::gl; }
 };
 
-/// Each character seen gets a small index, which for ASCII is its codepoint.
+/// A character's index in a CharacterTable. For ASCII it is the codepoint.
+using CharacterId = std::uint32_t;
+
+/// Shows nothing, has no advance and kerns with nothing. It also stands before the first character of a line.
+inline constexpr CharacterId no_character = '\n';
+
+/// A *plain* character is a visible cluster of its own, with one glyph. Only those are in the directory, which is
+/// what the tight loops read. Characters that no font has share their ids, so the table is bounded by its fonts.
 class CharacterTable {
 public:
     struct Link {
         Face* face;
         std::uint32_t index; ///< in the registry
     };
-    static constexpr std::uint32_t ascii = 128;
-    static constexpr Em no_step = -0x7FFFFFFF;
-    /// Stands before the first character of a line: it has no advance, and starts no pair.
-    static constexpr std::uint32_t line_start = '\n';
+
+    /// Valid until the next look-up.
+    struct Directory {
+        static constexpr std::size_t block_size = 256;
+        const std::uint16_t* ids; // the place of each block, and then the blocks
+
+        /// 0 unless the character is known, and plain. The codepoint must be at most U+10FFFF.
+        [[nodiscard]] GLYPHCACHE_INLINE std::size_t plain(std::size_t codepoint) const {
+            return plain(codepoint / block_size, codepoint % block_size);
+        }
+        [[nodiscard]] GLYPHCACHE_INLINE std::size_t plain(std::size_t block, std::size_t within) const {
+            return ids[ids[block] * block_size + within];
+        }
+    };
 
     GLYPHCACHE_COLD CharacterTable(Vector<Link> chain, const Allocator& allocator)
-        : chain_(std::move(chain)), characters_(allocator), indices_(allocator), ascii_steps_(allocator),
-          variants_(allocator, 4096) {
-        characters_.resize(overflow + 1);
-        indices_.resize(blocks + block_size); // the directory, then a block of zeros that all absent ones share
-        for (std::size_t block = 0; block < blocks; ++block) indices_[block] = blocks / block_size;
+        : chain_(std::move(chain)), characters_(allocator), directory_(allocator), others_(allocator, ~std::size_t{0}),
+          steps_(allocator) {
+        characters_.resize(Steps::ascii);
+        directory_.resize(blocks + block_size); // the places, then a block of zeros that all absent ones share
+        for (std::size_t block = 0; block < blocks; ++block) directory_[block] = blocks / block_size;
+        steps_.teach_unkerned(no_character, 0);
+        for (const Link& link : chain_) reach_ = greater(reach_, link.face->reach());
     }
 
     [[nodiscard]] View<const Link> chain() const { return chain_; }
     [[nodiscard]] const Link& link_of(const Character& character) const { return chain_[character.link]; }
-    /// It then stops remembering, and its owner should make a new one.
-    [[nodiscard]] bool full() const { return characters_.size() >= most_characters || indices_.size() >= most_indices; }
+    /// How many ems from its pen the ink of any glyph of the chain may lie.
+    [[nodiscard]] float reach() const { return reach_; }
+
+    [[nodiscard]] Directory directory() const { return {directory_.data()}; }
+    [[nodiscard]] Steps& steps() { return steps_; }
+
+    /// Valid until the next look-up.
+    const Character& operator[](std::size_t id) const { return characters_.data()[id]; }
 
     /// The codepoint must be at most U+10FFFF.
-    GLYPHCACHE_INLINE std::uint32_t index_of(char32_t codepoint) {
-        const std::uint16_t* indices = indices_.data();
-        const std::uint32_t index = indices[indices[codepoint / block_size] * block_size + codepoint % block_size];
-        return GLYPHCACHE_LIKELY(index != 0) ? index : add(codepoint);
+    GLYPHCACHE_INLINE CharacterId id_of(char32_t codepoint) {
+        const auto id = static_cast<CharacterId>(directory().plain(codepoint));
+        return GLYPHCACHE_LIKELY(id != 0) ? id : id_of_other(codepoint);
     }
-    /// Valid until the next look-up.
-    const Character& operator[](std::size_t index) const { return characters_.data()[index]; }
-    /// Reads the table without adding to it, until the next look-up.
-    struct Finder {
-        const std::uint16_t* indices;
-        const Character* characters;
-
-        const Character& operator[](std::size_t index) const { return characters[index]; }
-
-        /// 0, which is not plain, unless four readable bytes begin with a known character of three in UTF-8.
-        /// Surrogates are never known.
-        [[nodiscard]] GLYPHCACHE_INLINE std::size_t index_of_three_bytes(const std::uint8_t* bytes) const {
-            const std::uint32_t word =
-                bytes[0] | std::uint32_t{bytes[1]} << 8 | std::uint32_t{bytes[2]} << 16 | std::uint32_t{bytes[3]} << 24;
-            const std::uint32_t block = (word << 4 & 0xF0) | (word >> 10 & 0x0F);
-            if ((word & 0xC0C0F0) != 0x8080E0 || block < 8) return 0;
-            return indices[indices[block] * block_size + (word >> 2 & 0xC0) + (word >> 16 & 0x3F)];
-        }
-    };
-    [[nodiscard]] Finder finder() const { return {indices_.data(), characters_.data()}; }
-
-    GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[index_of(codepoint)]; }
-
-    void note_starts_no_pair(std::size_t index) {
-        characters_[index].starts_pair = false;
-        characters_[index].unkerned = characters_[index].plain;
-    }
+    GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[id_of(codepoint)]; }
 
     /// A character followed by a variation selector.
-    GLYPHCACHE_COLD Character find_variant(char32_t codepoint, char32_t selector) {
-        const std::uint64_t key = codepoint | std::uint64_t{selector} << 32;
-        if (const Character* known = variants_.find(key)) return *known;
-        return variants_.insert(key, resolve_variant(find(codepoint), codepoint, selector));
+    GLYPHCACHE_COLD CharacterId id_of_variant(char32_t codepoint, char32_t selector) {
+        const std::uint64_t key = key_of(Asked::variant, codepoint, selector);
+        if (const CharacterId* known = others_.find(key)) return *known;
+        const CharacterId base = id_of(codepoint);
+        const Character variant = resolve_variant(codepoint, selector);
+        if (variant.link != (*this)[base].link || variant.glyph != (*this)[base].glyph)
+            return others_.insert(key, append(variant));
+        // Any character can precede any selector, so only so many pairs that change nothing are remembered.
+        return variant.glyph != 0 && others_.size() < 65536 ? others_.insert(key, base) : base;
     }
 
-    /// A row for each ASCII character: from its pen to that of each ASCII character after it, or no_step.
-    [[nodiscard]] Em* ascii_steps() {
-        if (GLYPHCACHE_UNLIKELY(ascii_steps_.empty())) make_ascii_steps();
-        return ascii_steps_.data();
+    /// The character as one face of the chain has it; no_character if it hasn't.
+    GLYPHCACHE_NOINLINE CharacterId id_in(std::size_t link, char32_t codepoint) {
+        const CharacterId id = id_of(codepoint);
+        const Character first = (*this)[id];
+        if (first.glyph == 0 || link <= first.link) return first.glyph != 0 && link == first.link ? id : no_character;
+        const std::uint64_t key = key_of(Asked::in_face, codepoint, link);
+        if (const CharacterId* known = others_.find(key)) return *known;
+        const Character found = in_face(link, chain_[link].face->source().glyph_id(codepoint), first.properties);
+        return others_.insert(key, found.glyph != 0 ? append(found) : no_character);
+    }
+
+    /// A glyph that was named by its id, as a shaper does. It stands for no codepoint, or for a space if it hangs.
+    GLYPHCACHE_NOINLINE CharacterId id_of_glyph(std::size_t link, GlyphId glyph, bool hangs = false) {
+        const std::uint64_t key = key_of(Asked::glyph, glyph, 2 * link + hangs);
+        if (const CharacterId* known = others_.find(key)) return *known;
+        return others_.insert(key, append(in_face(link, glyph, hangs ? properties_of(' ') : CharProperties())));
+    }
+
+    Em widest_digit() {
+        if (GLYPHCACHE_UNLIKELY(widest_digit_ < 0)) measure_digits();
+        return widest_digit_;
     }
 
     /// The script whose lookups kern a pair; 0 if that depends on the text around it.
@@ -99,58 +120,62 @@ public:
         return left.properties.script != 0 ? left.properties.script : right.properties.script;
     }
 
-    /// The character as one face of the chain has it; glyph 0 if it hasn't.
-    GLYPHCACHE_NOINLINE Character find_in(std::size_t link, char32_t codepoint) {
-        const Character first = find(codepoint);
-        if (first.glyph == 0 || link <= first.link) return link == first.link ? first : Character();
-        const std::uint64_t key = codepoint | std::uint64_t{link} << 56;
-        if (const Character* known = variants_.find(key)) return *known;
-        return variants_.insert(key, in_face(link, chain_[link].face->source().glyph_id(codepoint), first.properties));
+private:
+    static constexpr std::uint32_t block_size = Directory::block_size;
+    static constexpr std::uint32_t blocks = (last_codepoint + 1) / block_size;
+
+    enum class Asked : std::uint64_t { codepoint, missing, variant, in_face, glyph };
+    static std::uint64_t key_of(Asked what, std::uint64_t first, std::uint64_t second = 0) {
+        return static_cast<std::uint64_t>(what) << 60 | second << 32 | first;
     }
 
-private:
-    static constexpr std::uint32_t overflow = ascii; // the one index that a full table reuses
-    static constexpr std::uint32_t block_size = 256;
-    static constexpr std::uint32_t blocks = (last_codepoint + 1) / block_size;
-    static constexpr std::size_t most_characters = 49152;
-    static constexpr std::size_t most_indices = blocks + 768 * block_size;
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void measure_digits() {
+        Em widest = 0;
+        for (char32_t digit = '0'; digit <= '9'; ++digit) widest = greater(widest, find(digit).advance);
+        widest_digit_ = widest;
+    }
 
-    GLYPHCACHE_NOINLINE void make_ascii_steps() { ascii_steps_.resize(ascii * ascii, no_step); }
+    GLYPHCACHE_NOINLINE CharacterId append(const Character& character) {
+        characters_.push_back(character);
+        steps_.add_character();
+        return static_cast<CharacterId>(characters_.size() - 1);
+    }
 
-    GLYPHCACHE_NOINLINE std::uint32_t add(char32_t codepoint) {
-        if (codepoint == 0 && characters_[0].properties.control()) return 0; // known, although its index is 0
-        Character character = resolve(codepoint);
-        character.plain =
+    GLYPHCACHE_NOINLINE CharacterId id_of_other(char32_t codepoint) {
+        if (const CharacterId* known = others_.find(key_of(Asked::codepoint, codepoint))) return *known;
+        const Character character = resolve(codepoint);
+        CharacterId id = codepoint;
+        if (codepoint < Steps::ascii)
+            characters_[id] = character;
+        else
+            id = character.glyph != 0 || character.is_bare_space() ? append(character) : id_of_missing(character);
+        if (!chain_[character.link].face->has_kerning()) steps_.teach_unkerned(id, character.advance);
+
+        const bool plain =
             is_lone_cluster(character.properties) && !character.invisible() && !character.properties.mark();
-        if (codepoint >= ascii && full()) {
-            character.plain = false;
-            characters_[overflow] = character;
-            return overflow;
-        }
-        character.unkerned = character.plain && !character.starts_pair;
-        const std::size_t index = codepoint < ascii ? codepoint : characters_.size();
-        characters_.resize(greater(characters_.size(), index + 1));
-        characters_[index] = character;
+        if (!plain || id > 0xFFFF) return others_.insert(key_of(Asked::codepoint, codepoint), id);
         const std::size_t block = codepoint / block_size;
-        if (indices_[block] == blocks / block_size) {
-            indices_[block] = static_cast<std::uint16_t>(indices_.size() / block_size);
-            indices_.resize(indices_.size() + block_size);
+        if (directory_[block] == blocks / block_size) {
+            directory_[block] = static_cast<std::uint16_t>(directory_.size() / block_size);
+            directory_.resize(directory_.size() + block_size);
         }
-        indices_[indices_[block] * block_size + codepoint % block_size] = static_cast<std::uint16_t>(index);
-        return static_cast<std::uint32_t>(index);
+        directory_[directory_[block] * block_size + codepoint % block_size] = static_cast<std::uint16_t>(id);
+        return id;
+    }
+
+    GLYPHCACHE_COLD CharacterId id_of_missing(const Character& character) {
+        std::uint64_t properties = 0;
+        std::memcpy(&properties, &character.properties, sizeof character.properties);
+        const std::uint64_t key = key_of(Asked::missing, properties);
+        if (const CharacterId* known = others_.find(key)) return *known;
+        return others_.insert(key, append(character));
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE Character in_face(std::size_t link, GlyphId glyph,
                                                         CharProperties properties) const {
         Face& face = *chain_[link].face;
         glyph = face.existing(glyph);
-        return {face.to_em(face.source().advance(glyph)),
-                glyph,
-                properties,
-                static_cast<std::uint8_t>(link),
-                false,
-                false,
-                face.has_kerning()};
+        return {face.to_em(face.source().advance(glyph)), glyph, properties, static_cast<std::uint8_t>(link)};
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE Character search(char32_t codepoint, CharProperties properties) const {
@@ -162,7 +187,7 @@ private:
         return in_face(0, 0, properties);
     }
 
-    /// Spaces and hyphens that no font has are stood in for by the ordinary ones.
+    /// Spaces and hyphens that no font has are stood in for by the ordinary ones, and that space by a quarter of an em.
     [[nodiscard]] Character resolve(char32_t codepoint) const {
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
@@ -170,8 +195,8 @@ private:
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
         if (character.glyph != 0 || !properties.space()) return character;
         character = search(' ', properties);
-        if (const int parts = spaces_in_an_em(codepoint); parts != 0 && character.glyph != 0)
-            character.advance = static_cast<Em>(one_em / parts);
+        if (character.glyph == 0) character = {static_cast<Em>(one_em / 4), 0, properties};
+        if (const int parts = spaces_in_an_em(codepoint)) character.advance = static_cast<Em>(one_em / parts);
         return character;
     }
 
@@ -182,7 +207,8 @@ private:
         return codepoint == 0x3000 ? 1 : codepoint == 0x202F ? 5 : 0;
     }
 
-    [[nodiscard]] Character resolve_variant(const Character& base, char32_t codepoint, char32_t selector) const {
+    Character resolve_variant(char32_t codepoint, char32_t selector) {
+        const Character base = find(codepoint);
         // These two ask for text or for emoji presentation, which is a choice between fonts (UTS #51).
         const bool chooses_font = selector == 0xFE0E || selector == 0xFE0F;
         for (std::size_t link = 0; link < chain_.size(); ++link) {
@@ -198,9 +224,11 @@ private:
 
     Vector<Link> chain_;
     Vector<Character> characters_;
-    Vector<std::uint16_t> indices_;
-    Vector<Em> ascii_steps_;
-    Memo<Character> variants_;
+    Vector<std::uint16_t> directory_;
+    Memo<CharacterId> others_; // never forgets, since layouts hold the ids
+    Steps steps_;
+    float reach_ = 0;
+    Em widest_digit_ = -1; // not yet measured
 };
 
 } // namespace detail

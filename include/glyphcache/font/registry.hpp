@@ -3,7 +3,6 @@
 
 #include "../api/font.hpp"
 #include "../api/shaper.hpp"
-#include "../core/attachment.hpp"
 #include "../core/validate.hpp"
 #include "characters.hpp"
 
@@ -42,12 +41,8 @@ public:
         revision_ = serial_ = identity_;
     }
 
-    /// The identity goes with the fonts, and `other` gets another, so that a cache notices when its fonts are taken.
-    GLYPHCACHE_COLD Registry(Registry&& other) noexcept : Registry(other.allocator()) { swap(other); }
-    GLYPHCACHE_COLD Registry& operator=(Registry&& other) noexcept {
-        Registry(std::move(other)).swap(*this);
-        return *this;
-    }
+    Registry(const Registry&) = delete;
+    Registry& operator=(const Registry&) = delete;
 
     [[nodiscard]] const Allocator& allocator() const { return slots_.allocator(); }
     [[nodiscard]] std::uint64_t identity() const { return identity_; }
@@ -91,20 +86,7 @@ public:
         if (GLYPHCACHE_UNLIKELY(!slot.characters)) make_characters(font.index_);
         return *slot.characters;
     }
-    /// Call it before characters(), while no table is in use.
-    void renew_if_full(Font font) {
-        Slot& slot = slots_[font.index_];
-        if (GLYPHCACHE_LIKELY(!slot.characters || !slot.characters->full())) return;
-        make_characters(font.index_);
-        ++revision_;
-    }
-
-    /// Any number that is no codepoint counts as U+FFFD.
-    Character character(Font font, char32_t codepoint) {
-        renew_if_full(font);
-        const bool valid = codepoint <= last_codepoint && !is_surrogate(codepoint);
-        return characters(font).find(valid ? codepoint : replacement_character);
-    }
+    Character character(Font font, char32_t codepoint) { return characters(font).find(valid_codepoint(codepoint)); }
 
     /// An empty handle if there is none.
     [[nodiscard]] Font find(std::string_view name) const {
@@ -146,17 +128,19 @@ public:
 
     GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback) {
         Vector<Font>& fallbacks = slots_[font.index_].fallbacks;
-        std::size_t kept = 0;
         for (const Font known : fallbacks) {
             if (known == fallback) return {};
         }
-        for (const Font known : fallbacks) {
-            if (holds(known)) fallbacks[kept++] = known;
+        if (fallbacks.size() >= limits::fallback_fonts) {
+            std::size_t kept = 0;
+            for (const Font known : fallbacks) {
+                if (holds(known)) fallbacks[kept++] = known;
+            }
+            fallbacks.truncate(kept);
         }
-        fallbacks.truncate(kept);
         fallbacks.push_back(fallback);
-        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
-            if (slots_[index].fallbacks.empty() || chain_of(index).size() <= limits::fallback_fonts) continue;
+        fallback_count_ += !std::exchange(slots_[fallback.index_].is_fallback, true);
+        if (some_chain_is_too_long(font.index_)) {
             fallbacks.pop_back();
             return Error(Errc::limit_exceeded, "a chain of fallbacks would hold more than %zu fonts",
                          limits::fallback_fonts);
@@ -184,8 +168,6 @@ public:
     }
 
     Result<void> last_damage;
-    Attachment layout_memory;
-    Attachment painting_memory;
 
 private:
     struct Slot {
@@ -199,17 +181,18 @@ private:
         std::uint64_t dropped_at = 0;
         std::uint64_t last_walk = 0;
         std::uint32_t generation;
+        bool is_fallback = false; // or has been
     };
 
-    GLYPHCACHE_COLD void swap(Registry& other) {
-        std::swap(last_damage, other.last_damage);
-        std::swap(layout_memory, other.layout_memory);
-        std::swap(painting_memory, other.painting_memory);
-        slots_.swap(other.slots_);
-        shapers_.swap(other.shapers_);
-        std::swap(identity_, other.identity_);
-        std::swap(revision_, other.revision_);
-        std::swap(serial_, other.serial_);
+    /// Walking every chain is slow, and seldom needed: only fonts that are fallbacks can lengthen one, and only the
+    /// chains that hold `grown` have changed.
+    GLYPHCACHE_COLD bool some_chain_is_too_long(std::uint32_t grown) {
+        if (fallback_count_ < limits::fallback_fonts) return false;
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            const bool may_hold_it = index == grown || (slots_[grown].is_fallback && !slots_[index].fallbacks.empty());
+            if (may_hold_it && chain_of(index).size() > limits::fallback_fonts) return true;
+        }
+        return false;
     }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
@@ -240,6 +223,8 @@ private:
 
     GLYPHCACHE_COLD void drop_tables_using(std::uint32_t index) {
         slots_[index].changed_at = ++revision_;
+        slots_[index].characters = {};
+        if (!slots_[index].is_fallback) return;
         for (Slot& slot : slots_) {
             if (!slot.characters) continue;
             bool uses = false;
@@ -255,6 +240,7 @@ private:
     std::uint64_t identity_;
     std::uint64_t revision_;
     std::uint64_t serial_;
+    std::size_t fallback_count_ = 0; // of the slots
     bool busy_ = false;
 };
 

@@ -12,6 +12,8 @@ template <class T> constexpr T lesser(T a, T b) { return b < a ? b : a; }
 template <class T> constexpr T greater(T a, T b) { return a < b ? b : a; }
 template <class T> constexpr T clamped(T value, T low, T high) { return lesser(greater(value, low), high); }
 
+template <class T> constexpr T magnitude(T value) { return greater(value, -value); }
+
 template <class To, class From> To bit_cast(const From& from) {
     static_assert(sizeof(To) == sizeof(From));
     To to;
@@ -35,6 +37,15 @@ inline int floor_to_int(float value) {
 }
 inline int ceil_to_int(float value) { return -floor_to_int(-value); }
 inline int round_to_int(float value) { return floor_to_int(value + 0.5F); }
+
+/// Rounds a position to the nearest whole number, whatever the processor's rounding mode. A half goes up, and so does
+/// what falls short of a half only by the error of a sum. It must fit 64 bits.
+inline constexpr double snap_offset = 0.5 + 1.0 / (1 << 26);
+inline std::int64_t floor_to_int64(double value) {
+    const auto whole = static_cast<std::int64_t>(value);
+    return whole > 0 || static_cast<double>(whole) <= value ? whole : whole - 1;
+}
+inline std::int64_t snapped(double position) { return floor_to_int64(position + snap_offset); }
 
 /// a * b / 255, rounded to the nearest, for a and b up to 255.
 constexpr std::uint8_t multiply_bytes(unsigned a, unsigned b) {

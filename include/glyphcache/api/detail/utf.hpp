@@ -18,6 +18,11 @@ struct Decoded {
 
 constexpr bool is_surrogate(char32_t codepoint) { return (codepoint & ~0x7FFU) == 0xD800; }
 
+/// Any number that is no codepoint counts as U+FFFD.
+constexpr char32_t valid_codepoint(char32_t number) {
+    return number <= last_codepoint && !is_surrogate(number) ? number : replacement_character;
+}
+
 /// Each maximal subpart of an ill-formed sequence gives one U+FFFD (Unicode 3.9, table 3-7).
 inline Decoded decode_utf8(const std::uint8_t* text, std::size_t available) {
     const std::uint32_t lead = text[0];

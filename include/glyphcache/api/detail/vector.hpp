@@ -35,7 +35,7 @@ protected:
     /// Doubles while small, then grows by an eighth, so that a large table wastes little.
     GLYPHCACHE_NOINLINE void grow(std::size_t wanted, std::size_t element_bytes) {
         const bool is_small = capacity_ * element_bytes < 32768;
-        std::size_t capacity = capacity_ + (is_small ? capacity_ + 4 : capacity_ / 8);
+        std::size_t capacity = capacity_ + (is_small ? capacity_ + (element_bytes < 32 ? 4 : 1) : capacity_ / 8);
         if (capacity < wanted) capacity = wanted;
         if (capacity > ~std::size_t{0} / 2 / element_bytes) out_of_memory();
         void* data = allocator_.allocate(capacity * element_bytes);
@@ -57,8 +57,9 @@ public:
     Vector() : VectorStorage({}) {}
     explicit Vector(const Allocator& allocator) : VectorStorage(allocator) {}
     Vector(Vector&& other) noexcept : VectorStorage(other.allocator_) { swap(other); }
+    /// Leaves `other` empty, as the move constructor does.
     Vector& operator=(Vector&& other) noexcept {
-        swap(other);
+        Vector(std::move(other)).swap(*this);
         return *this;
     }
     ~Vector() {
@@ -91,6 +92,7 @@ public:
         reserve(size_ + 1);
         return *new (data() + size_++) T(std::move(value));
     }
+    [[nodiscard]] std::size_t memory() const { return capacity_ * sizeof(T); }
     void pop_back() { truncate(size_ - 1); }
     void clear() { truncate(0); }
     void truncate(std::size_t count) {
@@ -107,6 +109,14 @@ public:
         reserve(count);
         size_ = count;
     }
+    /// For elements that have been written into reserved room.
+    void set_size(std::size_t count) {
+        GLYPHCACHE_ASSERT(count <= capacity_);
+        size_ = count;
+    }
+    /// Clears it, and gives its memory back.
+    void release() { Vector(allocator()).swap(*this); }
+
     void resize(std::size_t count, T value = T()) {
         const std::size_t old_size = size_;
         resize_unwritten(count);

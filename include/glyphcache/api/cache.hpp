@@ -1,0 +1,91 @@
+// The cache: fonts, pages, glyphs on request, uploads, and the frame.
+#pragma once
+
+#include "fonts.hpp"
+#include "glyph.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+class CacheState;
+} // namespace detail
+
+/// One thread at a time may use a cache. Each frame: draw, flush, submit the quads, end_frame.
+///
+/// While the cache runs code of yours (a flush callback, a sink, a source, a loader), only its const calls work: the
+/// others change nothing, and give Errc::reentered or assert.
+class Cache {
+public:
+    explicit Cache(const Allocator& allocator = {});
+    /// `other` is left as a new one is, with no fonts and no pages.
+    Cache(Cache&& other) noexcept;
+    Cache& operator=(Cache&& other) noexcept;
+    ~Cache();
+
+    [[nodiscard]] Fonts& fonts() { return fonts_; }
+    [[nodiscard]] const Fonts& fonts() const { return fonts_; }
+
+    /// Declares a texture of yours. You need not make it until its first upload, and never need to clear it.
+    Result<PageId> add_page(const Page& page);
+
+    [[nodiscard]] std::size_t page_count() const;
+
+    /// The CPU copy, which holds every glyph as soon as it is drawn. `page` must be below page_count().
+    [[nodiscard]] PageContents page(PageId page) const;
+
+    /// One picture of a character, from `font` or its fallbacks, rasterised only if it isn't cached.
+    /// The colour's alpha is an opacity, and makes no new picture.
+    Result<Glyph> glyph(Font font, char32_t codepoint, float size, Colour colour = {},
+                        const GlyphOptions& options = {});
+
+    /// The same by the glyph's id in `font` itself.
+    Result<Glyph> glyph_by_id(Font font, GlyphId id, float size, Colour colour = {}, const GlyphOptions& options = {});
+
+    /// Hands every region changed since the last flush to `bool upload(const Upload&)`.
+    /// Call it after drawing and before submitting, as often as you like. With nothing new, `upload` is not called.
+    /// A region for which it returns false, or throws, is offered again by the next flush.
+    template <class UploadFn> [[nodiscard]] FlushReport flush(UploadFn&& upload, const FlushOptions& options = {}) {
+        return flush_through([&](const Upload& region) -> bool { return upload(region); }, options);
+    }
+
+    /// Ends the life of this frame's rectangles and quads, and lets the glyphs of old frames be evicted.
+    void end_frame();
+
+    /// Says that the GPU has finished with every quad so far, this frame's too, so any glyph may be evicted.
+    /// It is for drawing on from a Cursor.
+    void gpu_finished();
+
+    /// Queues every page's content again, under a new generation, after a lost device. Nothing is rasterised again.
+    void invalidate();
+
+    /// How many end_frame calls pass before the GPU has finished with a frame, a render thread's queue included.
+    /// The default of 0 suits OpenGL and SDL.
+    Result<void> set_frames_in_flight(int frames);
+
+    /// Device pixels to a logical pixel. It changes what is rasterised, never the layout. It applies from the next
+    /// frame, which is this one if nothing has been drawn since end_frame.
+    Result<void> set_scale(float scale);
+    /// The scale of this frame.
+    [[nodiscard]] float scale() const;
+
+    /// The mode of styles that name none.
+    void set_colour_mode(ColourMode mode);
+
+    /// Caps the glyphs rasterised in one frame; the rest keep their places and arrive in later frames. 0 is no cap.
+    void set_budget(std::size_t glyphs);
+
+    [[nodiscard]] Statistics statistics() const;
+    void reset_statistics();
+
+private:
+    friend detail::CacheState& state_of(Cache& cache) { return *cache.state_; }
+
+    FlushReport flush_through(detail::Callback<bool(const Upload&)> upload, const FlushOptions& options);
+
+    Fonts fonts_;
+    Owned<detail::CacheState> state_;
+};
+
+} // namespace v0
+} // namespace glyphcache

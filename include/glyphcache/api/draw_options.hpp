@@ -1,0 +1,92 @@
+// What a drawing call can be told beyond the style, and what it reports.
+#pragma once
+
+#include "detail/options.hpp"
+#include "geometry.hpp"
+#include "result.hpp"
+#include "view.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+struct Position {
+    enum Part : std::uint8_t { glyph, underline, strike_through };
+    std::uint32_t item = 0;
+    std::uint8_t layer = 0;
+    std::uint8_t part = glyph;
+    bool done = false;
+};
+
+inline constexpr Position text_end{0, 0, Position::glyph, true};
+
+struct DrawValues {
+    static constexpr std::size_t everything = ~std::size_t{0};
+    Box clip;
+    View<const Box> occluders;
+    std::size_t reveal = everything;
+    Position start;
+    bool clipped = false;
+    bool stops_when_full = false;
+
+    [[nodiscard]] bool culls() const { return clipped || !occluders.empty(); }
+    /// Whether what is drawn depends on counting from the text's start.
+    [[nodiscard]] bool counts() const { return stops_when_full || reveal != everything; }
+};
+
+} // namespace detail
+
+/// How far a text has been drawn. A new one stands at the start.
+class Cursor {
+public:
+    Cursor() = default;
+    explicit Cursor(detail::Position position) : position_(position) {}
+    [[nodiscard]] bool done() const { return position_.done; }
+
+private:
+    friend detail::Position position_of(Cursor cursor) { return cursor.position_; }
+    detail::Position position_;
+};
+
+/// Rectangles are in logical pixels, in the space of the origin and not from it.
+class DrawOptions : public detail::Options<DrawOptions, detail::DrawValues> {
+public:
+    /// Trims quads and UVs to {left, top, right, bottom}. Glyphs outside it are neither rasterised nor emitted.
+    DrawOptions& clip(Box box) {
+        values_.clipped = true;
+        return set(values_.clip, box);
+    }
+    /// Opaque rectangles that you will draw over the text. Glyphs that they wholly cover, alone or together, are
+    /// neither rasterised nor emitted. The array must last until the drawing call.
+    DrawOptions& occluders(View<const Box> boxes) { return set(values_.occluders, boxes); }
+    /// Shows only the first so many grapheme clusters, each where it stands in the whole text.
+    DrawOptions& reveal(std::size_t clusters) { return set(values_.reveal, clusters); }
+    /// Starts at the cursor, and stops at the first quad that finds no room instead of leaving it out. Then flush,
+    /// submit, call Cache::gpu_finished, and draw the same text from the report's cursor, until that is done().
+    DrawOptions& from(Cursor cursor) {
+        values_.stops_when_full = true;
+        return set(values_.start, position_of(cursor));
+    }
+};
+
+/// Glyphs that are left out keep their places. One with effects counts once for each layer.
+struct DrawReport {
+    std::size_t quads = 0;
+    std::size_t dropped = 0;   ///< found no room
+    std::size_t too_large = 0; ///< those of the dropped that no page could ever hold
+    std::size_t deferred = 0;  ///< past this frame's budget
+    std::size_t damaged = 0;   ///< drawn as the missing glyph, for the reason in Fonts::last_damage
+    Cursor cursor{detail::text_end};
+
+    [[nodiscard]] bool complete() const { return dropped == 0 && deferred == 0 && cursor.done(); }
+
+    /// Success if complete(), and otherwise how many glyphs are missing and why.
+    [[nodiscard]] Result<void> status() const;
+};
+
+/// For callers to whom a missing glyph is a failure too: the call's own error, or else the report's status().
+Result<void> require_complete(const Result<DrawReport>& drawn);
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,102 @@
+// The registry of fonts: loading, names, fallbacks, and what can be asked of a font without drawing it.
+#pragma once
+
+#include "detail/callback.hpp"
+#include "font.hpp"
+#include "font_options.hpp"
+#include "shaper.hpp"
+#include "text_view.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+class FontsState;
+} // namespace detail
+
+/// Where a character comes from.
+struct FontGlyph {
+    Font font;         ///< the one asked, or one of its fallbacks
+    GlyphId glyph = 0; ///< 0 if none has the character
+};
+
+/// A Cache has one of these. One can also stand alone, for measuring.
+///
+/// A font's name may be empty, and it then has only its handle. Loading over a name opens the new font first, so a
+/// failure changes nothing; on success the old handle means the new font, and keeps its fallbacks.
+class Fonts {
+public:
+    explicit Fonts(const Allocator& allocator = {});
+    /// Handles go with their fonts, and `other` is left with none.
+    Fonts(Fonts&& other) noexcept;
+    Fonts& operator=(Fonts&& other) noexcept;
+    ~Fonts();
+
+    /// Loads TrueType or CFF outlines, or one face of a collection. The path is Unicode on Windows too.
+    Result<Font> load_file(std::string_view name, TextView path, const FontOptions& options = {});
+
+    /// The same from bytes, which it copies.
+    Result<Font> load_copy(std::string_view name, Bytes bytes, const FontOptions& options = {});
+
+    /// The same from bytes that must stay unchanged until the font is replaced or unloaded. They are only read, so
+    /// caches on several threads can share them.
+    Result<Font> load_borrowed(std::string_view name, Bytes bytes, const FontOptions& options = {});
+
+    /// A temporary container would be gone before the font is used: call load_copy.
+    template <class Temporary, class = std::enable_if_t<!std::is_trivially_destructible_v<Temporary>>>
+    Result<Font> load_borrowed(std::string_view, Temporary&&, const FontOptions& = {}) = delete;
+
+    /// Takes any kind of font, such as one of your own: `add("name", make_owned<MySource>(fonts.allocator()))`.
+    Result<Font> add(std::string_view name, Owned<Source> source);
+
+    /// Its glyphs leave the atlas once no frame needs them, so quads already handed out stay good.
+    Result<void> unload(Font font);
+    Result<void> unload(std::string_view name);
+
+    Result<Font> find(std::string_view name) const;
+    [[nodiscard]] bool contains(Font font) const;
+
+    /// What `font` lacks is sought in its fallbacks in the order added, each with its own fallbacks. They are drawn
+    /// at the same em size on the same baseline. Cycles are harmless.
+    Result<void> add_fallback(Font font, Font fallback);
+    Result<void> clear_fallbacks(Font font);
+
+    /// Takes a shaper, for Style::shaper. It lives as long as the registry.
+    Result<ShaperId> add_shaper(Owned<Shaper> shaper);
+
+    /// Names, glyph count, and metrics in font units. The names last until the font is replaced or unloaded.
+    Result<FontInfo> info(Font font) const;
+
+    /// In logical pixels.
+    Result<FontMetrics> metrics(Font font, float size) const;
+
+    Result<FontGlyph> resolve(Font font, char32_t codepoint);
+
+    /// In logical pixels, unrounded. An invisible character, such as a soft hyphen, has none.
+    Result<float> advance(Font font, char32_t codepoint, float size);
+
+    /// How much further apart the two characters stand than the first one's advance; usually 0 or negative.
+    Result<float> kerning(Font font, char32_t left, char32_t right, float size);
+
+    /// Calls `found(char32_t codepoint, std::size_t offset)` for each character of the text that would show the
+    /// missing-glyph box, and returns how many there are.
+    template <class FoundFn> Result<std::size_t> list_missing(Font font, TextView text, FoundFn&& found) {
+        return find_missing(font, text, [&](char32_t codepoint, std::size_t offset) { found(codepoint, offset); });
+    }
+
+    /// Why the latest damaged glyph was drawn as the missing one; success if there has been none.
+    [[nodiscard]] const Result<void>& last_damage() const;
+
+    [[nodiscard]] const Allocator& allocator() const;
+
+private:
+    friend detail::FontsState& state_of(Fonts& fonts) { return *fonts.state_; }
+    friend const detail::FontsState& state_of(const Fonts& fonts) { return *fonts.state_; }
+
+    Result<std::size_t> find_missing(Font font, TextView text, detail::Callback<void(char32_t, std::size_t)> found);
+
+    Owned<detail::FontsState> state_;
+};
+
+} // namespace v0
+} // namespace glyphcache

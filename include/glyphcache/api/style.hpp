@@ -1,0 +1,245 @@
+// How a text is to look and to be laid out.
+#pragma once
+
+#include "glyph.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Within the wrap width. With none, lines begin at, centre on, or end at the origin.
+enum class Align : std::uint8_t { left, centre, right };
+
+/// The part of the text that lies at the origin's height; `baseline` is the first line's.
+enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
+
+namespace detail {
+
+struct EffectValues {
+    Point offset;
+    float sigma = 0;
+    float spread = 0;
+    Colour colour = {0, 0, 0, 0}; // transparent is off
+    std::uint32_t hollow = 0;
+};
+
+/// A style has a bit for each of these that is not at its default, so that one test rules them all out.
+enum class Option : unsigned {
+    outline,
+    shadow,
+    glow,
+    unsmoothed,
+    gamma,
+    wrap,
+    align,
+    anchor,
+    line_spacing,
+    underline,
+    strike_through,
+    kerning,
+    letter_spacing,
+    equal_digits,
+    shaper,
+    advance_grid,
+    phases,
+    snap,
+    max_lines,
+    tab_width
+};
+
+template <class... Options> constexpr std::uint32_t bits_of(Options... options) {
+    return (... | (1U << static_cast<unsigned>(options)));
+}
+
+class LineSetter;
+struct LineEnd;
+struct Line;
+LineEnd fit_line(LineSetter& setter);
+void end_with_ellipsis(LineSetter& setter, Line& line);
+
+/// The code of the features that a style has named. A program that never names one doesn't compile it.
+struct StyleCode {
+    EffectCode effects;
+    LineEnd (*fit_line)(LineSetter&) = nullptr;
+    void (*end_with_ellipsis)(LineSetter&, Line&) = nullptr;
+};
+
+/// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
+struct StyleValues {
+    static constexpr std::size_t compared_bytes = 72 + 3 * 24;
+
+    Colour colour; // first, so that all the rest can be compared in one piece
+    float opacity = 1;
+    Font font;
+    float size = 0;
+    float blur = 0;
+    std::uint32_t unusual = 0; // a bit for each Option that is set
+    ColourMode mode = ColourMode::automatic;
+    Align align = Align::left;
+    Anchor anchor = Anchor::top;
+    ShaperId shaper = ShaperId::none;
+    bool kerning = true;
+    bool equal_digits = false;
+    bool underline = false;
+    bool strike_through = false;
+    bool unsmoothed = false;
+    bool snap = true;
+    bool ellipsis = true;
+    bool unused = false;
+    int phases = 1;
+    int max_lines = 0;
+    float wrap = 0;
+    float line_spacing = 1;
+    float letter_spacing = 0;
+    float tab_width = 0;
+    float advance_grid = 0;
+    float gamma = 1;
+    EffectValues shadow;
+    EffectValues glow;
+    EffectValues outline;
+    StyleCode code;
+};
+static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
+
+} // namespace detail
+
+/// A round outline, black unless coloured.
+class Outline : public detail::Options<Outline, detail::EffectValues> {
+public:
+    explicit Outline(float width) { values_ = {{}, 0, width, Colour::rgb(0)}; }
+    Outline& colour(Colour value) { return set(values_.colour, value); }
+    /// Leaves out what lies under the glyph, so that it doesn't show through a half-transparent fill.
+    Outline& hollow(bool on = true) { return set(values_.hollow, std::uint32_t{on}); }
+};
+
+/// A drop shadow of the text and its outline, black unless coloured.
+class Shadow : public detail::Options<Shadow, detail::EffectValues> {
+public:
+    explicit Shadow(Point offset) { values_ = {offset, 0, 0, Colour::rgb(0)}; }
+    Shadow& colour(Colour value) { return set(values_.colour, value); }
+    Shadow& blur(float sigma) { return set(values_.sigma, sigma); }
+    /// Thickens the shape before the blur. Thin strokes need it, or a wide blur leaves little of them.
+    Shadow& spread(float width) { return set(values_.spread, width); }
+};
+
+/// A soft light around the text and its outline, white unless coloured. Its spread is half its sigma unless set.
+class Glow : public detail::Options<Glow, detail::EffectValues> {
+public:
+    explicit Glow(float sigma) { values_ = {{}, sigma, sigma / 2, Colour()}; }
+    Glow& colour(Colour value) { return set(values_.colour, value); }
+    Glow& spread(float width) { return set(values_.spread, width); }
+};
+
+/// Lengths are logical pixels. A bad value is refused by the call that is given the style.
+/// The setters change the style itself: write `Style(base).size(12)` for a variant of `base`.
+class Style : public detail::Options<Style, detail::StyleValues> {
+public:
+    /// With no font, until one is set.
+    Style() : Style(Font(), 16) {}
+    /// `size` is the height of the em, as in CSS.
+    Style(Font font, float size) {
+        values_.font = font;
+        values_.size = size;
+    }
+
+    Style& font(Font value) { return set(values_.font, value); }
+    Style& size(float em) { return set(values_.size, em); }
+    /// Of the fill; white by default. Its alpha makes no new pictures, so a fade is free.
+    Style& colour(Colour value) { return set(values_.colour, value); }
+    /// From 0 to 1. It multiplies the fill and every effect.
+    Style& opacity(float value) { return set(values_.opacity, value); }
+    Style& colour_mode(ColourMode mode) { return set(values_.mode, mode); }
+
+    /// Blurs the fill and every effect.
+    Style& blur(float sigma) {
+        values_.code.effects.name_blur();
+        return set(values_.blur, sigma);
+    }
+    /// A transparent colour turns an effect off again, and so does an outline's width of 0.
+    Style& outline(const Outline& value) {
+        detail::EffectValues effect = values_of(value);
+        if (!differs(effect.spread, 0)) effect.colour.a = 0;
+        values_.code.effects.name_spread();
+        return note(Option::outline, values_.outline, effect, effect.colour.a != 0);
+    }
+    Style& shadow(const Shadow& value) {
+        values_.code.effects.name_blur();
+        values_.code.effects.name_spread();
+        return note(Option::shadow, values_.shadow, values_of(value), values_of(value).colour.a != 0);
+    }
+    Style& glow(const Glow& value) {
+        values_.code.effects.name_blur();
+        values_.code.effects.name_spread();
+        return note(Option::glow, values_.glow, values_of(value), values_of(value).colour.a != 0);
+    }
+    Style& underline(bool on = true) { return note(Option::underline, values_.underline, on, on); }
+    Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
+
+    /// Pair kerning is on by default.
+    Style& kerning(bool on = true) { return note(Option::kerning, values_.kerning, on, !on); }
+    /// Extra room between clusters; it may be negative.
+    Style& letter_spacing(float pixels) {
+        return note(Option::letter_spacing, values_.letter_spacing, pixels, differs(pixels, 0));
+    }
+    /// Gives 0 to 9 the width of the widest and no kerning, so that a changing number stands still.
+    Style& equal_digits(bool on = true) { return note(Option::equal_digits, values_.equal_digits, on, on); }
+    /// Shapes the text, for ligatures, marks, complex scripts and right-to-left order.
+    Style& shaper(ShaperId id) { return note(Option::shaper, values_.shaper, id, id != ShaperId::none); }
+
+    /// Rounds advances and kerning to multiples of this; 0 leaves them exact.
+    Style& advance_grid(float pixels) {
+        return note(Option::advance_grid, values_.advance_grid, pixels, differs(pixels, 0));
+    }
+    /// Places glyphs at this many positions within a device pixel, each with a picture of its own; 1 by default.
+    Style& subpixel_phases(int count) { return note(Option::phases, values_.phases, count, count != 1); }
+    /// Quads snap to device pixels unless this is turned off, for text that glides.
+    Style& snap(bool on = true) { return note(Option::snap, values_.snap, on, !on); }
+    /// Makes every pixel wholly covered or not at all, for pixel fonts.
+    Style& unsmoothed(bool on = true) { return note(Option::unsmoothed, values_.unsmoothed, on, on); }
+    /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
+    Style& gamma(float value) { return note(Option::gamma, values_.gamma, value, differs(value, 1)); }
+
+    // The rest shape the whole text, and are ignored in a span.
+
+    /// The width of the lines; 0 breaks at line ends only.
+    Style& wrap(float width) {
+        values_.code.fit_line = detail::fit_line;
+        return note(Option::wrap, values_.wrap, width, differs(width, 0));
+    }
+    Style& align(Align value) { return note(Option::align, values_.align, value, value != Align::left); }
+    Style& anchor(Anchor value) { return note(Option::anchor, values_.anchor, value, value != Anchor::top); }
+    /// Multiplies the distance from one line to the next.
+    Style& line_spacing(float factor) {
+        return note(Option::line_spacing, values_.line_spacing, factor, differs(factor, 1));
+    }
+    /// Leaves out the lines past `count`, and ends the last with an ellipsis; 0 is no limit.
+    Style& max_lines(int count) {
+        values_.code.end_with_ellipsis = detail::end_with_ellipsis;
+        return note(Option::max_lines, values_.max_lines, count, count != 0);
+    }
+    Style& ellipsis(bool on = true) { return set(values_.ellipsis, on); }
+    /// The distance between tab stops; 0 is four spaces.
+    Style& tab_width(float pixels) { return note(Option::tab_width, values_.tab_width, pixels, differs(pixels, 0)); }
+
+    [[nodiscard]] Font font() const { return values_.font; }
+    [[nodiscard]] float size() const { return values_.size; }
+    [[nodiscard]] Colour colour() const { return values_.colour; }
+
+    friend bool operator==(const Style& a, const Style& b) {
+        return detail::same_bytes(&a.values_, &b.values_, detail::StyleValues::compared_bytes);
+    }
+    friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
+
+private:
+    using Option = detail::Option;
+
+    static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
+
+    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+        const std::uint32_t bit = detail::bits_of(option);
+        values_.unusual = is_unusual ? values_.unusual | bit : values_.unusual & ~bit;
+        return set(member, value);
+    }
+};
+
+} // namespace v0
+} // namespace glyphcache

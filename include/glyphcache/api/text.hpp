@@ -1,0 +1,71 @@
+// Text that is laid out once and keeps its vertices.
+#pragma once
+
+#include "draw.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+class TextState;
+Result<DrawReport> draw_remembered(Cache& cache, const Destination& to, const RichText& text, Point origin,
+                                   const Style& style, const DrawOptions& options);
+} // namespace detail
+
+/// Owns a copy of its text, its layout and its batch. Call update() in every frame in which you draw the batch: that
+/// keeps its glyphs in the atlas, and mends it after eviction, growth, a font's replacement or a new scale.
+class Text {
+public:
+    explicit Text(const Allocator& allocator = {});
+    Text(const RichText& text, const Style& style, const Allocator& allocator = {});
+    /// `other` is left as a new one is.
+    Text(Text&& other) noexcept;
+    Text& operator=(Text&& other) noexcept;
+    ~Text();
+
+    /// An equal text costs only the comparison. What is wrong with it is reported by update() or lay_out().
+    void set_text(const RichText& text);
+    void set_style(const Style& style);
+
+    /// Makes layout() current, for measuring before drawing. It does nothing if nothing has changed.
+    Result<void> lay_out(Fonts& fonts);
+
+    /// Makes batch() right for this frame. While nothing changes, it only marks the glyphs as used. With a clip, a
+    /// change of origin costs what the visible lines cost. After an error, the batch is empty.
+    Result<DrawReport> update(Cache& cache, Point origin, const DrawOptions& options = {});
+
+    [[nodiscard]] const Batch& batch() const { return batch_; }
+
+    /// Changes exactly when the batch does, and is never that of another text with vertices: upload the vertices
+    /// again only then.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    /// As of the last update() or lay_out().
+    [[nodiscard]] const TextLayout& layout() const { return layout_; }
+    [[nodiscard]] const Style& style() const { return style_; }
+
+    /// Its own copy, until the next set_text.
+    [[nodiscard]] TextView text() const;
+
+private:
+    friend class detail::TextState;
+    detail::TextState& state();
+
+    Allocator allocator_;
+    Style style_;
+    TextLayout layout_;
+    Batch batch_;
+    std::uint64_t revision_ = 0;
+    Owned<detail::TextState> state_; // made on first use
+};
+
+/// Draws as draw() does, but remembers the layout and the quads of recent texts by (text, style), within
+/// limits::cached_text_bytes. It pays for text that is wrapped, shaped or has spans.
+template <class Sink>
+Result<DrawReport> draw_cached(Cache& cache, Sink&& sink, const RichText& text, Point origin, const Style& style,
+                               const DrawOptions& options = {}) {
+    return detail::draw_remembered(cache, detail::destination_of(sink), text, origin, style, options);
+}
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,107 @@
+// Measuring a text, and a layout to keep: for a text field's caret and selection, or to draw without laying out again.
+#pragma once
+
+#include "fonts.hpp"
+#include "rich_text.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+struct Layout;
+} // namespace detail
+
+/// The room that a text takes, by advances and line boxes. For where its ink lies, see ink_bounds.
+struct TextMetrics {
+    float width = 0; ///< of the longest line, without the spaces that hang at a wrap
+    float height = 0;
+    std::size_t lines = 0;
+    Box box;                ///< around the lines, from the origin, after alignment and anchor
+    float baseline = 0;     ///< of the first line, from the origin
+    bool truncated = false; ///< max_lines left text out
+};
+
+/// Agrees exactly with drawing, and needs no page. The empty text is 0 wide and one line high.
+Result<TextMetrics> measure(Fonts& fonts, const RichText& text, const Style& style);
+
+struct PlacedGlyph {
+    std::size_t offset = 0; ///< in the text
+    Font font;              ///< the style's, or the fallback that has it
+    GlyphId glyph = 0;
+    Point position; ///< its pen on the baseline, plus any offset, unsnapped
+    float advance = 0;
+    std::size_t line = 0;
+};
+
+struct TextLine {
+    std::size_t begin = 0; ///< offsets in the text, without any line end
+    std::size_t end = 0;
+    Box box;
+    float baseline = 0;
+};
+
+struct Caret {
+    Point top;
+    float height = 0;
+    std::size_t line = 0;
+};
+
+/// Positions count from the text's origin. Offsets count code units; one inside a grapheme cluster stands for the
+/// cluster's start, and one past the end for the end. It keeps no pointer to the text or the fonts.
+class TextLayout {
+public:
+    explicit TextLayout(const Allocator& allocator = {});
+    TextLayout(TextLayout&& other) noexcept;
+    TextLayout& operator=(TextLayout&& other) noexcept;
+    ~TextLayout();
+
+    /// Reuses the memory of what it held. Bad input leaves it as it was.
+    Result<void> lay_out(Fonts& fonts, const RichText& text, const Style& style);
+
+    /// False once one of its fonts or their fallbacks has changed; it must then be laid out again to be drawn.
+    [[nodiscard]] bool is_current(const Fonts& fonts) const;
+
+    [[nodiscard]] const TextMetrics& metrics() const { return metrics_; }
+
+    /// With line ends: DrawOptions::reveal shows all of the text at this count.
+    [[nodiscard]] std::size_t cluster_count() const;
+
+    /// `index` must be below metrics().lines.
+    [[nodiscard]] TextLine line(std::size_t index) const;
+
+    /// Calls `found(const PlacedGlyph&)` for each glyph in logical order: spaces too, but nothing that is invisible.
+    /// It must be current in `fonts`.
+    template <class FoundFn> void for_each_glyph(const Fonts& fonts, FoundFn&& found) const {
+        visit_glyphs(fonts, [&](PlacedGlyph glyph) { found(PlacedGlyph(glyph)); });
+    }
+
+    /// Before the cluster at `offset`. Where a line wraps, that is the start of the next line.
+    [[nodiscard]] Caret caret(std::size_t offset) const;
+
+    /// The offset whose caret is nearest to a point, such as a click.
+    [[nodiscard]] std::size_t offset_at(Point point) const;
+
+    /// The next and the previous place for the caret; the text's ends stay where they are.
+    [[nodiscard]] std::size_t next_offset(std::size_t offset) const;
+    [[nodiscard]] std::size_t previous_offset(std::size_t offset) const;
+
+    /// Calls `found(Box)` for the rectangles that cover every cluster with a code unit from `begin` up to `end`: one
+    /// for each line that has any, and more where the direction changes.
+    template <class FoundFn> void for_each_rectangle(std::size_t begin, std::size_t end, FoundFn&& found) const {
+        visit_rectangles(begin, end, [&](Box box) { found(Box(box)); });
+    }
+
+private:
+    /// Null until something has been laid out.
+    friend const detail::Layout* layout_of(const TextLayout& layout) { return layout.layout_.get(); }
+
+    void visit_glyphs(const Fonts& fonts, detail::Callback<void(PlacedGlyph)> found) const;
+    void visit_rectangles(std::size_t begin, std::size_t end, detail::Callback<void(Box)> found) const;
+
+    Allocator allocator_;
+    Owned<detail::Layout> layout_;
+    TextMetrics metrics_;
+};
+
+} // namespace v0
+} // namespace glyphcache

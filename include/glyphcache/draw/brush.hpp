@@ -1,0 +1,144 @@
+// One layer of one style: which pictures it asks for, in what colour, and where they go.
+#pragma once
+
+#include "../cache/request.hpp"
+#include "../layout/styles.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// For an opacity from 0 to 1.
+inline Colour faded(Colour colour, float opacity) {
+    if (GLYPHCACHE_LIKELY(opacity == 1)) return colour;
+    return colour.with_alpha(static_cast<std::uint8_t>(static_cast<float>(colour.a) * opacity + 0.5F));
+}
+
+/// A pen on the device, and which of the brush's pictures of a glyph belongs there.
+struct DevicePen {
+    float x;
+    std::uint32_t phase;
+};
+
+/// A picture at a pen, in device pixels.
+struct Stamp {
+    Request request;
+    Point pen;
+    float stretch = 0; ///< a bar is cached short, and its middle column is stretched by this much
+
+    [[nodiscard]] Box box_of(Rect picture) const {
+        Box box = moved(to_box(picture), pen);
+        box.right += stretch;
+        return box;
+    }
+
+    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it.
+    template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece) const {
+        const Box whole = to_box({0, 0, picture.width, picture.height});
+        const Box box = box_of(picture);
+        const auto middle = static_cast<float>(static_cast<int>(request.glyph() / 2) - picture.x);
+        const float in_picture[] = {0, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
+        const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + middle,
+                                   box.left + middle + 1 + stretch, box.right};
+        for (int i = 0; i < (stretch == 0 ? 1 : 3); ++i)
+            piece(Box{on_device[i], box.top, on_device[i + 1], box.bottom},
+                  Box{in_picture[i], 0, in_picture[i + 1], whole.bottom});
+    }
+};
+
+/// An underline or a strike-through, in device pixels.
+struct Bar {
+    double left;
+    double right;
+    double top;
+    double thickness;
+};
+
+/// How a brush turns positions on the device into pens.
+struct Snapping {
+    int phases = 1; ///< 0 doesn't snap
+
+    [[nodiscard]] GLYPHCACHE_INLINE DevicePen pen(double x) const {
+        if (phases == 1) return {static_cast<float>(snapped(x)), 0};
+        if (phases == 0) return {static_cast<float>(x), 0};
+        // A product is quicker than a division, and the half keeps it clear of the whole numbers.
+        const std::int64_t steps = snapped(x * phases);
+        const std::int64_t whole = floor_to_int64((static_cast<double>(steps) + 0.5) * (1.0 / phases));
+        return {static_cast<float>(whole), static_cast<std::uint32_t>(steps - whole * phases)};
+    }
+    [[nodiscard]] float whole(double position) const {
+        return phases != 0 ? static_cast<float>(snapped(position)) : static_cast<float>(position);
+    }
+    /// The pictures of each glyph.
+    [[nodiscard]] std::uint32_t pictures() const { return static_cast<std::uint32_t>(greater(phases, 1)); }
+};
+
+struct Brush {
+    /// The style's opacity is valid.
+    GLYPHCACHE_INLINE static Brush of_fill(const StyleValues& style, Colour colour) {
+        LookValues look;
+        look.sigma = style.blur;
+        look.gamma = style.gamma;
+        look.mode = style.mode;
+        look.unsmoothed = style.unsmoothed;
+        return {style.font,
+                style.size,
+                look,
+                &style.code.effects,
+                faded(colour, style.opacity),
+                {},
+                {style.snap ? style.phases : 0}};
+    }
+
+    /// The style is valid. A shadow and a glow are those of the outlined text.
+    GLYPHCACHE_NOINLINE static Brush of_effect(const StyleValues& style, unsigned layer, float scale) {
+        const EffectValues& effect = effect_of(style, layer);
+        Brush brush = of_fill(style, effect.colour);
+        if (!brush.shows()) return brush;
+        brush.look.silhouette = true;
+        // Blurs in a row add up as the square root of their squares.
+        brush.look.sigma = std::sqrt(style.blur * style.blur + effect.sigma * effect.sigma);
+        brush.look.spread =
+            effect.spread + (layer != outline_layer && style.outline.colour.a != 0 ? style.outline.spread : 0);
+        brush.look.hollow = effect.hollow != 0;
+        brush.offset = {brush.snapping.whole(double{effect.offset.x * scale}),
+                        brush.snapping.whole(double{effect.offset.y * scale})};
+        return brush;
+    }
+
+    [[nodiscard]] bool shows() const { return colour.a != 0; }
+
+    /// It still lacks its face and glyph.
+    [[nodiscard]] Result<Request> request(const Target& target) const {
+        return target.request(size, colour, look, *code);
+    }
+
+    Font font;
+    float size;
+    LookValues look;
+    const EffectCode* code;
+    Colour colour;
+    Point offset; ///< in device pixels; snapped by itself, so that every glyph's shadow lies alike
+    Snapping snapping;
+};
+
+/// `any` is a brush's request.
+inline Request request_for(const Request& any, const CharacterTable& table, CharacterId id, std::uint32_t phase,
+                           std::uint32_t phases) {
+    const Request request = any.of(table.link_of(table[id]).index, table[id].glyph);
+    return phases > 1 ? request.at_phase(static_cast<double>(phase) / phases) : request;
+}
+
+/// A whole number of device pixels thick, so that it is crisp.
+GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, const Bar& bar) {
+    const std::int64_t length = snapped(bar.right) - snapped(bar.left);
+    const std::int64_t end_cap = 3 + snapped(double{any.spread_px() + 4 * any.sigma_px()});
+    const std::int64_t cached = lesser(length, 2 * end_cap);
+    return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
+            {snapping.whole(bar.left), snapping.whole(bar.top)},
+            static_cast<float>(length - cached)};
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

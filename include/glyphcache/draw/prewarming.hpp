@@ -1,0 +1,41 @@
+// Caches the pictures of a layout before it is drawn.
+#pragma once
+
+#include "../core/sort.hpp"
+#include "emitter.hpp"
+#include "stamper.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Gathers every layer and subpixel phase of each glyph once, and then caches the tallest first, which packs tightest.
+inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const Layout& layout) {
+    GLYPHCACHE_TRY(store.require_page());
+    Vector<Request> requests(fonts.allocator());
+    Vector<Ranked> order(fonts.allocator());
+    Memo<bool> seen(fonts.allocator(), limits::cached_glyphs);
+    const auto gather = [&](const Stamp& stamp) {
+        if (seen.find(stamp.request.hash() >> 1)) return;
+        seen.insert(stamp.request.hash() >> 1, true);
+        order.push_back({static_cast<std::uint32_t>(greater(store.rect_of(fonts, stamp.request).height, 0)),
+                         static_cast<std::uint32_t>(requests.size())});
+        requests.push_back(stamp.request);
+    };
+    GLYPHCACHE_TRY(Stamper::walk(fonts, layout, store.target(), Stamper::Phases::all, gather));
+
+    Vector<Ranked> spare(fonts.allocator());
+    sort_by_rank(order, spare);
+    DrawReport report;
+    for (; !order.empty(); order.pop_back()) {
+        const Fetched fetched = store.fetch_ahead(fonts, requests[order.back().index]);
+        store.count(fetched);
+        tally(fetched, report);
+        report.quads += fetched.entry != 0;
+    }
+    return report;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,266 @@
+// Ready-made quads for the characters of the brushes in use, so that a warm glyph needs no hashing.
+#pragma once
+
+#include "../api/detail/quad_buffer.hpp"
+#include "../cache/store.hpp"
+#include "brush.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A page, and whether the glyph on it has colours of its own. Quads of one brush that agree in this share a colour
+/// and a run.
+using Finish = std::uint32_t;
+
+struct ReadyQuad {
+    static constexpr Finish unfilled = ~0U;
+
+    Box box; ///< in device pixels from the pen
+    Box uv;
+    Finish finish = unfilled;
+    EntryId entry = 0;
+    std::uint32_t shows = 0; ///< all bits set, or none for a blank glyph, so that a space needs no branch
+    std::uint16_t texel_x = 0;
+    std::uint16_t texel_y = 0;
+};
+
+/// The bits of all that shapes and colours a brush's pictures. The numbers are as the user gave them, so to find a
+/// table proves them valid.
+struct BrushKey {
+    GLYPHCACHE_INLINE static BrushKey of(const Brush& brush, const Target& target) {
+        const auto pair = [](auto low, auto high) {
+            return bit_cast<std::uint32_t>(low) | std::uint64_t{bit_cast<std::uint32_t>(high)} << 32;
+        };
+        const LookValues& look = brush.look;
+        const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.hollow} << 8 |
+                                       std::uint32_t{look.unsmoothed} << 16 | std::uint32_t{look.silhouette} << 24;
+        return {{bit_cast<std::uint64_t>(brush.font), pair(brush.size, switches), pair(look.sigma, look.spread),
+                 pair(look.gamma, look.phase),
+                 pair(target.bakes(look.mode) ? brush.colour.with_alpha(0) : Colour{0, 0, 0, 0},
+                      brush.snapping.pictures())}};
+    }
+
+    [[nodiscard]] std::uint64_t hash() const {
+        return ((words[0] + words[2] * 0xD6E8FEB86659FD93ULL + (words[3] ^ words[3] >> 29) * 0xA24BAED4963EE407ULL) ^
+                (words[1] * 0x9E3779B97F4A7C15ULL + words[4] * 0x9FB21C651E98DF25ULL)) >>
+               1;
+    }
+    GLYPHCACHE_INLINE bool operator==(const BrushKey& other) const {
+        return words[0] == other.words[0] && words[1] == other.words[1] && words[2] == other.words[2] &&
+               words[3] == other.words[3] && words[4] == other.words[4];
+    }
+
+    std::uint64_t words[5];
+};
+
+/// The quads of one brush, in any tint. It has a cell for each character and phase, which holds the place of a quad.
+struct QuadTable {
+    [[nodiscard]] GLYPHCACHE_INLINE Colour quad_colour(Colour brush) const {
+        const Colour straight = is_white ? Colour().with_alpha(brush.a) : brush;
+        return is_premultiplied(texture.format) && brush.a != 255 ? straight.premultiplied() : straight;
+    }
+
+    BrushKey key;
+    Request request;
+    CharacterTable* characters;
+    double unit; ///< the pixels in one Em
+    LineBox box;
+    std::uint32_t phases;
+    std::uint32_t first_cell = 0;
+    std::uint32_t cell_count = 0;
+    std::uint32_t quad_count = 0;
+    std::uint32_t last_frame = 0;
+    float ink_top = 0; ///< of all its quads, in device pixels from the baseline
+    float ink_bottom = 0;
+
+    // Of the quad that was drawn last, which the next glyph and the next text are likely to share.
+    Finish finish = 0;
+    Texture texture = {};
+    bool is_white = false; ///< the texels hold the colour
+};
+
+/// All of it is a copy of what the store says. It follows the store's changes, and is thrown away when most of it
+/// has gone out of use.
+class QuadTables {
+public:
+    GLYPHCACHE_COLD explicit QuadTables(const Allocator& allocator)
+        : tables_(allocator), by_hash_(allocator, ~std::size_t{0}), cells_(allocator), quads_(allocator),
+          next_copies_(allocator), first_copies_(allocator), changed_at_(allocator) {}
+
+    /// Call it before any other use, and after anything that may have changed the store.
+    GLYPHCACHE_INLINE void follow(Store& store) {
+        if (GLYPHCACHE_UNLIKELY(store.revision() != store_revision_ || !store.changed().empty())) catch_up(store);
+    }
+
+    /// The table that was found last, if it is the brush's.
+    [[nodiscard]] GLYPHCACHE_INLINE QuadTable* latest(const BrushKey& key) const {
+        return GLYPHCACHE_LIKELY(latest_ && latest_->key == key) ? latest_ : nullptr;
+    }
+
+    /// Null if the brush or its font is not valid, or there is no page. It lasts until the next call.
+    GLYPHCACHE_INLINE QuadTable* find(Registry& fonts, Store& store, const Brush& brush) {
+        const BrushKey key = BrushKey::of(brush, store.target());
+        if (QuadTable* table = latest(key)) return table;
+        return find_other(fonts, store, Brush(brush));
+    }
+
+    /// These two last until the next quad_for(). Cells that have no quad lead to one that is never filled.
+    [[nodiscard]] const std::uint32_t* cells(const QuadTable& table) const { return cells_.data() + table.first_cell; }
+    [[nodiscard]] const ReadyQuad* quads() const { return quads_.data(); }
+
+    /// The place of a cell's own quad, which may be unfilled.
+    GLYPHCACHE_INLINE std::uint32_t quad_for(QuadTable& table, std::size_t cell) {
+        const std::uint32_t place = cell < table.cell_count ? cells(table)[cell] : 0;
+        return GLYPHCACHE_LIKELY(place != 0) ? place : add_quad(table, cell);
+    }
+
+    /// The quad that shows what was fetched for a place. Unless it must be fetched each time, it is kept there.
+    GLYPHCACHE_NOINLINE ReadyQuad fill(QuadTable& table, std::uint32_t place, const Store& store, Fetched fetched) {
+        ReadyQuad quad;
+        quad.finish = table.finish;
+        if (fetched.entry != 0) {
+            const PageId page = store.page_of(fetched.entry);
+            const Rect texels = store.texture_rect(fetched.entry);
+            quad = {to_box(store.picture_rect(fetched.entry)),
+                    to_uv(to_box(texels), store.page(page).size),
+                    2 * page + fetched.own_colours,
+                    fetched.entry,
+                    ~0U,
+                    static_cast<std::uint16_t>(texels.x),
+                    static_cast<std::uint16_t>(texels.y)};
+        }
+        const bool is_left_out = fetched.entry == 0 && fetched.outcome != Fetched::blank;
+        if (is_left_out || fetched.damaged || (fetched.takes_text_colour && !table.request.baked)) return quad;
+        table.ink_top = lesser(table.ink_top, quad.box.top);
+        table.ink_bottom = greater(table.ink_bottom, quad.box.bottom);
+        if (fetched.entry != 0) {
+            if (fetched.entry >= first_copies_.size()) first_copies_.resize(fetched.entry + 1);
+            next_copies_[place] = std::exchange(first_copies_[fetched.entry], place);
+        }
+        return quads_[place] = quad;
+    }
+
+    /// A blank fits into any run, so it takes the table's finish.
+    void refinish_blank(const QuadTable& table, std::uint32_t place) { quads_[place].finish = table.finish; }
+
+    static void set_finish(QuadTable& table, const Store& store, Finish finish) {
+        const PageValues& page = store.page(finish / 2);
+        table.finish = finish;
+        table.texture = {finish / 2, page.format, page.size};
+        table.is_white = table.request.baked || finish % 2 != 0;
+    }
+
+    /// Counts the times that entries were found removed or moved.
+    [[nodiscard]] std::uint64_t changes() const { return changes_; }
+    [[nodiscard]] bool changed_since(EntryId entry, std::uint64_t changes) const {
+        return entry < changed_at_.size() && changed_at_[entry] > changes;
+    }
+
+    /// Call it before the store's own. The tables may take memory in proportion to the frame and to the cache, so that
+    /// no number of brushes in use makes them start again in every frame.
+    void end_frame(const Store& store) {
+        latest_ = nullptr; // so that every table that the next frame uses is noted
+        std::size_t allowed = least_memory + 128 * std::size_t{store.entry_end()};
+        if (memory() <= allowed) return;
+        for (const QuadTable& table : tables_) {
+            if (table.last_frame == store.frame()) allowed += 4 * memory_of(1, table.cell_count, table.quad_count);
+        }
+        if (memory() > allowed) clear();
+    }
+
+private:
+    static constexpr std::size_t least_memory = std::size_t{1} << 20;
+    static constexpr std::size_t most_memory = std::size_t{128} << 20; // within a frame
+
+    static std::size_t memory_of(std::size_t tables, std::size_t cells, std::size_t quads) {
+        return tables * sizeof(QuadTable) + cells * sizeof(std::uint32_t) + quads * sizeof(ReadyQuad);
+    }
+    [[nodiscard]] std::size_t memory() const { return memory_of(tables_.size(), cells_.size(), quads_.size()); }
+
+    GLYPHCACHE_NOINLINE void catch_up(Store& store) {
+        if (std::exchange(store_revision_, store.revision()) != store.revision()) clear();
+        ++changes_;
+        for (const EntryId entry : store.changed()) {
+            if (entry >= changed_at_.size()) changed_at_.resize(store.entry_end());
+            changed_at_[entry] = changes_;
+            if (entry >= first_copies_.size()) continue;
+            for (std::uint32_t place = std::exchange(first_copies_[entry], 0); place != 0; place = next_copies_[place])
+                quads_[place].finish = ReadyQuad::unfilled;
+        }
+        store.forget_changed();
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void clear() {
+        if (memory() > 8 * least_memory) {
+            tables_.release();
+            cells_.release();
+            quads_.release();
+            next_copies_.release();
+            by_hash_ = Memo<std::uint32_t>(tables_.allocator(), ~std::size_t{0});
+        }
+        tables_.clear();
+        by_hash_.clear();
+        cells_.clear();
+        quads_.assign(1, {});
+        next_copies_.assign(1, 0);
+        first_copies_.clear();
+        latest_ = nullptr;
+    }
+
+    GLYPHCACHE_NOINLINE QuadTable* find_other(Registry& fonts, Store& store, const Brush& brush) {
+        const BrushKey key = BrushKey::of(brush, store.target());
+        const std::uint32_t* index = by_hash_.find(key.hash());
+        latest_ = index && tables_[*index].key == key ? &tables_[*index] : add_table(fonts, store, brush, key);
+        if (latest_) latest_->last_frame = store.frame();
+        return latest_;
+    }
+
+    GLYPHCACHE_NOINLINE QuadTable* add_table(Registry& fonts, const Store& store, const Brush& brush,
+                                             const BrushKey& key) {
+        const Result<Request> request = brush.request(store.target());
+        if (!request || !fonts.holds(brush.font) || store.page_count() == 0) return nullptr;
+        if (memory() > most_memory) clear();
+        std::uint32_t* index = by_hash_.find(key.hash()); // another key's, which gives way
+        *(index ? index : &by_hash_.insert(key.hash(), 0)) = static_cast<std::uint32_t>(tables_.size());
+        QuadTable& table =
+            tables_.push_back({key, *request, &fonts.characters(brush.font), pixels_per_em_unit(brush.size),
+                               LineBox::of(fonts.face(brush.font), brush.size), brush.snapping.pictures()});
+        set_finish(table, store, 0);
+        widen(table, Steps::ascii * table.phases);
+        return &table;
+    }
+
+    GLYPHCACHE_NOINLINE std::uint32_t add_quad(QuadTable& table, std::size_t cell) {
+        if (cell >= table.cell_count) widen(table, cell + cell / 2);
+        ++table.quad_count;
+        quads_.push_back({});
+        next_copies_.push_back(0);
+        return cells_[table.first_cell + cell] = static_cast<std::uint32_t>(quads_.size() - 1);
+    }
+
+    GLYPHCACHE_NOINLINE void widen(QuadTable& table, std::size_t count) {
+        const bool is_last = table.first_cell + table.cell_count == cells_.size();
+        const std::size_t first = is_last ? table.first_cell : cells_.size();
+        cells_.resize_unwritten(first + count);
+        std::memmove(&cells_[first], cells(table), table.cell_count * sizeof(std::uint32_t));
+        std::memset(&cells_[first + table.cell_count], 0, (count - table.cell_count) * sizeof(std::uint32_t));
+        table.first_cell = static_cast<std::uint32_t>(first);
+        table.cell_count = static_cast<std::uint32_t>(count);
+    }
+
+    QuadTable* latest_ = nullptr;
+    std::uint64_t store_revision_ = ~std::uint64_t{0};
+    Vector<QuadTable> tables_;
+    Memo<std::uint32_t> by_hash_;
+    Vector<std::uint32_t> cells_;
+    Vector<ReadyQuad> quads_;
+    Vector<std::uint32_t> next_copies_;  // by quad: another that shows the same entry
+    Vector<std::uint32_t> first_copies_; // by entry
+    Vector<std::uint64_t> changed_at_;   // by entry
+    std::uint64_t changes_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

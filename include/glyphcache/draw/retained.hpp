@@ -1,0 +1,127 @@
+// What a retained text keeps beside its layout and its batch.
+#pragma once
+
+#include "../layout/runs.hpp"
+#include "emitter.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A copy of a text and its spans.
+class KeptText {
+public:
+    explicit KeptText(const Allocator& allocator) : units_(allocator), spans_(allocator) {}
+
+    [[nodiscard]] RichText rich() const {
+        const std::size_t size = units_.size() / unit_bytes_;
+        if (unit_bytes_ == 2) return {TextView(reinterpret_cast<const char16_t*>(units_.data()), size), spans_};
+        if (unit_bytes_ == 4) return {TextView(reinterpret_cast<const char32_t*>(units_.data()), size), spans_};
+        return {TextView(units_.data(), size), spans_};
+    }
+
+    [[nodiscard]] bool equals(const RichText& rich) const {
+        bool same = rich.text.unit_bytes() == unit_bytes_ && rich.text.size() * unit_bytes_ == units_.size() &&
+                    rich.spans.size() == spans_.size();
+        for (std::size_t i = 0; same && i < spans_.size(); ++i)
+            same = spans_[i].begin == rich.spans[i].begin && spans_[i].end == rich.spans[i].end &&
+                   spans_[i].style == rich.spans[i].style;
+        return same && (units_.empty() || std::memcmp(units_.data(), rich.text.data(), units_.size()) == 0);
+    }
+
+    /// `rich` may be part of this text.
+    void assign(const RichText& rich) {
+        unit_bytes_ = rich.text.unit_bytes();
+        units_.resize_unwritten(rich.text.size() * unit_bytes_);
+        if (!units_.empty()) std::memmove(units_.data(), rich.text.data(), units_.size());
+        spans_.assign(rich.spans);
+    }
+
+    [[nodiscard]] std::size_t memory() const { return units_.memory() + spans_.memory(); }
+
+private:
+    Vector<char> units_;
+    Vector<Span> spans_;
+    std::size_t unit_bytes_ = 1;
+};
+
+/// What a whole batch was made from, so that it can be told whether it is still right.
+class BatchRecord {
+public:
+    explicit BatchRecord(const Allocator& allocator) : entries_(allocator), occluders_(allocator) {}
+
+    void forget() { is_whole_ = false; }
+
+    /// Forgets, and gives the list for the emitter to fill.
+    Vector<EntryId>& begin() {
+        forget();
+        entries_.clear();
+        return entries_;
+    }
+
+    void finish(const Easel& easel, Point origin, const DrawValues& options, const DrawReport& report) {
+        is_whole_ = report.complete() && !options.stops_when_full;
+        has_repeats_ = true;
+        store_revision_ = easel.store.revision();
+        changes_ = easel.tables.changes();
+        origin_ = origin;
+        clipped_ = options.clipped;
+        clip_ = options.clip;
+        reveal_ = options.reveal;
+        occluders_.assign(options.occluders);
+        report_ = report;
+    }
+
+    /// Marks the batch's pictures as used. False if it must be made again. `seen` is working memory, all false.
+    bool keep(const Easel& easel, Point origin, const DrawValues& options, Vector<bool>& seen) {
+        if (!is_whole_ || easel.store.revision() != store_revision_ || !is_placed(origin, options)) return false;
+        if (std::exchange(has_repeats_, false)) drop_repeats(seen);
+        for (std::size_t i = 0; changes_ != easel.tables.changes() && i < entries_.size(); ++i) {
+            if (easel.tables.changed_since(entries_[i], changes_)) return false;
+        }
+        changes_ = easel.tables.changes();
+        std::uint32_t* const last_used = easel.store.last_used();
+        const std::uint32_t frame = easel.store.frame();
+        for (const EntryId entry : entries_) last_used[entry] = frame;
+        if (report_.quads != 0) easel.store.note_handed_out();
+        return true;
+    }
+
+    [[nodiscard]] const DrawReport& report() const { return report_; }
+    [[nodiscard]] std::size_t memory() const { return entries_.memory() + occluders_.memory(); }
+
+private:
+    [[nodiscard]] bool is_placed(Point origin, const DrawValues& options) const {
+        bool same = origin == origin_ && options.clipped == clipped_ && options.clip == clip_ &&
+                    options.reveal == reveal_ && !options.stops_when_full &&
+                    options.occluders.size() == occluders_.size();
+        for (std::size_t i = 0; same && i < occluders_.size(); ++i) same = options.occluders[i] == occluders_[i];
+        return same;
+    }
+
+    /// This waits until the text stands still, so that one that moves in every frame never pays for it.
+    void drop_repeats(Vector<bool>& seen) {
+        std::size_t kept = 0;
+        for (const EntryId entry : entries_) {
+            if (!std::exchange(seen[entry], true)) entries_[kept++] = entry;
+        }
+        entries_.truncate(kept);
+        for (const EntryId entry : entries_) seen[entry] = false;
+    }
+
+    Vector<EntryId> entries_;
+    Vector<Box> occluders_;
+    DrawReport report_;
+    std::uint64_t store_revision_ = 0;
+    std::uint64_t changes_ = 0;
+    std::size_t reveal_ = 0;
+    Point origin_;
+    Box clip_;
+    bool clipped_ = false;
+    bool is_whole_ = false;
+    bool has_repeats_ = false;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

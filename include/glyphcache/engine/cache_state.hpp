@@ -1,0 +1,92 @@
+// What a Cache owns beside its fonts: the store, and what drawing keeps from one call to the next.
+#pragma once
+
+#include "../api/cache.hpp"
+#include "../draw/emitter.hpp"
+#include "fonts_state.hpp"
+#include "remembered_texts.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class CacheState {
+public:
+    GLYPHCACHE_COLD explicit CacheState(const Allocator& allocator)
+        : store_(allocator), tables_(allocator), nearby_occluders_(allocator), for_sinks_(allocator),
+          for_texts_(allocator), seen_(allocator) {}
+
+    [[nodiscard]] Store& store() { return store_; }
+
+    /// Catches up with the fonts and the store. It needs a Visit.
+    GLYPHCACHE_INLINE Easel easel(Registry& fonts) {
+        store_.follow(fonts);
+        tables_.follow(store_);
+        return {fonts, store_, tables_, nearby_occluders_};
+    }
+
+    void end_frame(Registry& fonts) {
+        tables_.end_frame(store_);
+        store_.end_frame(fonts);
+        tables_.follow(store_);
+        if (spikes_.should_release_after_frame(batch_memory())) release_batches();
+    }
+
+    /// Each is empty, and is followed by finish_with().
+    InstanceBatch& batch_for_sinks() { return emptied(for_sinks_); }
+    Batch& batch_for_texts() { return emptied(for_texts_); }
+
+    void finish_with(const QuadBuffer& batch) {
+        if (batch.size() < 256) return;
+        spikes_.note_need(batch.size() * static_cast<std::size_t>(batch.form()));
+        if (batch_memory() > SpikeWatch::huge) release_batches();
+    }
+
+    /// By entry, and all false between calls.
+    Vector<bool>& seen() {
+        if (seen_.size() < store_.entry_end()) seen_.resize(store_.entry_end());
+        return seen_;
+    }
+
+    RememberedTexts& remembered_texts() {
+        if (!remembered_texts_) remembered_texts_ = make_owned<RememberedTexts>(seen_.allocator(), seen_.allocator());
+        return *remembered_texts_;
+    }
+
+private:
+    template <class BatchType> static BatchType& emptied(BatchType& batch) {
+        batch.clear();
+        return batch;
+    }
+
+    [[nodiscard]] std::size_t batch_memory() const {
+        return buffer_of(for_sinks_).memory() + buffer_of(for_texts_).memory();
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void release_batches() {
+        for_sinks_ = InstanceBatch(seen_.allocator());
+        for_texts_ = Batch(seen_.allocator());
+    }
+
+    Store store_;
+    QuadTables tables_;
+    Vector<Box> nearby_occluders_;
+    InstanceBatch for_sinks_;
+    Batch for_texts_;
+    SpikeWatch spikes_;
+    Vector<bool> seen_;
+    Owned<RememberedTexts> remembered_texts_;
+};
+
+inline Registry& registry_of(Cache& cache) { return state_of(cache.fonts()).registry(); }
+
+/// For the calls that return nothing, and so cannot say that they were refused.
+inline bool is_allowed(const Visit& visit) {
+    const bool called_from_outside_any_callback = static_cast<bool>(visit);
+    GLYPHCACHE_ASSERT(called_from_outside_any_callback);
+    return called_from_outside_any_callback;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,132 @@
+// The drawing calls.
+#pragma once
+
+#include "../api/draw.hpp"
+#include "../draw/label.hpp"
+#include "../layout/placed_run.hpp"
+#include "cache_state.hpp"
+#include "text_layout.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+/// Runs `add_quads(easel, buffer)` under a Visit. A callable gets its quads afterwards, from a batch of ours.
+template <class AddFn>
+GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& to, AddFn add_quads) {
+    const Visit visit(registry_of(cache));
+    GLYPHCACHE_TRY(visit);
+    CacheState& state = state_of(cache);
+    AnyBatch& batch = GLYPHCACHE_LIKELY(to.batch) ? *to.batch : state.batch_for_sinks();
+    Result<DrawReport> report = add_quads(state.easel(registry_of(cache)), buffer_of(batch));
+    if (GLYPHCACHE_UNLIKELY(!to.batch)) {
+        to.deliver(to, static_cast<const InstanceBatch&>(batch));
+        state.finish_with(buffer_of(batch));
+    }
+    return report;
+}
+
+inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const Layout& layout, Point origin,
+                                     const DrawValues& options, Vector<EntryId>* used = nullptr) {
+    if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    Emitter emitter(easel, out, options, used);
+    GLYPHCACHE_TRY(emitter.add_layout(layout, origin));
+    return emitter.report();
+}
+
+/// The part of a text that a clip can show.
+inline Demand demand_for(Point origin, const DrawValues& options, float scale) {
+    Demand demand;
+    if (!options.clipped || !is_valid_drawing(origin, options)) return demand;
+    const double slack = 4 / double{scale}; // for snapping
+    demand.bottom = double{options.clip.bottom} - double{origin.y} + slack;
+    if (options.counts()) return demand;
+    demand.top = double{options.clip.top} - double{origin.y} - slack;
+    demand.right = double{options.clip.right} - double{origin.x} + slack;
+    return demand;
+}
+
+GLYPHCACHE_NOINLINE inline Result<DrawReport> lay_out_and_add(FontsState& fonts, const Easel& easel, QuadBuffer& out,
+                                                              const RichText& text, Point origin,
+                                                              const StyleValues& style, const DrawValues& options) {
+    FontsState::Scratch scratch(fonts);
+    GLYPHCACHE_TRY(scratch.lay_out(text, style, demand_for(origin, options, easel.store.target().scale)));
+    return add_layout(easel, out, scratch.layout, origin, options);
+}
+
+/// The typesetter finishes each line at which the short cut stops, and the short cut goes on with the next.
+GLYPHCACHE_NOINLINE inline Result<DrawReport> finish_label(FontsState& fonts, const Easel& easel, QuadBuffer& out,
+                                                           Label& label, std::size_t first) {
+    FontsState::Scratch scratch(fonts);
+    Emitter emitter(easel, out, label.options);
+    Demand demand = demand_for(label.origin, label.options, easel.store.target().scale);
+    demand.rest = &label.at;
+    do {
+        // The label's style has been checked, and an unshaped line cannot fail otherwise.
+        GLYPHCACHE_TRY(scratch.lay_out(label.text, label.style, demand));
+        GLYPHCACHE_TRY(emitter.add_layout(scratch.layout, label.origin, true));
+        const Paragraph& finished = fonts.typesetter().last_paragraph();
+        if (finished.is_last()) break;
+        label.table = easel.tables.find(easel.fonts, easel.store, Brush::of_fill(label.style, label.style.colour));
+        label.at.paragraph_begin = finished.next;
+        label.at.line_top += label.table->box.height() * double{label.style.line_spacing};
+    } while (!write_label(easel, out, label));
+    DrawReport report = emitter.report();
+    report.quads = out.size() - first;
+    return report;
+}
+
+GLYPHCACHE_API Result<DrawReport> draw_text(Cache& cache, const Destination& to, const RichText& text, Point origin,
+                                            const Style& style, const DrawOptions& options) {
+    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        const StyleValues& values = values_of(style);
+        if (is_label(text, values, values_of(options)) && is_valid_drawing(origin, values_of(options))) {
+            const Brush brush = Brush::of_fill(values, values.colour);
+            if (QuadTable* table = brush.shows() ? easel.tables.find(easel.fonts, easel.store, brush) : nullptr) {
+                Label label{text.text, origin, values, values_of(options), brush.colour, table};
+                const std::size_t first = out.size();
+                easel.store.note_handed_out();
+                out.begin_layer();
+                if (GLYPHCACHE_LIKELY(write_label(easel, out, label))) return DrawReport{out.size() - first};
+                return finish_label(state_of(cache.fonts()), easel, out, label, first);
+            }
+        }
+        return lay_out_and_add(state_of(cache.fonts()), easel, out, text, origin, values, values_of(options));
+    });
+}
+
+GLYPHCACHE_API Result<DrawReport> draw_layout(Cache& cache, const Destination& to, const TextLayout& layout,
+                                              Point origin, const DrawOptions& options) {
+    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        GLYPHCACHE_TRY(validate_current(cache.fonts(), layout));
+        return add_layout(easel, out, *layout_of(layout), origin, values_of(options));
+    });
+}
+
+GLYPHCACHE_API Result<DrawReport> draw_run(Cache& cache, const Destination& to, View<const RunGlyph> glyphs,
+                                           Point origin, const Style& style, const DrawOptions& options) {
+    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        FontsState::Scratch scratch(state_of(cache.fonts()));
+        GLYPHCACHE_TRY(lay_out_run(easel.fonts, glyphs, values_of(style), scratch.layout));
+        return add_layout(easel, out, scratch.layout, origin, values_of(options));
+    });
+}
+
+} // namespace detail
+
+GLYPHCACHE_API Result<void> DrawReport::status() const {
+    using detail::Fetched;
+    if (dropped > too_large || !cursor.done())
+        return left_out(Fetched::atlas_full, detail::greater<std::size_t>(dropped - too_large, 1));
+    if (too_large != 0) return left_out(Fetched::too_large, too_large);
+    if (deferred != 0) return left_out(Fetched::over_budget, deferred);
+    return {};
+}
+
+GLYPHCACHE_API Result<void> require_complete(const Result<DrawReport>& drawn) {
+    return drawn ? drawn->status() : drawn.error();
+}
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,104 @@
+// What a Fonts object owns: the registry, and the layout and painting that need no cache.
+#pragma once
+
+#include "../api/fonts.hpp"
+#include "../cache/picture_maker.hpp"
+#include "../layout/typesetter.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Decides when working memory that a long text has grown is given back: at once if it is huge, and otherwise when
+/// some frames have passed with no call that needed a good part of it.
+class SpikeWatch {
+public:
+    static constexpr std::size_t modest = std::size_t{256} << 10;
+    static constexpr std::size_t huge = std::size_t{32} << 20;
+
+    void note_need(std::size_t bytes) { needed_ = greater(needed_, bytes); }
+
+    bool should_release_after_frame(std::size_t held) {
+        idle_frames_ = held > modest && std::exchange(needed_, 0) < held / 8 ? idle_frames_ + 1 : 0;
+        return idle_frames_ >= 4;
+    }
+
+private:
+    std::size_t needed_ = 0;
+    unsigned idle_frames_ = 0;
+};
+
+class FontsState {
+public:
+    GLYPHCACHE_COLD explicit FontsState(const Allocator& allocator)
+        : registry_(allocator), typesetter_(allocator), scratch_(allocator) {}
+
+    [[nodiscard]] Registry& registry() { return registry_; }
+    [[nodiscard]] const Registry& registry() const { return registry_; }
+    [[nodiscard]] Typesetter& typesetter() { return typesetter_; }
+
+    /// Lends out the layout that lasts only as long as the call that makes it.
+    class Scratch {
+    public:
+        explicit Scratch(FontsState& state) : layout(state.scratch_), state_(state) {}
+        Scratch(const Scratch&) = delete;
+        Scratch& operator=(const Scratch&) = delete;
+        ~Scratch() {
+            if (GLYPHCACHE_UNLIKELY(layout.items.size() + layout.lines.size() + layout.runs.size() > 256))
+                state_.note_long_text();
+        }
+
+        Result<void> lay_out(const RichText& text, const StyleValues& style, const Demand& demand = {}) {
+            return state_.typesetter_.lay_out(state_.registry_, text, style, layout, demand);
+        }
+
+        Layout& layout;
+
+    private:
+        FontsState& state_;
+    };
+
+    /// Call it after laying a text out into any other layout.
+    GLYPHCACHE_NOINLINE void note_long_text(const Layout& layout) {
+        spikes_.note_need(layout.items.size() * sizeof(Item) + layout.lines.size() * sizeof(Line) +
+                          layout.runs.size() * sizeof(StyleRun) + layout.styles.size() * sizeof(ResolvedStyle));
+        if (working_memory() > SpikeWatch::huge) release_memory();
+    }
+
+    void end_frame() {
+        if (spikes_.should_release_after_frame(working_memory())) release_memory();
+    }
+
+    /// For painting a text without a cache.
+    PictureMaker& picture_maker() {
+        if (!picture_maker_) picture_maker_ = make_owned<PictureMaker>(registry_.allocator(), registry_.allocator());
+        return *picture_maker_;
+    }
+
+private:
+    void note_long_text() { note_long_text(scratch_); }
+    [[nodiscard]] std::size_t working_memory() const { return scratch_.memory() + typesetter_.memory(); }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void release_memory() {
+        scratch_.release_memory();
+        typesetter_.release_memory();
+    }
+
+    Registry registry_;
+    Typesetter typesetter_;
+    Layout scratch_;
+    SpikeWatch spikes_;
+    Owned<PictureMaker> picture_maker_;
+};
+
+using Visit = Registry::Visit;
+
+/// For the many calls that name one font.
+inline Result<void> validate_call(const Visit& visit, const Registry& fonts, Font font) {
+    GLYPHCACHE_TRY(visit);
+    return fonts.validate(font);
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

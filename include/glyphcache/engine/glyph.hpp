@@ -1,0 +1,77 @@
+// Single glyphs, from the same tables of ready-made quads as text.
+#pragma once
+
+#include "cache_state.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+GLYPHCACHE_INLINE Brush brush_for(Font font, float size, Colour colour, const GlyphValues& options) {
+    return {font, size, options.look, &options.code, colour, {}, {}};
+}
+
+/// The quad has the table's finish.
+GLYPHCACHE_INLINE Glyph glyph_from(const QuadTable& table, const ReadyQuad& quad, CharacterId id, Colour colour,
+                                   float to_logical) {
+    const Texture& texture = table.texture;
+    return {
+        {texture.page, texture.format, texture.size, scaled(quad.box, to_logical), quad.uv, table.quad_colour(colour)},
+        {quad.texel_x, quad.texel_y, static_cast<int>(quad.box.width()), static_cast<int>(quad.box.height())},
+        static_cast<float>((*table.characters)[id].advance * table.unit)};
+}
+
+/// `named` is a codepoint, or with `by_id` a glyph of the font itself.
+GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, std::uint32_t named, bool by_id,
+                                                     float size, Colour colour, const GlyphValues& options) {
+    Registry& fonts = registry_of(cache);
+    const Visit visit(fonts);
+    GLYPHCACHE_TRY(validate_call(visit, fonts, font));
+    if (by_id) GLYPHCACHE_TRY(fonts.face(font).validate_id(named));
+    CharacterTable& characters = fonts.characters(font);
+    const CharacterId id = by_id ? characters.id_of_glyph(0, named) : characters.id_of(valid_codepoint(named));
+    const Easel easel = state_of(cache).easel(fonts);
+    Store& store = easel.store;
+    QuadTable* table = easel.tables.find(fonts, store, brush_for(font, size, colour, options));
+    if (!table) GLYPHCACHE_TRY(store.target().validate(size, options.look));
+    if (characters[id].invisible()) return Glyph();
+    GLYPHCACHE_TRY(store.begin_drawing(fonts));
+
+    const std::uint32_t place = easel.tables.quad_for(*table, id);
+    ReadyQuad quad = easel.tables.quads()[place];
+    Fetched fetched;
+    if (quad.finish == ReadyQuad::unfilled) {
+        if (!characters[id].is_bare_space())
+            fetched = store.fetch(
+                fonts, request_for(table->request.in_colour(colour).with_code(options.code), characters, id, 0, 1));
+        easel.tables.follow(store);
+        store.count(fetched);
+        if (fetched.entry == 0 && fetched.outcome != Fetched::blank) return left_out(fetched.outcome, 1);
+        quad = easel.tables.fill(*table, place, store, fetched);
+    } else {
+        store.touch(quad.entry);
+        store.count_hits(quad.shows & 1U);
+        if (quad.shows == 0) easel.tables.refinish_blank(*table, place);
+    }
+    if (quad.shows != 0) QuadTables::set_finish(*table, store, quad.finish);
+    Glyph glyph = glyph_from(*table, quad, id, colour, 1 / store.target().scale);
+    if (quad.shows == 0) glyph.quad = {};
+    glyph.damaged = fetched.damaged;
+    return glyph;
+}
+
+} // namespace detail
+
+GLYPHCACHE_API_INLINE Result<Glyph> Cache::glyph(Font font, char32_t codepoint, float size, Colour colour,
+                                                 const GlyphOptions& options) {
+    return detail::fetch_glyph(*this, font, codepoint, false, size, colour, values_of(options));
+}
+
+GLYPHCACHE_API Result<Glyph> Cache::glyph_by_id(Font font, GlyphId id, float size, Colour colour,
+                                                const GlyphOptions& options) {
+    return detail::fetch_glyph(*this, font, id, true, size, colour, values_of(options));
+}
+
+} // namespace v0
+} // namespace glyphcache

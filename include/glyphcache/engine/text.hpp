@@ -1,0 +1,128 @@
+// The members of Text, and draw_cached.
+#pragma once
+
+#include "../draw/retained.hpp"
+#include "draw.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+class TextState {
+public:
+    explicit TextState(const Allocator& allocator) : text(allocator), record(allocator) {}
+
+    static std::size_t memory_of(const Text& whole) {
+        const TextState* state = whole.state_.get();
+        const Layout* layout = layout_of(whole.layout_);
+        return sizeof whole + buffer_of(whole.batch_).memory() + (layout ? sizeof *layout + layout->memory() : 0) +
+               (state ? sizeof *state + state->text.memory() + state->record.memory() : 0);
+    }
+
+    KeptText text;
+    BatchRecord record;
+    Owned<Error> refusal; ///< of the last text that was set
+    bool is_laid_out = false;
+};
+
+GLYPHCACHE_API std::size_t memory_of(const Text& text) { return TextState::memory_of(text); }
+
+GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destination& to, const RichText& text,
+                                                  Point origin, const Style& style, const DrawOptions& options) {
+    GLYPHCACHE_TRY(Visit(registry_of(cache)));
+    RememberedTexts& texts = state_of(cache).remembered_texts();
+    Text* kept = texts.find(text, style, state_of(cache).store().frame());
+    if (!kept) return draw_text(cache, to, text, origin, style, options);
+    Result<DrawReport> report = kept->update(cache, origin, options);
+    report = draw_into(cache, to, [&](const Easel&, QuadBuffer& out) {
+        out.append(buffer_of(kept->batch()));
+        texts.count_memory();
+        return report;
+    });
+    return report;
+}
+
+} // namespace detail
+
+GLYPHCACHE_API Text::Text(const Allocator& allocator) : allocator_(allocator), layout_(allocator), batch_(allocator) {}
+
+GLYPHCACHE_API Text::Text(const RichText& text, const Style& style, const Allocator& allocator) : Text(allocator) {
+    set_text(text);
+    set_style(style);
+}
+
+GLYPHCACHE_API Text::Text(Text&& other) noexcept
+    : allocator_(other.allocator_), style_(std::exchange(other.style_, {})), layout_(std::move(other.layout_)),
+      batch_(std::move(other.batch_)), revision_(std::exchange(other.revision_, 0)), state_(std::move(other.state_)) {}
+
+GLYPHCACHE_API Text& Text::operator=(Text&& other) noexcept {
+    Text taken(std::move(other));
+    allocator_ = taken.allocator_;
+    style_ = taken.style_;
+    layout_ = std::move(taken.layout_);
+    batch_ = std::move(taken.batch_);
+    revision_ = taken.revision_;
+    state_ = std::move(taken.state_);
+    return *this;
+}
+
+GLYPHCACHE_API Text::~Text() = default;
+
+GLYPHCACHE_API detail::TextState& Text::state() {
+    if (GLYPHCACHE_UNLIKELY(!state_)) state_ = make_owned<detail::TextState>(allocator_, allocator_);
+    return *state_;
+}
+
+GLYPHCACHE_API void Text::set_text(const RichText& text) {
+    detail::TextState& kept = state();
+    if (!kept.refusal && kept.text.equals(text)) return;
+    kept.is_laid_out = false;
+    const Result<void> accepted = detail::validate_text(text);
+    kept.refusal = accepted ? Owned<Error>() : make_owned<Error>(allocator_, accepted.error());
+    if (accepted) kept.text.assign(text);
+}
+
+GLYPHCACHE_API void Text::set_style(const Style& style) {
+    if (style != style_) state().is_laid_out = false;
+    style_ = style;
+}
+
+GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text.rich().text : TextView(); }
+
+GLYPHCACHE_API Result<void> Text::lay_out(Fonts& fonts) {
+    detail::TextState& kept = state();
+    if (kept.is_laid_out && layout_.is_current(fonts)) return {};
+    if (kept.refusal) return *kept.refusal;
+    kept.record.forget();
+    GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text.rich(), style_));
+    kept.is_laid_out = true;
+    return {};
+}
+
+GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const DrawOptions& options) {
+    const Result<void> ready = lay_out(cache.fonts());
+    const detail::Visit visit(detail::registry_of(cache));
+    GLYPHCACHE_TRY(visit);
+    detail::CacheState& shared = state_of(cache);
+    const detail::Easel easel = shared.easel(detail::registry_of(cache));
+    detail::BatchRecord& record = state_->record;
+    if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
+
+    // The quads are made aside, to tell whether they have changed.
+    detail::QuadBuffer& fresh = buffer_of(shared.batch_for_texts());
+    detail::Vector<detail::EntryId>& used = record.begin();
+    Result<DrawReport> report =
+        ready ? add_layout(easel, fresh, *layout_of(layout_), origin, values_of(options), &used) : ready.error();
+    if (!buffer_of(batch_).same_as(fresh.settled())) {
+        buffer_of(batch_).assign(fresh);
+        revision_ = easel.fonts.next_serial();
+    }
+    shared.finish_with(fresh);
+    shared.seen(); // grown now, so that the next frame allocates nothing
+    if (report) record.finish(easel, origin, values_of(options), *report);
+    return report;
+}
+
+} // namespace v0
+} // namespace glyphcache

@@ -1,0 +1,111 @@
+// A layout in the making: the text, the run that has been reached, and the pen.
+#pragma once
+
+#include "layout.hpp"
+#include "paragraphs.hpp"
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Both ways of placing glyphs, with and without a shaper, add their items through this. Pens count from the
+/// paragraph's start.
+class Composition {
+public:
+    Composition(Registry& registry, TextView string, Layout& result) : fonts(registry), text(string), layout(result) {}
+
+    void begin_paragraph(std::size_t offset) {
+        paragraph = {offset};
+        pen = 0;
+        after_glyph = has_tabs = has_long_clusters = false;
+    }
+
+    /// Moves on to the run of the cluster that begins at `offset`. True if that is another one.
+    bool enter(std::size_t offset) {
+        const std::size_t before = run_;
+        while (layout.runs[run_].text_end <= offset)
+            layout.runs[run_++].end_item = static_cast<std::uint32_t>(layout.items.size());
+        return run_ != before;
+    }
+    [[nodiscard]] const StyleRun& run() const { return layout.runs[run_]; }
+    [[nodiscard]] const ResolvedStyle& style() const { return layout.styles[run().style]; }
+    [[nodiscard]] const ResolvedStyle& base() const { return layout.styles[0]; }
+
+    /// `place` is as in an Item. `codepoint` is what the glyph shows, if that is one character.
+    GLYPHCACHE_NOINLINE void add_glyph(CharacterId character, Em advance, std::uint32_t place, char32_t codepoint,
+                                       double kerning = 0) {
+        const Spacing& spacing = style().spacing;
+        const bool starts_cluster = (place & Item::continues_cluster) == 0;
+        if (std::exchange(after_glyph, true)) pen += (starts_cluster ? spacing.letter_spacing : 0) + kerning;
+        const bool is_fixed = starts_cluster && spacing.is_fixed_digit(codepoint);
+        const Item& item = add(character, is_fixed ? spacing.digit_width : advance, place);
+        pen += spacing.pixels(item.advance);
+        if (is_fixed) layout.nudge(layout.items.size() - 1, {spacing.digit_shift(advance), 0});
+    }
+
+    /// For a character that shows nothing.
+    GLYPHCACHE_NOINLINE void add_hidden(std::uint32_t place, char32_t codepoint) {
+        const std::uint32_t flags = codepoint == '\t'   ? Item::tab
+                                    : codepoint == 0xAD ? Item::soft_hyphen
+                                                        : Item::Flag{};
+        Item& item = add(no_character, 0, place | flags);
+        if (codepoint != '\t') return;
+        has_tabs = true;
+        after_glyph = false;
+        if (base().values.wrap > 0) return; // the line fitter knows where the line begins
+        pen = next_tab_stop(pen);
+        item.set_tab_width(pen - item.x());
+    }
+
+    /// For a pen that counts from its line's start. By default, stops are as far apart as four spaces would move it.
+    [[nodiscard]] GLYPHCACHE_NOINLINE double next_tab_stop(double from) const {
+        const ResolvedStyle& whole = base();
+        double width = double{whole.values.tab_width};
+        double passed = from;
+        if (width == 0) {
+            width = 4 * (whole.spacing.pixels(whole.characters->find(' ').advance) + whole.spacing.letter_spacing);
+            passed += greater(whole.spacing.letter_spacing, 0.0);
+        }
+        return width > 1e-6 ? (std::floor(passed / width + 1e-6) + 1) * width : from;
+    }
+
+    Registry& fonts;
+    const TextView text;
+    Layout& layout;
+    Paragraph paragraph;
+    double pen = 0;                 ///< past the last item's advance
+    bool after_glyph = false;       ///< a line's start and a tab stop take no kerning or letter spacing
+    bool has_tabs = false;          ///< in this paragraph
+    bool has_long_clusters = false; ///< some cluster of this paragraph has several items
+
+private:
+    Item& add(CharacterId character, Em advance, std::uint32_t place) {
+        has_long_clusters |= (place & Item::continues_cluster) != 0;
+        Item& item = layout.items.push_back({{}, character, place, advance});
+        item.set_x(pen);
+        return item;
+    }
+
+    std::size_t run_ = 0;
+};
+
+/// Places glyphs through the user's shapers. Fonts::add_shaper makes the one object, so that a program with no shaper
+/// has none of its code.
+class Shaping {
+public:
+    virtual ~Shaping() = default;
+    /// Adds all items of the paragraph that has been begun, and gives the paragraph its end and its level.
+    virtual Result<void> place_paragraph(Composition& work, Shaper& shaper) = 0;
+    /// Moves a line's pens into visual order, from an origin of 0. What hangs at its end is `hanging` wide.
+    virtual void order_line(Composition& work, Shaper& shaper, Line& line, double hanging) = 0;
+
+    /// Of its working memory.
+    [[nodiscard]] virtual std::size_t memory() const = 0;
+    virtual void release_memory() = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

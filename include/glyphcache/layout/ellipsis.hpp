@@ -1,0 +1,72 @@
+// Ends the last line that max_lines allows with an ellipsis.
+#pragma once
+
+#include "line_fitter.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// One character, or three full stops in fonts that lack it.
+struct Ellipsis {
+    GLYPHCACHE_COLD explicit Ellipsis(const ResolvedStyle& style)
+        : dots(style.characters->find(U'\u2026').glyph != 0 ? 1 : 3),
+          dot(style.characters->id_of(dots == 1 ? U'\u2026' : U'.')), advance((*style.characters)[dot].advance),
+          dot_width(style.spacing.pixels(advance)), gap(style.spacing.letter_spacing) {}
+
+    int dots;
+    CharacterId dot;
+    Em advance;
+    double dot_width;
+    double gap;
+};
+
+/// The end of the longest stretch of whole clusters that leaves room for an ellipsis in the style of its last.
+GLYPHCACHE_COLD inline std::size_t fit_before_ellipsis(const Composition& work, std::size_t first) {
+    const Layout& layout = work.layout;
+    const float wrap = work.base().values.wrap;
+    std::size_t shown = first;
+    while (shown < layout.items.size() && !layout.items[shown].begins_line()) ++shown;
+    const double origin = shown < layout.items.size() ? layout.items[shown].x() : 0;
+    const auto right_of = [&](std::size_t index) { return index < shown ? 0 : layout.right_of(index) - origin; };
+
+    std::size_t end = first;
+    while (end < layout.items.size() && (fits_line(right_of(end), wrap) || layout.hangs(end))) ++end;
+    for (; end > first; --end) {
+        const bool ends_cluster = end == layout.items.size() || layout.items[end].is_boundary();
+        if (!ends_cluster || (layout.hangs(end - 1) && !layout.items[end - 1].is(Item::continues_cluster))) continue;
+        const Ellipsis mark(layout.style_at(end - 1));
+        if (fits_line(right_of(end - 1) + mark.gap + mark.dots * mark.dot_width, wrap)) break;
+    }
+    return end;
+}
+
+/// The line takes as many clusters as leave room for the ellipsis, and the layout loses all items past those.
+GLYPHCACHE_COLD inline void add_ellipsis(Composition& work, Line& line) {
+    Layout& layout = work.layout;
+    const std::size_t end = fit_before_ellipsis(work, line.first_item);
+    const bool is_alone = end == line.first_item;
+    line.text_end =
+        end < layout.items.size() ? layout.items[end].offset() : static_cast<std::uint32_t>(work.paragraph.end);
+
+    // The dots join the run of the cluster before them, or else make one in the whole text's style.
+    const StyleRun whole = layout.runs.back();
+    layout.runs.truncate(end == 0 ? 0 : layout.run_at(end - 1) + 1);
+    if (end != 0) layout.runs.back().end_item = is_alone ? line.first_item : StyleRun::open;
+    if (is_alone) layout.runs.push_back(whole);
+
+    const Ellipsis mark(layout.styles[layout.runs.back().style]);
+    double pen = is_alone ? 0 : layout.right_of(end - 1) + mark.gap;
+    layout.truncate_items(end);
+    for (int count = 0; count < mark.dots; ++count, pen += mark.dot_width) {
+        const std::uint32_t flags = Item::ellipsis | (count == 0 ? 0U : std::uint32_t{Item::continues_cluster});
+        layout.items.push_back({{}, mark.dot, line.text_end | flags, mark.advance}).set_x(pen);
+    }
+    work.has_long_clusters = true;
+    line.end_item = static_cast<std::uint32_t>(layout.items.size());
+    line.wrapped = false;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

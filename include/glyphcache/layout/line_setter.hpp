@@ -1,0 +1,172 @@
+// Step 3 of layout: cuts a paragraph's items into lines, and gives each line its place.
+#pragma once
+
+#include "ellipsis.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class LineSetter {
+public:
+    /// `shaper` is null for unshaped text. Without `keeps_lines`, only the metrics are wanted.
+    LineSetter(Composition& work, LineFitter& fitter, Shaping* shaping, Shaper* shaper, bool keeps_lines, double top)
+        : work_(work), layout_(work.layout), style_(work.base().values), fitter_(fitter), shaping_(shaping),
+          shaper_(shaper), keeps_lines_(keeps_lines), top_(top) {
+        for (const ResolvedStyle& style : layout_.styles) steps_back_ |= style.spacing.letter_spacing < 0;
+    }
+
+    void begin_paragraph() {
+        first_ = layout_.items.size();
+        text_begin_ = work_.paragraph.begin;
+        if (style_.wrap > 0) fitter_.begin_paragraph(first_, text_begin_);
+    }
+
+    /// Sets the lines that are known to be whole: all of them, once the paragraph has `ended`.
+    GLYPHCACHE_NOINLINE void set_lines(bool ended) {
+        Vector<Item>& items = layout_.items;
+        for (bool wrapped = true; wrapped && !is_full();) {
+            const LineEnd fitted = style_.wrap > 0 ? style_.code.fit_line(*this) : LineEnd{items.size(), false};
+            wrapped = fitted.item != items.size();
+            if (!wrapped && !ended) return;
+            Line line;
+            line.first_item = static_cast<std::uint32_t>(first_);
+            line.end_item = static_cast<std::uint32_t>(fitted.item);
+            line.text_begin = static_cast<std::uint32_t>(text_begin_);
+            line.text_end = wrapped ? items[fitted.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
+            line.wrapped = wrapped;
+            const bool is_last_allowed = count_ + 1 == static_cast<std::size_t>(style_.max_lines);
+            truncated_ = is_last_allowed && (wrapped || work_.paragraph.next < work_.text.size());
+            if (truncated_ && style_.ellipsis)
+                style_.code.end_with_ellipsis(*this, line);
+            else if (fitted.hyphen)
+                items[fitted.item - 1] = LineFitter::shown_hyphen(layout_, fitted.item - 1);
+            set(line);
+            first_ = fitted.item;
+            text_begin_ = line.text_end;
+            if (wrapped) fitter_.begin_line(first_, text_begin_);
+            if (is_last_allowed && line.end_item != items.size()) layout_.truncate_items(line.end_item);
+            layout_.clusters += !wrapped && !is_last_allowed && !work_.paragraph.is_last();
+        }
+    }
+
+    /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
+    void skip_line() { stack(work_.base().box); }
+
+    /// Whether the style allows no more lines.
+    [[nodiscard]] bool is_full() const {
+        return style_.max_lines != 0 && count_ == static_cast<std::size_t>(style_.max_lines);
+    }
+    /// Of the next line, before the anchor moves it.
+    [[nodiscard]] double top() const { return top_; }
+
+    /// Moves the lines to the anchor, and sums them up.
+    void finish() {
+        const double top = style_.anchor == Anchor::top        ? 0
+                           : style_.anchor == Anchor::baseline ? -first_baseline_
+                           : style_.anchor == Anchor::middle   ? -bottom_ / 2
+                                                               : -bottom_;
+        for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
+        const auto narrow = [](double value) { return static_cast<float>(value); };
+        const double left = left_for(widest_);
+        const Box box{narrow(left), narrow(top), narrow(left + widest_), narrow(top + bottom_)};
+        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_), truncated_};
+    }
+
+    // The features that a style installs; see StyleCode.
+    LineEnd fit() { return fitter_.fit(work_); }
+    void add_ellipsis_to(Line& line) { add_ellipsis(work_, line); }
+
+private:
+    void set(Line& line) {
+        const double end = measure(line);
+        if (shaper_) shaping_->order_line(work_, *shaper_, line, end - line.width);
+        line.left = left_for(line.width);
+        line.origin += line.left;
+        line.top = top_;
+        line.box = box_of(line);
+        widest_ = greater(widest_, line.width);
+        stack(line.box);
+        if (!keeps_lines_) return;
+        line.first_cluster = static_cast<std::uint32_t>(layout_.clusters);
+        layout_.clusters += line.end_item - line.first_item;
+        for (std::size_t index = line.first_item; work_.has_long_clusters && index < line.end_item; ++index)
+            layout_.clusters -= layout_.items[index].is(Item::continues_cluster);
+        layout_.lines.push_back(line);
+    }
+
+    void stack(LineBox box) {
+        if (count_++ == 0) first_baseline_ = box.above;
+        bottom_ = greater(bottom_, top_ + box.height());
+        top_ += box.height() * double{style_.line_spacing};
+    }
+
+    [[nodiscard]] double left_for(double width) const {
+        const double spare = double{style_.wrap} - width;
+        return style_.align == Align::left ? 0 : style_.align == Align::centre ? spare / 2 : spare;
+    }
+
+    /// Gives the line its origin and its width, and returns how far its last item reaches.
+    double measure(Line& line) {
+        if (line.first_item == line.end_item) return 0;
+        Item* const items = layout_.items.data();
+        // The first glyph of a wrapped line loses its kerning and letter spacing.
+        if (line.text_begin != work_.paragraph.begin) {
+            std::size_t shown = line.first_item;
+            while (shown + 1 < line.end_item && !items[shown].begins_line()) ++shown;
+            for (std::size_t index = line.first_item; index < shown; ++index) items[index].set_x(items[shown].x());
+            line.origin = -items[shown].x();
+        }
+        const double end = layout_.right_of(line.end_item - 1) + line.origin;
+        line.width = greater(end, 0.0);
+        if (line.wrapped || !fits_line(end, style_.wrap) || steps_back_) measure_without_hanging(line, end);
+        return end;
+    }
+
+    /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.
+    GLYPHCACHE_NOINLINE void measure_without_hanging(Line& line, double end) const {
+        std::size_t index = line.end_item;
+        while (index > line.first_item && layout_.hangs(index - 1)) --index;
+        if (line.wrapped || !fits_line(end, style_.wrap))
+            line.width = index > line.first_item ? greater(layout_.right_of(index - 1) + line.origin, 0.0) : 0;
+        for (; steps_back_ && index > line.first_item; --index) {
+            const double right = layout_.right_of(index - 1) + line.origin;
+            if (right > line.width && !layout_.hangs(index - 1)) line.width = right;
+        }
+        index = line.end_item - 1;
+        while (index > line.first_item && layout_.items[index].is(Item::continues_cluster)) --index;
+        line.ends_hanging = line.wrapped && layout_.hangs(index);
+    }
+
+    [[nodiscard]] LineBox box_of(const Line& line) const {
+        LineBox box = work_.base().box;
+        if (layout_.styles.size() == 1) return box;
+        for (std::size_t run = layout_.run_at(line.first_item), item = line.first_item; item < line.end_item; ++run) {
+            if (std::exchange(item, layout_.runs[run].end_item) == layout_.runs[run].end_item) continue;
+            const LineBox& own = layout_.styles[layout_.runs[run].style].box;
+            box = {greater(box.above, own.above), greater(box.below, own.below)};
+        }
+        return box;
+    }
+
+    Composition& work_;
+    Layout& layout_;
+    const StyleValues& style_;
+    LineFitter& fitter_;
+    Shaping* shaping_;
+    Shaper* shaper_;
+    bool keeps_lines_;
+    bool steps_back_ = false;
+    bool truncated_ = false;
+    std::size_t first_ = 0; // the next line's first item
+    std::size_t text_begin_ = 0;
+    std::size_t count_ = 0;
+    double top_;
+    double bottom_ = 0;
+    double widest_ = 0;
+    double first_baseline_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

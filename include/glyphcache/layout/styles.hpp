@@ -1,0 +1,144 @@
+// A style, checked and looked up in the fonts.
+#pragma once
+
+#include "../api/rich_text.hpp"
+#include "../font/registry.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// In the order in which they are painted.
+enum Layer : std::uint8_t { shadow_layer, glow_layer, outline_layer, fill_layer, layer_count };
+
+inline const EffectValues& effect_of(const StyleValues& style, unsigned layer) {
+    return layer == shadow_layer ? style.shadow : layer == glow_layer ? style.glow : style.outline;
+}
+
+/// What a font at a size asks of the line that it is on.
+struct LineBox {
+    double above = 0; ///< the baseline
+    double below = 0; ///< with the line gap
+
+    static LineBox of(const Face& face, float size) {
+        const FontMetrics metrics = face.metrics(size);
+        return {double{metrics.ascent}, double{metrics.descent} + double{metrics.line_gap}};
+    }
+    [[nodiscard]] double height() const { return greater(above + below, 0.0); }
+};
+
+/// Turns a font's advances and kerning into logical pixels, as one style wants them.
+struct Spacing {
+    double unit = 0; ///< the pixels in one Em
+    double letter_spacing = 0;
+    double grid = 0;
+    Em digit_width = 0;
+    bool equal_digits = false;
+    bool kerning = true;
+
+    /// `style` is valid.
+    GLYPHCACHE_INLINE static Spacing of(const StyleValues& style, CharacterTable& table) {
+        return {pixels_per_em_unit(style.size),
+                double{style.letter_spacing},
+                style.advance_grid > 0 ? greater(double{style.advance_grid}, 1e-6) : 0,
+                style.equal_digits ? table.widest_digit() : 0,
+                style.equal_digits,
+                style.kerning};
+    }
+
+    [[nodiscard]] GLYPHCACHE_INLINE double pixels(Em length) const {
+        return GLYPHCACHE_UNLIKELY(grid > 0) ? static_cast<double>(snapped(length * unit / grid)) * grid
+                                             : length * unit;
+    }
+    [[nodiscard]] Point shift(Em x, Em y) const { return {static_cast<float>(x * unit), static_cast<float>(y * unit)}; }
+
+    /// Takes a codepoint or a CharacterId, which for digits are the same.
+    [[nodiscard]] bool is_fixed_digit(std::size_t character) const { return equal_digits && character - '0' < 10; }
+    /// How far a fixed digit stands from its pen, to be centred in the widest one's room.
+    [[nodiscard]] float digit_shift(Em advance) const {
+        return static_cast<float>((pixels(digit_width) - pixels(advance)) / 2);
+    }
+
+    /// Whether the font's own steps need more than scaling and letter spacing; see distance().
+    [[nodiscard]] bool adjusts() const { return grid > 0 || equal_digits || !kerning; }
+
+    /// From the pen of one plain character to that of the next, given the font's own step between them.
+    [[nodiscard]] GLYPHCACHE_INLINE double distance(std::size_t left, Em left_advance, std::size_t right,
+                                                    Em step) const {
+        if (is_fixed_digit(left)) return pixels(digit_width) + letter_spacing;
+        const bool kerns = kerning && !is_fixed_digit(right);
+        return pixels(left_advance) + (letter_spacing + (kerns ? pixels(step - left_advance) : 0));
+    }
+};
+
+inline Result<void> validate_effect(const EffectValues& effect) {
+    if (effect.colour.a == 0) return {};
+    return validate_numbers({as_coordinate("the shadow's x offset", effect.offset.x),
+                             as_coordinate("the shadow's y offset", effect.offset.y),
+                             {"an effect's sigma", effect.sigma, 0, limits::sigma},
+                             {"the outline's width or the spread", effect.spread, 0, limits::outline_width}});
+}
+
+GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, const StyleValues& style) {
+    GLYPHCACHE_TRY(fonts.validate(style.font));
+    if (style.shaper != ShaperId::none && !fonts.shaper(style.shaper))
+        return Error(Errc::invalid_value, "the style names a shaper that was not added to these fonts");
+    GLYPHCACHE_TRY(validate_numbers({as_size(style.size),
+                                     {"the blur's sigma", style.blur, 0, limits::sigma},
+                                     {"the opacity", style.opacity, 0, 1}}));
+    if (style.unusual == 0) return {};
+    GLYPHCACHE_TRY(
+        validate_numbers({{"the wrap width", style.wrap, 0, limits::coordinate},
+                          {"the line spacing", style.line_spacing, 0, limits::line_spacing},
+                          {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
+                          {"the tab width", style.tab_width, 0, limits::tab_width},
+                          {"the advance grid", style.advance_grid, 0, limits::text_size},
+                          {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
+    GLYPHCACHE_TRY(validate_count("subpixel_phases", style.phases, 1, limits::subpixel_phases));
+    GLYPHCACHE_TRY(validate_count("max_lines", style.max_lines, 0, 0x7FFFFFFF));
+    for (const EffectValues* effect : {&style.shadow, &style.glow, &style.outline})
+        GLYPHCACHE_TRY(validate_effect(*effect));
+    return {};
+}
+
+/// Every colour is valid, and changes no layout, so styles that differ only in that share all else.
+inline bool same_but_colour(const StyleValues& a, const StyleValues& b) {
+    const auto word = [](const StyleValues& style, std::size_t at) {
+        std::uint64_t bits = 0;
+        std::memcpy(&bits, reinterpret_cast<const char*>(&style) + at, sizeof bits);
+        return bits;
+    };
+    std::uint64_t differences = bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity);
+    for (std::size_t at = offsetof(StyleValues, font); at < StyleValues::compared_bytes; at += 8)
+        differences |= word(a, at) ^ word(b, at);
+    return differences == 0;
+}
+
+struct ResolvedStyle {
+    /// `style` is valid.
+    GLYPHCACHE_NOINLINE ResolvedStyle(Registry& fonts, const StyleValues& style)
+        : values(style), characters(&fonts.characters(style.font)), spacing(Spacing::of(style, *characters)),
+          box(LineBox::of(fonts.face(style.font), style.size)) {
+        float effects = 5 * style.blur;
+        for (unsigned layer = 0; layer < fill_layer; ++layer) {
+            const EffectValues& effect = effect_of(style, layer);
+            if (effect.colour.a == 0) continue;
+            layers |= 1U << layer;
+            effects += magnitude(effect.offset.x) + magnitude(effect.offset.y) + effect.spread + 5 * effect.sigma;
+        }
+        reach = double{characters->reach()} * double{style.size} + double{effects};
+    }
+
+    [[nodiscard]] bool has_bars() const { return values.underline || values.strike_through; }
+
+    StyleValues values;
+    CharacterTable* characters; ///< only for a layout that is current
+    Spacing spacing;
+    LineBox box;
+    double reach = 0;                   ///< no ink lies further than this from its pen
+    unsigned layers = 1U << fill_layer; ///< a bit for each Layer that it paints
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache

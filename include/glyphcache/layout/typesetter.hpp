@@ -1,0 +1,164 @@
+// The one layout routine, which serves measuring, drawing, editing and retained text.
+#pragma once
+
+#include "line_setter.hpp"
+#include "placer.hpp"
+#include "runs.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// How much of a layout the caller needs. By default, all of it.
+struct Demand {
+    /// The layout is left with its metrics alone.
+    bool only_metrics = false;
+
+    /// Glyphs outside these edges, which count from the text's origin, will not be seen. They may be left out, and the
+    /// metrics and the count of clusters then mean nothing.
+    double top = -1e300;
+    double bottom = 1e300;
+    double right = 1e300;
+
+    /// Lays out only the rest of one unwrapped paragraph, whose start the caller has dealt with.
+    struct Rest {
+        std::size_t paragraph_begin;
+        std::size_t offset;
+        double pen;
+        double line_top;
+    };
+    const Rest* rest = nullptr;
+};
+
+class Typesetter {
+public:
+    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator) : placer_(allocator), fitter_(allocator) {}
+
+    [[nodiscard]] bool has_shaping() const { return static_cast<bool>(shaping_); }
+    void install(Owned<Shaping> shaping) { shaping_ = std::move(shaping); }
+
+    /// Needs a Visit. Bad input leaves `layout` as it was; after any other error it is not current.
+    GLYPHCACHE_NOINLINE Result<void> lay_out(Registry& fonts, const RichText& rich, const StyleValues& style,
+                                             Layout& layout, const Demand& demand = {}) {
+        GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
+        Shaper* shaper = nullptr;
+        for (std::size_t index = 0; shaping_ && !shaper && index < layout.styles.size(); ++index)
+            shaper = fonts.shaper(layout.styles[index].values.shaper);
+        const Window window = window_for(demand, layout, shaper != nullptr);
+        if (rich.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
+            !(demand.only_metrics && style.wrap == 0) && !demand.rest)
+            layout.items.reserve(count_characters(rich.text) + stretch);
+
+        Composition work(fonts, rich.text, layout);
+        LineSetter lines(work, fitter_, shaping_.get(), shaper, !demand.only_metrics,
+                         demand.rest ? demand.rest->line_top : 0);
+        work.begin_paragraph(demand.rest ? demand.rest->paragraph_begin : 0);
+        for (;; work.begin_paragraph(work.paragraph.next)) {
+            if (lines.top() < window.top) {
+                find_end(work.text, work.paragraph.begin, work.paragraph);
+                lines.skip_line();
+            } else if (shaper) {
+                lines.begin_paragraph();
+                GLYPHCACHE_TRY(shaping_->place_paragraph(work, *shaper));
+                lines.set_lines(true);
+            } else {
+                set_paragraph(work, lines, demand, window);
+            }
+            if (layout.lines.size() > limits::lines) return too_many_lines();
+            if (demand.rest || lines.is_full() || lines.top() > window.bottom || work.paragraph.is_last()) break;
+        }
+        lines.finish();
+        last_paragraph_ = work.paragraph;
+        layout.fonts_identity = fonts.identity();
+        layout.fonts_revision = fonts.revision();
+        return {};
+    }
+
+    /// After a Demand::Rest, the paragraph that it finished.
+    [[nodiscard]] const Paragraph& last_paragraph() const { return last_paragraph_; }
+
+    /// Of its working memory.
+    [[nodiscard]] std::size_t memory() const {
+        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0);
+    }
+    GLYPHCACHE_COLD void release_memory() {
+        placer_.release_memory();
+        fitter_.release_memory();
+        if (shaping_) shaping_->release_memory();
+    }
+
+private:
+    /// Code units that are placed at a time, so that text past the last line costs next to nothing.
+    static constexpr std::size_t stretch = 512;
+    static constexpr std::size_t long_text = 4096;
+
+    /// Lines whose tops lie outside it, and pens past its right, show nothing.
+    struct Window {
+        double top = -1e300;
+        double bottom = 1e300;
+        double right = 1e300;
+    };
+
+    /// Text can be left out only where that moves nothing else.
+    static Window window_for(const Demand& demand, const Layout& layout, bool is_shaped) {
+        Window window;
+        const ResolvedStyle& base = layout.styles[0];
+        const StyleValues& style = base.values;
+        if (demand.bottom > 1e299 || style.anchor == Anchor::middle || style.anchor == Anchor::bottom) return window;
+        // A shaper or a kerning pair may move a glyph from its pen, by less than the margin that this doubles.
+        const double margin = 2 * layout.style_reach + layout.tallest;
+        window.bottom = demand.bottom + margin;
+        bool is_even = style.wrap == 0;
+        bool goes_right = !is_shaped && style.align == Align::left;
+        for (const ResolvedStyle& each : layout.styles) {
+            is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below;
+            goes_right &= each.spacing.letter_spacing >= 0 && !each.has_bars();
+        }
+        if (is_even && !demand.rest) window.top = demand.top - margin;
+        if (is_even && goes_right) window.right = demand.right + margin;
+        return window;
+    }
+
+    GLYPHCACHE_INLINE void set_paragraph(Composition& work, LineSetter& lines, const Demand& demand,
+                                         const Window& window) {
+        const StyleValues& style = work.base().values;
+        const bool only_width =
+            demand.only_metrics && style.wrap == 0 && style.max_lines == 0 && work.layout.runs.size() == 1;
+        if (only_width) {
+            work.layout.items.clear();
+            work.layout.nudges.clear();
+        }
+        lines.begin_paragraph();
+        placer_.begin(work, demand.rest ? demand.rest->offset : work.paragraph.begin, only_width);
+        if (demand.rest) work.pen = demand.rest->pen;
+        for (bool ended = false; !ended && !lines.is_full() && (style.wrap == 0 || lines.top() <= window.bottom);) {
+            ended = placer_.place(work, stretch);
+            if (!ended && work.pen > window.right) {
+                find_end(work.text, placer_.offset(), work.paragraph);
+                ended = true;
+            }
+            lines.set_lines(ended);
+        }
+    }
+
+    /// Reserving for these saves a long text the waste and the copying of growth.
+    GLYPHCACHE_NOINLINE static std::size_t count_characters(TextView text) {
+        std::size_t count = text.size();
+        const auto* bytes = static_cast<const std::uint8_t*>(text.data());
+        for (std::size_t at = 0; text.unit_bytes() == 1 && at < text.size(); ++at) count -= (bytes[at] & 0xC0) == 0x80;
+        return count;
+    }
+
+    GLYPHCACHE_COLD static Error too_many_lines() {
+        return {Errc::limit_exceeded, "the text has more than %zu lines", limits::lines};
+    }
+
+    Placer placer_;
+    LineFitter fitter_;
+    Owned<Shaping> shaping_;
+    Paragraph last_paragraph_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
