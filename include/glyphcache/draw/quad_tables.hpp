@@ -170,7 +170,7 @@ public:
     }
 
 private:
-    static constexpr std::size_t least_memory = std::size_t{1} << 20;
+    static constexpr std::size_t least_memory = std::size_t{256} << 10;
     static constexpr std::size_t most_memory = std::size_t{128} << 20; // within a frame
 
     static std::size_t memory_of(std::size_t tables, std::size_t cells, std::size_t quads) {
@@ -192,7 +192,7 @@ private:
     }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void clear() {
-        if (memory() > 8 * least_memory) {
+        if (memory() > 16 * least_memory) {
             tables_.release();
             cells_.release();
             quads_.release();

@@ -78,7 +78,12 @@ public:
         const auto id = static_cast<CharacterId>(directory().plain(codepoint));
         return GLYPHCACHE_LIKELY(id != 0) ? id : id_of_other(codepoint);
     }
-    GLYPHCACHE_NOINLINE Character find(char32_t codepoint) { return (*this)[id_of(codepoint)]; }
+    /// For a caller that needs no id, so a table that is large already need not grow.
+    GLYPHCACHE_NOINLINE Character find(char32_t codepoint) {
+        const bool is_new = characters_.size() >= 24576 && directory().plain(codepoint) == 0 &&
+                            !others_.find(key_of(Asked::codepoint, codepoint));
+        return is_new ? resolve(codepoint) : (*this)[id_of(codepoint)];
+    }
 
     /// A character followed by a variation selector.
     GLYPHCACHE_COLD CharacterId id_of_variant(char32_t codepoint, char32_t selector) {
@@ -195,7 +200,10 @@ private:
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
         if (character.glyph != 0 || !properties.space()) return character;
         character = search(' ', properties);
-        if (character.glyph == 0) character = {static_cast<Em>(one_em / 4), 0, properties};
+        if (character.glyph == 0) {
+            const bool keeps_grid = chain_[0].face->info().is_tile_sheet;
+            character = {keeps_grid ? character.advance : static_cast<Em>(one_em / 4), 0, properties};
+        }
         if (const int parts = spaces_in_an_em(codepoint)) character.advance = static_cast<Em>(one_em / parts);
         return character;
     }
