@@ -3,6 +3,7 @@ adapters = [optional['freetype']]
 if optional['harfbuzz'].found() and optional['fribidi'].found()
   adapters += [optional['harfbuzz'], optional['fribidi']]
 endif
+threads = dependency('threads')
 
 # Each example, and the optional libraries without which it is left out.
 foreach name, needs : {
@@ -10,12 +11,14 @@ foreach name, needs : {
   'demo': [],
   'tilemap': [],
   'custom_backend': [],
+  'loading_screen': [],
+  'render_thread': [],
   'sdl2': ['sdl2'],
   'sdl3': ['sdl3'],
   'opengl': ['sdl2', 'gl'],
   'showcase': ['sdl2'],
 }
-  libraries = name == 'demo' ? [ours, adapters] : [ours]
+  libraries = name == 'demo' ? [ours, adapters] : [ours, threads]
   buildable = true
   foreach need : needs
     libraries += optional[need]
@@ -28,7 +31,7 @@ endforeach
 
 render_sources = ['render/arguments.cpp', 'render/main.cpp']
 if optional['cxxopts'].found() and optional['json'].found()
-  libraries = [ours, optional['cxxopts'], optional['json'], adapters]
+  libraries = [ours, threads, optional['cxxopts'], optional['json'], adapters]
   examples += {'glyphcache-render': executable('glyphcache-render', render_sources, dependencies: libraries)}
 endif
 

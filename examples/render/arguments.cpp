@@ -73,7 +73,8 @@ const Group groups[] = {
     {"Page", {
         {"atlas", "WxH", "the page's size (default: 1024x1024, or what the glyphs need)"},
         {"page-format", "FORMAT", "rgba8 (default), bgra8 or a8, each also with -premultiplied"},
-        {"colour-mode", "MODE", "automatic, baked or tinted"}}},
+        {"colour-mode", "MODE", "automatic, baked or tinted"},
+        {"threads", "N", "paint the glyphs on so many threads; the picture is the same (default: 1)"}}},
     {"Picture font", {
         {"grid", "WxH", "a --font that is a picture is a sheet of tiles of this size"},
         {"grid-first", "CODEPOINT", "the first tile's character, as 32 or U+0020 (default: the space)", "grid"},

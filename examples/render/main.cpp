@@ -16,6 +16,7 @@ gc::DrawReport write_pictures(const Arguments& flags, const Settings& settings, 
     Picture picture(out ? picture_size(frame) : gc::Size(), settings.background);
     const gc::PageId page =
         or_throw(cache.add_page(gc::Page(page_size.width, page_size.height).format(settings.page_format)));
+    if (settings.threads > 1) paint_on_threads(cache, layout, settings.threads);
     gc::SoftwareBackend backend;
     const gc::DrawReport drawn = draw_in_passes(cache, backend, layout, frame, picture.view());
     if (out) save_png(out->text, picture.view());

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/picture.hpp"
+#include "../common/workers.hpp"
 #include "settings.hpp"
 
 #include <glyphcache/backends/software.hpp>
@@ -53,6 +54,17 @@ inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc:
     const auto largest_square = static_cast<int>(std::sqrt(gc::limits::image_pixels));
     const bool is_allowed = page.width * page.height <= static_cast<int>(gc::limits::image_pixels);
     return is_allowed ? page : gc::Size{largest_square, largest_square};
+}
+
+/// Caches the layout's pictures until the page is full. Drawing paints any others itself.
+inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, unsigned threads) {
+    cache.use_jobs();
+    or_throw(gc::draw(cache, [](const gc::Quad&) {}, layout, {}));
+    cache.use_jobs(false);
+    Workers workers(threads);
+    do workers.feed(cache, std::size_t{2} * threads);
+    while (workers.wait() && workers.collect(cache) == 0);
+    cache.gpu_finished();
 }
 
 /// Draws in as many passes as the page needs, and adds their reports up. With no picture, it only fills the page.

@@ -47,6 +47,7 @@ public:
     gc::Colour background{0, 0, 0, 0};
     std::optional<gc::Size> page_size;
     gc::PixelFormat page_format = gc::PixelFormat::rgba8;
+    unsigned threads = 1;
 
 private:
     void read_style(const Arguments& flags) {
@@ -122,6 +123,7 @@ private:
         }
         if (const auto v = flags.last("colour-mode"))
             style.colour_mode(choice_of<gc::ColourMode>(*v, {"automatic", "baked", "tinted"}));
+        if (const auto v = flags.last("threads")) threads = static_cast<unsigned>(v->whole_number(1, 256));
     }
 
     /// Five sigmas hold a blur's tail, and a glow's default spread too.

@@ -529,6 +529,47 @@ TEST_CASE("a glyph that is too intricate to paint large can still be painted sma
     }
 }
 
+TEST_CASE("an animated blur holds memory flat, and a look that stays in use keeps its pictures") {
+    CountingHeap heap;
+    Scene scene(gc::Page(64, 64).format(gc::PixelFormat::a8), dejavu_sans(), heap.allocator());
+    const auto blurred = [&](float sigma, float gamma) {
+        return must(scene.cache.glyph(scene.font, '.', 8, {}, gc::GlyphOptions().blur(sigma).gamma(gamma)));
+    };
+    const gc::Size still = blurred(3, 1).rect.size();
+    std::size_t most[2] = {};
+    for (int frame = 0; frame < 4000; ++frame) {
+        CHECK(blurred(3, 1).rect.size() == still);
+        blurred(0.7F + static_cast<float>(frame % 64) / 256, std::exp2(static_cast<float>(frame / 64) / 32));
+        scene.cache.end_frame();
+        most[frame / 2000] = std::max(most[frame / 2000], heap.bytes);
+    }
+    CHECK(most[1] <= most[0] + 1024);
+    CHECK(scene.cache.statistics().rasterised == 4001);
+}
+
+TEST_CASE("a page that is full of baked colours says so, and one that is full of glyphs does not") {
+    Scene scene(gc::Page(64, 64));
+    const auto blames_colours = [](const gc::Result<void>& status) {
+        REQUIRE(outcome(status) == "atlas_full");
+        return std::strstr(status.error().message(), "ColourMode::tinted") != nullptr;
+    };
+    const auto rainbow = [&](gc::ColourMode mode) {
+        gc::DrawReport last;
+        for (std::uint32_t hue = 0; hue < 30; ++hue)
+            last = scene.draw("Wow", {}, gc::Style(scene.font, 14).colour(gc::Colour::rgb(hue)).colour_mode(mode));
+        return last.status();
+    };
+    CHECK(blames_colours(rainbow(gc::ColourMode::baked)));
+    const gc::Result<gc::Glyph> glyph = scene.cache.glyph(scene.font, 'M', 30);
+    REQUIRE_FALSE(glyph);
+    CHECK(blames_colours(glyph.error()));
+    scene.cache.end_frame();
+
+    CHECK(outcome(rainbow(gc::ColourMode::tinted)) == "ok");
+    scene.cache.end_frame();
+    CHECK_FALSE(blames_colours(scene.draw("abcdefghijklmnopqrstuvwxyz", {}, gc::Style(scene.font, 30)).status()));
+}
+
 TEST_CASE("the colours of a ramp in any one channel spread over the hash table") {
     for (const int shift : {0, 8, 16}) {
         std::set<std::uint64_t> homes;

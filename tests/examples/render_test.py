@@ -188,6 +188,16 @@ class Pictures(Command):
             self.assertGreater(report["stats"]["evicted"], 0)
             self.assertEqual(in_passes, whole)
 
+    def test_threads_give_the_same_picture_through_any_page(self) -> None:
+        text = [*DEJAVU, "--text", "The quick brown fox jumps over 13 lazy dogs", "--size", "20", "--wrap", "150",
+                "--outline", "1.5", "--shadow", "2,2", "--shadow-blur", "1", "--underline", "--subpixel", "3"]
+        alone, whole = self.draw(*text)
+        report, on_threads = self.draw(*text, "--threads", "3")
+        self.assertEqual(on_threads, whole)
+        self.assertEqual(report["stats"]["rasterised"], alone["stats"]["rasterised"])
+        self.assertEqual(self.draw(*text, "--threads", "2", "--atlas", "53x47")[1], whole)
+        self.assertIn("--threads", self.call(*text, "--threads", "0").stderr)
+
     def test_the_default_page_holds_a_glyph_of_any_size(self) -> None:
         report = self.report(*DEJAVU, "--text", "W", "--size", "1300", "--out", "out.png")
         self.assertEqual((report["stats"]["rasterised"], report["stats"]["dropped"]), (1, 0))

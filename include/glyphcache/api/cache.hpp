@@ -1,8 +1,10 @@
 // The cache: fonts, pages, glyphs on request, uploads, and the frame.
 #pragma once
 
+#include "draw_options.hpp"
 #include "fonts.hpp"
 #include "glyph.hpp"
+#include "paint_job.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -73,7 +75,25 @@ public:
     void set_colour_mode(ColourMode mode);
 
     /// Caps the glyphs rasterised in one frame; the rest keep their places and arrive in later frames. 0 is no cap.
+    /// Each layer of a letter with effects counts, and all arrive together. A frame's first letter is always painted.
     void set_budget(std::size_t glyphs);
+    /// The same for the texels of the pictures that one frame paints, which is nearer to the time that they take.
+    void set_texel_budget(std::size_t texels);
+
+    /// Caps the bytes of one flush, with rows padded as its FlushOptions will pad them. 0 is no cap. A glyph is
+    /// deferred until its texels fit into the next flush, so no quad shows any that have not been sent. A flush of a
+    /// whole_region is refused meanwhile.
+    Result<void> set_flush_budget(std::size_t bytes, int row_alignment = 1);
+
+    /// While it is on, drawing and prewarming paint nothing. They order what is missing, and report it as deferred
+    /// until you have taken, run and finished its job. Turning it off cancels nothing that is ordered.
+    void use_jobs(bool on = true);
+    /// A job of about so many ordered pictures, or an empty one if none waits. What is drawn comes before what is
+    /// prewarmed. This reads the glyphs from their sources, so its time grows with `pictures`.
+    [[nodiscard]] PaintJob take_job(std::size_t pictures = 16);
+    /// Caches the job's pictures, and empties it. One that has not been run is run here. The report's `quads` counts
+    /// the pictures. A job of another cache is refused, and left as it is.
+    Result<DrawReport> finish_job(PaintJob&& job);
 
     [[nodiscard]] Statistics statistics() const;
     void reset_statistics();

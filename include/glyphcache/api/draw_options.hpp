@@ -75,9 +75,10 @@ struct DrawReport {
     std::size_t quads = 0;
     std::size_t dropped = 0;   ///< found no room
     std::size_t too_large = 0; ///< those of the dropped that no page could ever hold
-    std::size_t deferred = 0;  ///< past this frame's budget
+    std::size_t deferred = 0;  ///< past a budget, or waiting for a paint job
     std::size_t damaged = 0;   ///< drawn as the missing glyph, for the reason in Fonts::last_damage
     Cursor cursor{detail::text_end};
+    bool full_of_colours = false; ///< glyphs were dropped for baked colours of others: ColourMode::tinted would help
 
     [[nodiscard]] bool complete() const { return dropped == 0 && deferred == 0 && cursor.done(); }
 

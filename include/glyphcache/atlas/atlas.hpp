@@ -37,6 +37,10 @@ struct AtlasPage {
 /// The owner of a slot that has been handed out, until it is given another. Nothing overwrites or moves it.
 inline constexpr std::uint32_t held_slot = ~std::uint32_t{0};
 
+constexpr std::size_t aligned_pitch(std::size_t row_bytes, std::size_t alignment) {
+    return (row_bytes + alignment - 1) / alignment * alignment;
+}
+
 /// A slot of one page.
 struct Place {
     PageId page = 0;
@@ -201,7 +205,7 @@ public:
     Upload stage(PageId id, Rect rect, std::size_t alignment) {
         const AtlasPage& page = pages_[id];
         const ImageView texels = page.copy.view().part(rect);
-        const std::size_t pitch = (texels.row_bytes() + alignment - 1) / alignment * alignment;
+        const std::size_t pitch = aligned_pitch(texels.row_bytes(), alignment);
         const std::uint8_t* pixels = texels.pixels;
         if (pitch != texels.pitch || pitch != texels.row_bytes()) {
             staging_.clear();

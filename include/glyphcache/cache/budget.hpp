@@ -21,23 +21,37 @@ struct PaintCost {
 /// A cap of 0 is none.
 class Budget {
 public:
-    void cap_pictures(std::size_t pictures) { cap_.pictures = pictures; }
-    void cap_texels(std::size_t texels) { cap_.texels = texels; }
+    void cap_pictures(std::size_t pictures) { set_cap({pictures, cap_.texels}); }
+    void cap_texels(std::size_t texels) { set_cap({cap_.pictures, texels}); }
     [[nodiscard]] bool is_capped() const { return (cap_.pictures | cap_.texels) != 0; }
 
-    /// A frame's first cost is allowed however large, so that every text is whole in the end.
-    [[nodiscard]] bool allows(PaintCost cost) const {
+    /// A frame's first cost is admitted however large, so that every text is whole in the end. After one refusal all
+    /// are refused, so that a text fills in from its start.
+    [[nodiscard]] bool admit(PaintCost cost) {
         if (spent_.pictures == 0 || cost.pictures == 0) return true;
         cost += spent_;
-        return (cap_.pictures == 0 || cost.pictures <= cap_.pictures) &&
-               (cap_.texels == 0 || cost.texels <= cap_.texels);
+        has_refused_ |=
+            (cap_.pictures != 0 && cost.pictures > cap_.pictures) || (cap_.texels != 0 && cost.texels > cap_.texels);
+        return !has_refused_;
     }
+    /// Then no glyph is worth reading in this frame.
+    [[nodiscard]] bool has_refused() const { return has_refused_; }
+
     void spend(PaintCost cost) { spent_ += cost; }
-    void end_frame() { spent_ = {}; }
+    void end_frame() {
+        spent_ = {};
+        has_refused_ = false;
+    }
 
 private:
+    void set_cap(PaintCost cap) {
+        cap_ = cap;
+        has_refused_ = false;
+    }
+
     PaintCost cap_;
     PaintCost spent_;
+    bool has_refused_ = false;
 };
 
 } // namespace detail

@@ -22,6 +22,22 @@ inline Waiting* evict(Residents& residents, WaitingList& waiting, EntryId id) {
 /// A rank by which pictures pack tightly.
 inline std::uint32_t tallest_first(Size size) { return static_cast<std::uint32_t>(limits::page_side - size.height); }
 
+/// How many bytes of uploads the moves of one frame may cause.
+struct MoveAllowance {
+    std::size_t bytes = ~std::size_t{0};
+    std::size_t row_alignment = 1;
+
+    /// False if too little is left for the entry.
+    bool spend_on(const Atlas& atlas, const Entry& entry) {
+        const ImageView texels = atlas.read_with_gutter(entry.place());
+        const std::size_t needed =
+            aligned_pitch(texels.row_bytes(), row_alignment) * static_cast<std::size_t>(texels.height);
+        if (needed > bytes) return false;
+        bytes -= needed;
+        return true;
+    }
+};
+
 /// Room comes in one piece, just ahead of the front. Pictures in use cannot be evicted and would break it up, so
 /// upkeep copies them from there to the front itself. That also gives them another lap to live, which keeps the
 /// glyphs in common use cached, although no order of age is kept.
@@ -68,8 +84,8 @@ public:
     void forget_failures() { failure_count_ = 0; }
 
     /// Call it at the end of each frame. It does nothing after one that placed nothing.
-    void keep_up(Residents& residents, WaitingList& waiting) {
-        if (page_ != any_page && placed_ != 0) clear_the_way(residents, waiting);
+    void keep_up(Residents& residents, WaitingList& waiting, MoveAllowance& uploads) {
+        if (page_ != any_page && placed_ != 0) clear_the_way(residents, waiting, uploads);
         placed_ = 0;
     }
 
@@ -84,16 +100,18 @@ private:
         return failure_count_ < most_failures;
     }
 
-    GLYPHCACHE_NOINLINE void clear_the_way(Residents& residents, WaitingList& waiting) {
+    GLYPHCACHE_NOINLINE void clear_the_way(Residents& residents, WaitingList& waiting, MoveAllowance& uploads) {
         measure(residents.atlas);
         gather_in_the_way(residents);
         sort_by_rank(order_, spare_);
         std::int64_t allowance = lap_texels_ / 32;
         std::size_t count = 0;
-        for (; count < order_.size() && allowance > 0; ++count) {
-            const Entry& entry = residents.entries[order_[count].index];
+        for (std::size_t at = 0; at < order_.size() && allowance > 0; ++at) {
+            const EntryId id = order_[at].index;
+            const Entry& entry = residents.entries[id];
+            if (!uploads.spend_on(residents.atlas, entry)) continue;
             allowance -= residents.texels_of(entry);
-            order_[count].rank = tallest_first(entry.size());
+            order_[count++] = {tallest_first(entry.size()), id};
         }
         order_.truncate(count);
         sort_by_rank(order_, spare_);

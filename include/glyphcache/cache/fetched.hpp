@@ -10,6 +10,7 @@ namespace detail {
 /// What a picture is wanted for.
 enum class When : std::uint8_t {
     now,      ///< to be drawn
+    if_ready, ///< to be drawn if that takes no painting, job or upload; otherwise it is put off and nothing changes
     admitted, ///< to be drawn, as a layer of a letter that the budget has allowed as a whole
     ahead,    ///< to be prewarmed: there is no budget, and pages may double
 };

@@ -23,7 +23,6 @@ public:
         alignment_ = row_alignment;
         count_booked_bytes();
     }
-    [[nodiscard]] std::size_t cap() const { return cap_; }
 
     /// The entry's texels have just been written.
     virtual void hold(EntryId id) {
@@ -31,6 +30,8 @@ public:
         held_count_ += !std::exchange(held_[id], true);
         if (id == in_strips_) in_strips_ = 0;
     }
+
+    [[nodiscard]] bool is_held(EntryId id) const { return id < held_.size() && held_[id]; }
 
     /// Whether the entry may be drawn: it has been sent, or will be by the next flush.
     virtual bool book(const Room& room, EntryId id) {
@@ -43,6 +44,17 @@ public:
         if (!add(piece, cap_)) return false;
         release(id);
         return true;
+    }
+
+    /// Ends the room's frame. The pictures that it moves are in use, so they are booked at once, and it may move no
+    /// more than takes half of what is left of the next flush.
+    virtual void end_frame(Room& room) {
+        room.end_frame({(cap_ - lesser(cap_, booked_bytes_)) / 2, alignment_});
+        for (const EntryId id : room.changed()) {
+            if (!room.entries[id].used()) continue;
+            hold(id);
+            book(room, id);
+        }
     }
 
     /// Takes over the uploads that the pages have queued by themselves. Where `handed_out`, quads of this frame may
@@ -105,17 +117,12 @@ private:
 
     static Piece piece_of(const Room& room, EntryId id) {
         const Entry& entry = room.entries[id];
-        const PageValues& page = room.atlas[entry.page].values;
-        const Rect rect = grown(room.atlas.texture_rect(entry.place(), entry.size()), page.gutter);
-        return {entry.page,
-                {rect.x - page.region.x, rect.y - page.region.y, rect.width, rect.height},
-                static_cast<std::size_t>(bytes_per_pixel(page.format)),
-                0};
+        const int texel_bytes = bytes_per_pixel(room.atlas[entry.page].values.format);
+        return {entry.page, room.atlas.rect(entry.place()), static_cast<std::size_t>(texel_bytes), 0};
     }
 
     [[nodiscard]] std::size_t pitch_of(const Piece& piece) const {
-        const std::size_t row = static_cast<std::size_t>(piece.rect.width) * piece.texel_bytes;
-        return (row + alignment_ - 1) / alignment_ * alignment_;
+        return aligned_pitch(static_cast<std::size_t>(piece.rect.width) * piece.texel_bytes, alignment_);
     }
     [[nodiscard]] std::size_t bytes_of(const Piece& piece) const {
         return pitch_of(piece) * static_cast<std::size_t>(piece.rect.height);
@@ -125,7 +132,6 @@ private:
         for (const Piece& piece : booked_) booked_bytes_ += bytes_of(piece);
     }
 
-    [[nodiscard]] bool is_held(EntryId id) const { return id < held_.size() && held_[id]; }
     void release(EntryId id) {
         held_[id] = false;
         --held_count_;

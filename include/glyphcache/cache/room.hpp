@@ -57,9 +57,9 @@ public:
         return place;
     }
 
-    void end_frame() {
+    void end_frame(MoveAllowance uploads = {}) {
         if (!waiting_.empty()) serve_waiting_list();
-        for (Circuit& circuit : circuits_) circuit.keep_up(*this, waiting_);
+        for (Circuit& circuit : circuits_) circuit.keep_up(*this, waiting_, uploads);
         begin_frame(1);
     }
 

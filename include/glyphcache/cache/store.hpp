@@ -51,21 +51,37 @@ public:
     // Pictures.
 
     /// Finds or makes the picture, and marks it as used. It counts only what it paints; see count().
-    Fetched fetch(Registry& fonts, const Request& request) { return fetch(fonts, request, When::now); }
+    GLYPHCACHE_NOINLINE Fetched fetch(Registry& fonts, const Request& request, When when = When::now) {
+        const Fetched fetched = find_or_make(fonts, request, when);
+        if (GLYPHCACHE_LIKELY(!flush_budget_) || when == When::ahead) return fetched;
+        const bool may_show =
+            when == When::if_ready ? !flush_budget_->is_held(fetched.entry) : flush_budget_->book(room_, fetched.entry);
+        return may_show ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
+    }
 
     /// The same for prewarming: there is no budget, and pages may double.
     Fetched fetch_ahead(Registry& fonts, const Request& request) { return fetch(fonts, request, When::ahead); }
 
-    /// Fetches the layers of one letter, if the budget allows all that are missing. False if the letter is put off,
-    /// and then none of its layers should be drawn. It counts nothing but what it paints.
-    bool fetch_letter(Registry& fonts, View<const Request> layers) {
+    /// Whether a budget or jobs can put a picture off.
+    [[nodiscard]] bool may_defer() const { return budget_.is_capped() || flush_budget_ || uses_jobs_; }
+
+    struct Letter {
+        bool is_whole = false; ///< otherwise it is put off, and none of its layers should be drawn
+        std::size_t made = 0;
+    };
+
+    /// Fetches the layers of one letter, if the budget admits all that are missing.
+    Letter fetch_letter(Registry& fonts, View<const Request> layers) {
         PaintCost cost;
         for (const Request& layer : layers) cost += cost_of(fonts, layer);
-        if (!budget_.allows(cost)) return false;
-        bool whole = true;
-        for (const Request& layer : layers)
-            whole &= fetch(fonts, layer, When::admitted).outcome != Fetched::over_budget;
-        return whole;
+        if (!budget_.admit(cost)) return {};
+        Letter letter{true, 0};
+        for (const Request& layer : layers) {
+            const Fetched::Outcome outcome = fetch(fonts, layer, When::admitted).outcome;
+            letter.is_whole &= outcome != Fetched::over_budget;
+            letter.made += outcome == Fetched::made;
+        }
+        return letter;
     }
 
     void count(Fetched fetched) {
@@ -74,6 +90,19 @@ public:
         counts_.dropped += fetched.outcome == Fetched::atlas_full || fetched.outcome == Fetched::too_large;
     }
     void count_hits(std::size_t hits) { counts_.hits += hits; }
+
+    /// For a caller that fetches a picture twice, and must count it once.
+    struct RequestCounts {
+        std::uint64_t hits;
+        std::uint64_t misses;
+        std::uint64_t dropped;
+    };
+    [[nodiscard]] RequestCounts request_counts() const { return {counts_.hits, counts_.misses, counts_.dropped}; }
+    void set_request_counts(RequestCounts counts) {
+        counts_.hits = counts.hits;
+        counts_.misses = counts.misses;
+        counts_.dropped = counts.dropped;
+    }
 
     /// Where the picture would lie, in device pixels from the pen, without caching or touching it.
     GLYPHCACHE_NOINLINE Rect rect_of(Registry& fonts, const Request& request) {
@@ -142,7 +171,7 @@ public:
 
     void end_frame(Registry& fonts) {
         follow(fonts);
-        room_.end_frame();
+        flush_budget_ ? flush_budget_->end_frame(room_) : room_.end_frame();
         handed_out_ = false;
         budget_.end_frame();
         if (jobs_) jobs_->end_frame();
@@ -224,13 +253,6 @@ private:
         return room_.entries.find(key);
     }
 
-    GLYPHCACHE_NOINLINE Fetched fetch(Registry& fonts, const Request& request, When when) {
-        const Fetched fetched = find_or_make(fonts, request, when);
-        if (GLYPHCACHE_LIKELY(!flush_budget_) || when == When::ahead || flush_budget_->book(room_, fetched.entry))
-            return fetched;
-        return {Fetched::over_budget, fetched.damaged};
-    }
-
     Fetched find_or_make(Registry& fonts, const Request& request, When when) {
         const Key key = with_look(request.key(), request.look());
         if (const EntryId other = room_.entries.find_any_colour(key)) {
@@ -268,9 +290,12 @@ private:
 
     /// A colour glyph or a damaged one is cached under another key than the request's, so it is found only here.
     Fetched fetch_missing(Registry& fonts, const Request& request, const Key& key, When when) {
-        // With jobs, even reading the glyph waits until its job is taken.
-        if (uses_jobs_ && !Planner::remembers(fonts, key) && leave_to_job(fonts, request, when))
-            return {Fetched::over_budget};
+        // Reading a glyph is a fifth of a miss, so one that is sure to be put off is not even read.
+        if ((uses_jobs_ || budget_.has_refused()) && !Planner::remembers(fonts, key)) {
+            const bool is_put_off = uses_jobs_ ? when == When::if_ready || leave_to_job(fonts, request, when)
+                                               : when != When::ahead && when != When::admitted;
+            if (is_put_off) return {Fetched::over_budget};
+        }
         for (int attempt = 0; attempt < Planner::most_attempts; ++attempt) {
             Plan plan = planner_.plan(fonts, request, Planner::Remember::no);
             if (plan.rect.empty()) return {Fetched::blank, plan.damaged};
@@ -292,10 +317,11 @@ private:
         const Size size = plan.rect.size();
         if (!may_fit(plan, when)) return {Fetched::too_large};
         if (room_.was_dropped(key)) return no_room(key);
+        if (when == When::if_ready) return {Fetched::over_budget};
         if (const EntryId entry = room_.restore(key)) return written(entry);
         if (uses_jobs_ && leave_to_job(fonts, request, when)) return {Fetched::over_budget};
         const PaintCost cost{1, static_cast<std::uint64_t>(area(size))};
-        if (when == When::now && !budget_.allows(cost)) return {Fetched::over_budget};
+        if (when == When::now && !budget_.admit(cost)) return {Fetched::over_budget};
 
         PaintInput input;
         if (!planner_.load(fonts, request, key, input)) return {};
@@ -319,6 +345,7 @@ private:
     /// The coverage is copied out first, since making room may evict the entry that it comes from.
     Fetched recolour(EntryId other, const Key& key, When when) {
         if (room_.was_dropped(key)) return no_room(key);
+        if (when == When::if_ready) return {Fetched::over_budget};
         const Rect rect = picture_rect(other);
         static_cast<void>(coverage_.reset(rect.size(), PixelFormat::a8)); // no larger than a page
         extract_coverage(room_.atlas.read(page_of(other), texture_rect(other)), coverage_.view());
@@ -334,10 +361,15 @@ private:
     /// What fetching it would paint on this thread.
     PaintCost cost_of(Registry& fonts, const Request& request) {
         if (!budget_.is_capped() || uses_jobs_) return {};
-        const EntryId other = room_.entries.find_any_colour(with_look(request.key(), request.look()));
-        if (other != 0 && room_.entries[other].is_coverage != 0) return {};
-        const Plan plan = planner_.plan(fonts, request, Planner::Remember::yes);
-        if (plan.rect.empty() || find(plan.key, request.look()) != 0 || !may_fit(plan, When::now)) return {};
+        const Key key = with_look(request.key(), request.look());
+        const EntryId other = room_.entries.find_any_colour(key);
+        if (other != 0 && (room_.entries[other].is_coverage != 0 || room_.entries.find(key) != 0)) return {};
+        if (budget_.has_refused() && !Planner::remembers(fonts, key)) return {1, 0};
+        Plan plan = planner_.plan(fonts, request, Planner::Remember::yes);
+        plan.key.set(Key::look, key.get(Key::look));
+        if (plan.rect.empty() || room_.entries.find(plan.key) != 0 || !may_fit(plan, When::now) ||
+            room_.was_dropped(plan.key))
+            return {};
         return {1, static_cast<std::uint64_t>(area(plan.rect.size()))};
     }
 

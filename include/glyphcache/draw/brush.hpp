@@ -24,7 +24,8 @@ struct DevicePen {
 struct Stamp {
     Request request;
     Point pen;
-    float stretch = 0; ///< a bar is cached short, and its middle column is stretched by this much
+    float stretch = 0;    ///< a bar is cached short, and its middle column is stretched by this much
+    std::size_t item = 0; ///< of the layout; for a bar, the last that it passes
 
     [[nodiscard]] Box box_of(Rect picture) const {
         Box box = moved(to_box(picture), pen);
@@ -52,6 +53,7 @@ struct Bar {
     double right;
     double top;
     double thickness;
+    std::size_t item; ///< the last that it passes
 };
 
 /// How a brush turns positions on the device into pens.
@@ -136,7 +138,8 @@ GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, co
     const std::int64_t cached = lesser(length, 2 * end_cap);
     return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
             {snapping.whole(bar.left), snapping.whole(bar.top)},
-            static_cast<float>(length - cached)};
+            static_cast<float>(length - cached),
+            bar.item};
 }
 
 } // namespace detail

@@ -14,7 +14,13 @@ inline void tally(Fetched fetched, DrawReport& report) {
     report.too_large += fetched.outcome == Fetched::too_large;
     report.deferred += fetched.outcome == Fetched::over_budget;
     report.damaged += fetched.damaged;
+    report.full_of_colours |= fetched.full_of_colours;
 }
+
+struct Easel;
+/// Adds all that valid options show of a layout. `used`, if given, gets the entry behind each quad.
+using AddLayoutFn = Result<DrawReport> (*)(const Easel&, QuadBuffer&, const Layout&, Point origin, const DrawValues&,
+                                           Vector<EntryId>* used);
 
 /// What drawing works with. A Visit is held, and the store and the tables have followed the fonts.
 struct Easel {
@@ -22,17 +28,20 @@ struct Easel {
     Store& store;
     QuadTables& tables;
     Vector<Box>& nearby_occluders;
+    AddLayoutFn add_effects; ///< for text with effects, while a budget or jobs can put pictures off; otherwise null
 };
 
 /// A visitor of LayerWalk. The kernel takes glyphs that are ready and wholly in view; any other is added out of line,
 /// and the kernel goes on after it.
 class Emitter {
 public:
-    /// The options are valid. `used`, if given, gets the entry behind each quad.
-    Emitter(const Easel& easel, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr)
+    /// The options are valid. `used`, if given, gets the entry behind each quad. With When::if_ready, it stops at the
+    /// first picture that is not.
+    Emitter(const Easel& easel, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr,
+            When when = When::now)
         : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), out_(out), options_(options), used_(used),
           culling_(options, easel.nearby_occluders), scale_(double{store_.target().scale}),
-          to_logical_(1 / store_.target().scale), first_(out.size()) {}
+          to_logical_(1 / store_.target().scale), first_(out.size()), when_(when) {}
 
     /// Adds all that the options show of a layout. After an error, the batch is as it was when the emitter was made.
     GLYPHCACHE_NOINLINE Result<void> add_layout(const Layout& layout, Point origin, bool continues_layer = false) {
@@ -97,7 +106,7 @@ public:
 
     /// Every miss of every drawing call comes through here.
     GLYPHCACHE_NOINLINE Fetched fetch(const Request& wanted) {
-        const Fetched fetched = store_.fetch(fonts_, wanted);
+        const Fetched fetched = store_.fetch(fonts_, wanted, when_);
         tables_.follow(store_);
         if (stops(fetched)) return fetched;
         store_.count(fetched);
@@ -115,6 +124,7 @@ public:
 
 private:
     [[nodiscard]] bool stops(Fetched fetched) const {
+        if (fetched.outcome == Fetched::over_budget) return when_ == When::if_ready;
         return options_.stops_when_full && fetched.outcome == Fetched::atlas_full;
     }
     bool hides(Box on_device) { return culling_.hides(scaled(on_device, to_logical_)); }
@@ -214,6 +224,7 @@ private:
     double scale_;
     float to_logical_;
     std::size_t first_;
+    When when_;
     DrawReport report_;
     QuadTable* table_ = nullptr; // these four are of the brush
     const EffectCode* code_ = nullptr;

@@ -144,7 +144,7 @@ private:
             const auto below =
                 static_cast<double>(snapped(double{under ? metrics.underline_offset : metrics.strike_offset}));
             if (!visitor_.add_bar({left, right, baseline + below,
-                                   double{under ? metrics.underline_thickness : metrics.strike_thickness}}))
+                                   double{under ? metrics.underline_thickness : metrics.strike_thickness}, last}))
                 return false;
         }
         return true;

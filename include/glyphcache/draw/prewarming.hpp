@@ -10,6 +10,7 @@ inline namespace v0 {
 namespace detail {
 
 /// Gathers every layer and subpixel phase of each glyph once, and then caches the tallest first, which packs tightest.
+/// For jobs it keeps the text's order instead: then it reads no glyph, and a job reads each once for all its layers.
 inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const Layout& layout) {
     GLYPHCACHE_TRY(store.require_page());
     Vector<Request> requests(fonts.allocator());
@@ -18,8 +19,10 @@ inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const La
     const auto gather = [&](const Stamp& stamp) {
         if (seen.find(stamp.request.hash() >> 1)) return;
         seen.insert(stamp.request.hash() >> 1, true);
-        order.push_back({static_cast<std::uint32_t>(greater(store.rect_of(fonts, stamp.request).height, 0)),
-                         static_cast<std::uint32_t>(requests.size())});
+        const std::size_t rank = store.uses_jobs()
+                                     ? layout.items.size() - stamp.item
+                                     : static_cast<std::size_t>(greater(store.rect_of(fonts, stamp.request).height, 0));
+        order.push_back({static_cast<std::uint32_t>(rank), static_cast<std::uint32_t>(requests.size())});
         requests.push_back(stamp.request);
     };
     GLYPHCACHE_TRY(Stamper::walk(fonts, layout, store.target(), Stamper::Phases::all, gather));

@@ -13,12 +13,11 @@ class Stamper {
 public:
     enum class Phases : bool { as_placed, all };
 
-    /// Calls `found` for each picture of a current layout at (0, 0), in painter's order.
+    /// Calls `found` for each picture of a current layout, in painter's order.
     static Result<void> walk(Registry& fonts, const Layout& layout, const Target& target, Phases phases,
-                             Callback<void(const Stamp&)> found) {
+                             Callback<void(const Stamp&)> found, Point origin = {}, const DrawValues& options = {}) {
         Stamper stamper(fonts, target, phases, found);
-        const DrawValues everything;
-        GLYPHCACHE_TRY(LayerWalk<Stamper>(fonts, layout, target.scale, {}, everything, stamper).run());
+        GLYPHCACHE_TRY(LayerWalk<Stamper>(fonts, layout, target.scale, origin, options, stamper).run());
         return {};
     }
 
@@ -43,7 +42,8 @@ public:
             const Point at{pen.x, snapping_.whole(stretch.baseline + double{shift.y} * scale)};
             for (std::uint32_t phase = 0; phase < snapping_.pictures(); ++phase) {
                 if (phase == pen.phase || phases_ == Phases::all)
-                    found_({request_for(request_, *characters_, item.character(), phase, snapping_.pictures()), at});
+                    found_({request_for(request_, *characters_, item.character(), phase, snapping_.pictures()), at, 0,
+                            index});
             }
         }
         return stretch.end;

@@ -1,4 +1,4 @@
-// The members of Cache, but for single glyphs.
+// The members of Cache, but for single glyphs, budgets and jobs.
 #pragma once
 
 #include "cache_state.hpp"
@@ -73,10 +73,6 @@ GLYPHCACHE_API float Cache::scale() const { return state_->store().target().scal
 
 GLYPHCACHE_API void Cache::set_colour_mode(ColourMode mode) {
     if (const detail::Visit visit(detail::registry_of(*this)); is_allowed(visit)) state_->store().set_colour_mode(mode);
-}
-
-GLYPHCACHE_API void Cache::set_budget(std::size_t glyphs) {
-    if (const detail::Visit visit(detail::registry_of(*this)); is_allowed(visit)) state_->store().set_budget(glyphs);
 }
 
 GLYPHCACHE_API Statistics Cache::statistics() const { return state_->store().statistics(); }

@@ -22,8 +22,10 @@ public:
     GLYPHCACHE_INLINE Easel easel(Registry& fonts) {
         store_.follow(fonts);
         tables_.follow(store_);
-        return {fonts, store_, tables_, nearby_occluders_};
+        return {fonts, store_, tables_, nearby_occluders_, add_effects_};
     }
+
+    void draw_effects_with(AddLayoutFn add) { add_effects_ = add; }
 
     void end_frame(Registry& fonts) {
         tables_.end_frame(store_);
@@ -71,6 +73,7 @@ private:
     Store store_;
     QuadTables tables_;
     Vector<Box> nearby_occluders_;
+    AddLayoutFn add_effects_ = nullptr;
     InstanceBatch for_sinks_;
     Batch for_texts_;
     SpikeWatch spikes_;

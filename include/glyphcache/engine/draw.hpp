@@ -30,6 +30,8 @@ GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& 
 inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const Layout& layout, Point origin,
                                      const DrawValues& options, Vector<EntryId>* used = nullptr) {
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (GLYPHCACHE_UNLIKELY(easel.add_effects) && layout.layers != 1U << fill_layer && !options.stops_when_full)
+        return easel.add_effects(easel, out, layout, origin, options, used);
     Emitter emitter(easel, out, options, used);
     GLYPHCACHE_TRY(emitter.add_layout(layout, origin));
     return emitter.report();
@@ -118,7 +120,7 @@ GLYPHCACHE_API Result<DrawReport> draw_run(Cache& cache, const Destination& to, 
 GLYPHCACHE_API Result<void> DrawReport::status() const {
     using detail::Fetched;
     if (dropped > too_large || !cursor.done())
-        return left_out(Fetched::atlas_full, detail::greater<std::size_t>(dropped - too_large, 1));
+        return left_out(Fetched::atlas_full, detail::greater<std::size_t>(dropped - too_large, 1), full_of_colours);
     if (too_large != 0) return left_out(Fetched::too_large, too_large);
     if (deferred != 0) return left_out(Fetched::over_budget, deferred);
     return {};

@@ -47,7 +47,8 @@ GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, st
                 fonts, request_for(table->request.in_colour(colour).with_code(options.code), characters, id, 0, 1));
         easel.tables.follow(store);
         store.count(fetched);
-        if (fetched.entry == 0 && fetched.outcome != Fetched::blank) return left_out(fetched.outcome, 1);
+        if (fetched.entry == 0 && fetched.outcome != Fetched::blank)
+            return left_out(fetched.outcome, 1, fetched.full_of_colours);
         quad = easel.tables.fill(*table, place, store, fetched);
     } else {
         store.touch(quad.entry);
