@@ -48,6 +48,7 @@ unit_tests = [
   'ext/harfbuzz_test.cpp',
   'ext/shaped_text_test.cpp',
   'font/bmfont_test.cpp',
+  'font/clusters_test.cpp',
   'font/kerning_test.cpp',
   'font/odd_fonts_test.cpp',
   'font/own_source_test.cpp',

@@ -152,6 +152,21 @@ TEST_CASE("NormalizationTest.txt passes whole for NFC and NFD" * test::needs_uni
     CHECK(cases > 20000);
 }
 
+TEST_CASE("the exclusions are Unicode's, and nothing decomposes to more than four" * test::needs_unicode_data()) {
+    std::set<char32_t> excluded;
+    for (const Fields& fields : test::unicode_records("DerivedNormalizationProps.txt")) {
+        if (fields[1] != "Full_Composition_Exclusion") continue;
+        for (auto [at, last] = test::range_from_hex(fields[0]); at <= last; ++at) excluded.insert(at);
+    }
+    for (const Fields& fields : test::unicode_records("UnicodeData.txt")) {
+        if (fields[5].empty() || fields[5][0] == '<') continue;
+        const char32_t codepoint = test::from_hex(fields[0]);
+        const bool is_singleton = test::words_of(fields[5]).size() == 1;
+        CHECK(is_excluded_from_composition(codepoint) == (excluded.count(codepoint) != 0 && !is_singleton));
+        CHECK(test::nfd({codepoint}).size() <= longest_decomposition);
+    }
+}
+
 TEST_CASE("singletons never compose, and exclusions say that they are such") {
     CHECK(decompose(0x2126).first == 0x3A9);
     CHECK(decompose(0x2126).second == 0);

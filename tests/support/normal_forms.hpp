@@ -34,7 +34,7 @@ inline std::u32string nfc(const std::u32string& text) {
     for (const char32_t codepoint : nfd(text)) {
         const int kind = combining_class(codepoint);
         if (starter < composed.size() && (starter + 1 == composed.size() || combining_class(composed.back()) < kind)) {
-            if (const Composition whole = compose(composed[starter], codepoint);
+            if (const Composite whole = compose(composed[starter], codepoint);
                 whole.codepoint != 0 && !whole.excluded) {
                 composed[starter] = whole.codepoint;
                 continue;

@@ -350,10 +350,10 @@ TEST_CASE_FIXTURE(RuledScene, "a bitmap with no ink is empty, and one past the l
 
 TEST_CASE_FIXTURE(RuledScene, "revealing shows whole clusters where they will stand") {
     const gc::Style in = style().wrap(40).align(gc::Align::right);
-    const Boxes whole = boxes("e\u0301 bbb\nc", {}, in);
+    const Boxes whole = boxes("e\u0305 bbb\nc", {}, in);
     const std::ptrdiff_t shown[] = {0, 2, 2, 3, 4, 5, 5, 6, 6};
     for (std::size_t count = 0; count < std::size(shown); ++count)
-        CHECK(boxes("e\u0301 bbb\nc", {}, in, gc::DrawOptions().reveal(count)) ==
+        CHECK(boxes("e\u0305 bbb\nc", {}, in, gc::DrawOptions().reveal(count)) ==
               Boxes(whole.begin(), whole.begin() + shown[count]));
 }
 

@@ -136,7 +136,7 @@ TEST_CASE_FIXTURE(Ruled, "tabs go to the next stop") {
 TEST_CASE_FIXTURE(Ruled, "kerning is on by default, and ends at a line's edge") {
     CHECK(pens("AVA", style()) == Floats{0, 8, 18});
     CHECK(pens("AVA", style().kerning(false)) == Floats{0, 10, 20});
-    CHECK(pens("A\u0301V", style()) == Floats{0, 10, 8});
+    CHECK(pens("A\u0305V", style()) == Floats{0, 10, 8});
     CHECK(pens("A\nV", style()) == Floats{0, 0});
     CHECK(pens("AV", style().wrap(17)) == Floats{0, 0});
     CHECK(lines("AV", 18) == "AV");
@@ -210,7 +210,7 @@ TEST_CASE_FIXTURE(Ruled, "the anchor chooses what lies at the origin's height") 
 TEST_CASE_FIXTURE(Ruled, "spacing goes between lines and between clusters, and not after the last") {
     CHECK(glyphs("a\nb\nc", style().line_spacing(1.5F))[2].position.y == 72);
     CHECK(layout.metrics().height == 80);
-    CHECK(pens("ae\u0301b", style().letter_spacing(3)) == Floats{0, 13, 23, 26});
+    CHECK(pens("ae\u0305b", style().letter_spacing(3)) == Floats{0, 13, 23, 26});
     CHECK(layout.metrics().width == 36);
     CHECK(measured("abc", style().letter_spacing(-2)).width == 26);
 }
@@ -263,7 +263,7 @@ TEST_CASE_FIXTURE(Ruled, "spans share one baseline, and only their own lines gro
 
 TEST_CASE_FIXTURE(Ruled, "a span takes effect at whole clusters, and bad spans are refused") {
     const gc::Span inside[] = {{1, 4, style().size(32)}};
-    CHECK(pens({"e\u0301ab", inside}, style()) == Floats{0, 10, 10, 30});
+    CHECK(pens({"e\u0305ab", inside}, style()) == Floats{0, 10, 10, 30});
     for (const std::vector<gc::Span>& bad : std::vector<std::vector<gc::Span>>{
              {{2, 1, style()}}, {{0, 4, style()}}, {{0, 2, style()}, {1, 3, style()}}, {{0, 1, style().size(-1)}}})
         CHECK(outcome(layout.lay_out(fonts, {"abc", bad}, style())) == "invalid_value");
@@ -290,7 +290,7 @@ TEST_CASE_FIXTURE(Ruled, "a fallback is matched by em, on the baseline, from whe
 TEST_CASE_FIXTURE(Ruled, "a mark comes from the font of its base, if that has it") {
     const gc::Font accents = test::add_ruler(fonts, 0x300, 0x36F);
     must(fonts.add_fallback(accents, font));
-    CHECK(glyphs("e\u0301", style().font(accents))[1].font == font);
+    CHECK(glyphs("e\u0305", style().font(accents))[1].font == font);
 }
 
 TEST_CASE_FIXTURE(Ruled, "carets stand between clusters") {

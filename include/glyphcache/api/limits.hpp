@@ -90,6 +90,10 @@ inline constexpr float layer_square_ems = 1024;                     ///< in the 
 inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
 
+// Composing a grapheme cluster and choosing its font.
+inline constexpr std::size_t cluster_characters = 32;               ///< a longer cluster is done a piece at a time
+inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for each font; then all are forgotten
+
 // The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
 inline constexpr std::size_t shaped_marks = 256;   ///< on one base
 inline constexpr std::size_t bidi_brackets = 2048; ///< brackets and isolates, with no letter outside them all

@@ -149,6 +149,7 @@ public:
         return added;
     }
     [[nodiscard]] std::size_t page_count() const { return room_.atlas.size(); }
+    [[nodiscard]] bool has_colour_page() const { return room_.atlas.has_kind(PageKind::colour); }
     [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas[id].values; }
     [[nodiscard]] PageContents contents(PageId id) const {
         const AtlasPage& state = room_.atlas[id];

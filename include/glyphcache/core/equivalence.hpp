@@ -25,6 +25,9 @@ inline std::uint8_t combining_class(char32_t codepoint) {
     return codepoint < 0x300 ? 0 : static_cast<std::uint8_t>(run_value(combining_class_runs, codepoint));
 }
 
+/// No character decomposes to more than this many.
+inline constexpr std::size_t longest_decomposition = 4;
+
 struct CodepointPair {
     char32_t first = 0;
     char32_t second = 0;
@@ -56,13 +59,13 @@ inline CodepointPair decompose(char32_t codepoint) {
     return {first_lead + syllable / trails / vowels, first_vowel + syllable / trails % vowels};
 }
 
-struct Composition {
+struct Composite {
     char32_t codepoint = 0; ///< 0 if there is none
     bool excluded = false;  ///< NFC keeps the parts, as for U+0958, although the two spellings are equivalent
 };
 
 /// The character that decomposes in one step to these two.
-inline Composition compose(char32_t first, char32_t second) {
+inline Composite compose(char32_t first, char32_t second) {
     using namespace jamo;
     if (second < 0x300) return {};
     if (first - first_lead < leads && second - first_vowel < vowels)
@@ -71,6 +74,14 @@ inline Composition compose(char32_t first, char32_t second) {
         return {syllable % trails == 0 && second - no_trail - 1 < trails - 1 ? first + second - no_trail : 0};
     const char32_t listed = listed_pair(compositions, first, second).second;
     return {listed / 2, listed % 2 != 0};
+}
+
+/// Whether it has two parts which NFC does not put together again.
+inline bool is_excluded_from_composition(char32_t codepoint) {
+    // Latin, Greek, Cyrillic, Arabic, ideographs and Hangul have none, and are spared the search.
+    if ((codepoint < 0x900 && codepoint != 0x344) || (codepoint >= 0x3000 && codepoint < 0xFB00)) return false;
+    const CodepointPair parts = decompose(codepoint);
+    return compose(parts.first, parts.second).excluded;
 }
 
 } // namespace detail

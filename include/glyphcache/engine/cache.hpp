@@ -26,7 +26,10 @@ GLYPHCACHE_COLD GLYPHCACHE_API Cache::~Cache() = default;
 GLYPHCACHE_COLD GLYPHCACHE_API Result<PageId> Cache::add_page(const Page& page) {
     const detail::Visit visit(detail::registry_of(*this));
     GLYPHCACHE_TRY(visit);
-    return state_->store().add_page(values_of(page));
+    Result<PageId> added = state_->store().add_page(values_of(page));
+    // A colour emoji would be a white disc on an A8 page.
+    if (added) detail::registry_of(*this).set_colour_emoji(state_->store().has_colour_page());
+    return added;
 }
 
 GLYPHCACHE_API std::size_t Cache::page_count() const { return state_->store().page_count(); }

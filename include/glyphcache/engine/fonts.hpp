@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../core/file.hpp"
+#include "../font/missing.hpp"
 #include "../font/sfnt/sfnt_source.hpp"
 #include "../layout/shaped_placer.hpp"
 #include "fonts_state.hpp"
@@ -159,16 +160,7 @@ GLYPHCACHE_API Result<std::size_t> Fonts::find_missing(Font font, TextView text,
     detail::Registry& registry = state_->registry();
     const detail::Visit visit(registry);
     GLYPHCACHE_TRY(validate_call(visit, registry, font));
-    std::size_t count = 0;
-    for (std::size_t at = 0; at < text.size();) {
-        const std::size_t offset = at;
-        const char32_t codepoint = text.next(at);
-        const detail::Character resolved = registry.character(font, codepoint);
-        if (resolved.glyph != 0 || resolved.invisible() || resolved.is_bare_space()) continue;
-        found(codepoint, offset);
-        ++count;
-    }
-    return count;
+    return detail::find_missing(registry.characters(font), text, registry.allocator(), found);
 }
 
 GLYPHCACHE_API const Result<void>& Fonts::last_damage() const { return state_->registry().last_damage; }

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../api/detail/utf.hpp"
+#include "speller.hpp"
+#include "spellings.hpp"
 #include "steps.hpp"
 
 namespace glyphcache {
@@ -13,18 +15,15 @@ struct Character {
     GlyphId glyph = 0;
     CharProperties properties;
     std::uint8_t link = 0; ///< which face of the chain has it
+    bool respelt = false;  ///< text shows it through other characters, such as its parts: see spelling_of
 
-    [[nodiscard]] bool invisible() const {
-        return properties.ignorable() || properties.grapheme == GraphemeClass::control || properties.control();
-    }
+    [[nodiscard]] bool invisible() const { return is_invisible(properties); }
     /// Whether it takes room but has no picture: a space that no font has.
     [[nodiscard]] bool is_bare_space() const { return glyph == 0 && properties.space(); }
+    [[nodiscard]] bool shows_box() const { return glyph == 0 && !invisible() && !is_bare_space(); }
     /// Whether it may lie past the end of a wrapped line.
     [[nodiscard]] bool hangs() const { return properties.space() && properties.line_break != LineBreakClass::gl; }
 };
-
-/// A character's index in a CharacterTable. For ASCII it is the codepoint.
-using CharacterId = std::uint32_t;
 
 /// Shows nothing, has no advance and kerns with nothing. It also stands before the first character of a line.
 inline constexpr CharacterId no_character = '\n';
@@ -33,10 +32,7 @@ inline constexpr CharacterId no_character = '\n';
 /// what the tight loops read. Characters that no font has share their ids, so the table is bounded by its fonts.
 class CharacterTable {
 public:
-    struct Link {
-        Face* face;
-        std::uint32_t index; ///< in the registry
-    };
+    using Link = ChainLink;
 
     /// Valid until the next look-up.
     struct Directory {
@@ -52,9 +48,9 @@ public:
         }
     };
 
-    GLYPHCACHE_COLD CharacterTable(Vector<Link> chain, const Allocator& allocator)
+    GLYPHCACHE_COLD CharacterTable(Vector<Link> chain, bool colour_emoji, const Allocator& allocator)
         : chain_(std::move(chain)), characters_(allocator), directory_(allocator), others_(allocator, ~std::size_t{0}),
-          steps_(allocator) {
+          spellings_(allocator), steps_(allocator), colour_emoji_(colour_emoji) {
         characters_.resize(Steps::ascii);
         directory_.resize(blocks + block_size); // the places, then a block of zeros that all absent ones share
         for (std::size_t block = 0; block < blocks; ++block) directory_[block] = blocks / block_size;
@@ -85,27 +81,15 @@ public:
         return is_new ? resolve(codepoint) : (*this)[id_of(codepoint)];
     }
 
-    /// A character followed by a variation selector.
-    GLYPHCACHE_COLD CharacterId id_of_variant(char32_t codepoint, char32_t selector) {
-        const std::uint64_t key = key_of(Asked::variant, codepoint, selector);
-        if (const CharacterId* known = others_.find(key)) return *known;
-        const CharacterId base = id_of(codepoint);
-        const Character variant = resolve_variant(codepoint, selector);
-        if (variant.link != (*this)[base].link || variant.glyph != (*this)[base].glyph)
-            return others_.insert(key, append(variant));
-        // Any character can precede any selector, so only so many pairs that change nothing are remembered.
-        return variant.glyph != 0 && others_.size() < 65536 ? others_.insert(key, base) : base;
+    /// For a cluster of at most limits::cluster_characters. Valid until the next look-up.
+    View<const ClusterGlyph> spelling_of(View<const char32_t> cluster, bool for_shaper) {
+        const View<const ClusterGlyph> known = spellings_.find(cluster, for_shaper);
+        return GLYPHCACHE_LIKELY(!known.empty()) ? known : learn_spelling(cluster, for_shaper);
     }
 
-    /// The character as one face of the chain has it; no_character if it hasn't.
-    GLYPHCACHE_NOINLINE CharacterId id_in(std::size_t link, char32_t codepoint) {
-        const CharacterId id = id_of(codepoint);
-        const Character first = (*this)[id];
-        if (first.glyph == 0 || link <= first.link) return first.glyph != 0 && link == first.link ? id : no_character;
-        const std::uint64_t key = key_of(Asked::in_face, codepoint, link);
-        if (const CharacterId* known = others_.find(key)) return *known;
-        const Character found = in_face(link, chain_[link].face->source().glyph_id(codepoint), first.properties);
-        return others_.insert(key, found.glyph != 0 ? append(found) : no_character);
+    /// Sets SpellingRules::colour_emoji. False if that would change an answer already given: the table is then stale.
+    bool set_colour_emoji(bool in_colour) {
+        return std::exchange(colour_emoji_, in_colour) == in_colour || !depends_on_colour_;
     }
 
     /// A glyph that was named by its id, as a shaper does. It stands for no codepoint, or for a space if it hangs.
@@ -129,7 +113,7 @@ private:
     static constexpr std::uint32_t block_size = Directory::block_size;
     static constexpr std::uint32_t blocks = (last_codepoint + 1) / block_size;
 
-    enum class Asked : std::uint64_t { codepoint, missing, variant, in_face, glyph };
+    enum class Asked : std::uint64_t { codepoint, missing, part, glyph };
     static std::uint64_t key_of(Asked what, std::uint64_t first, std::uint64_t second = 0) {
         return static_cast<std::uint64_t>(what) << 60 | second << 32 | first;
     }
@@ -138,6 +122,32 @@ private:
         Em widest = 0;
         for (char32_t digit = '0'; digit <= '9'; ++digit) widest = greater(widest, find(digit).advance);
         widest_digit_ = widest;
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE View<const ClusterGlyph> learn_spelling(View<const char32_t> cluster,
+                                                                                bool for_shaper) {
+        const Speller speller(chain_, cluster, {colour_emoji_, for_shaper});
+        depends_on_colour_ |= speller.depends_on_colour();
+        // A source may throw, so the ids are all found before anything is remembered.
+        const View<const Speller::Part> parts = speller.parts();
+        ClusterGlyph glyphs[Speller::most_parts];
+        for (std::size_t at = 0; at < parts.size(); ++at) {
+            const CharacterId id = id_of_part(parts[at]);
+            glyphs[at] = {id, parts[at].position, parts[at].codepoint,
+                          (*this)[id].invisible() ? parts[at].link : (*this)[id].link};
+        }
+        return spellings_.add(cluster, for_shaper, {glyphs, parts.size()});
+    }
+
+    /// It shares the id of the same character alone, unless the cluster took it from another face or varied it.
+    CharacterId id_of_part(const Speller::Part& part) {
+        const CharacterId alone = id_of(part.codepoint);
+        const Character usual = (*this)[alone];
+        if (usual.glyph == part.glyph && usual.link == part.link) return alone;
+        if (part.glyph == 0) return usual.shows_box() ? id_of_missing(in_face(part.link, 0, part.properties)) : alone;
+        const std::uint64_t key = key_of(Asked::part, part.codepoint | std::uint64_t{part.link} << 24, part.glyph);
+        if (const CharacterId* known = others_.find(key)) return *known;
+        return others_.insert(key, append(in_face(part.link, part.glyph, part.properties)));
     }
 
     GLYPHCACHE_NOINLINE CharacterId append(const Character& character) {
@@ -156,8 +166,8 @@ private:
             id = character.glyph != 0 || character.is_bare_space() ? append(character) : id_of_missing(character);
         if (!chain_[character.link].face->has_kerning()) steps_.teach_unkerned(id, character.advance);
 
-        const bool plain =
-            is_lone_cluster(character.properties) && !character.invisible() && !character.properties.mark();
+        const bool plain = is_lone_cluster(character.properties) && !character.invisible() &&
+                           !character.properties.mark() && !character.respelt;
         if (!plain || id > 0xFFFF) return others_.insert(key_of(Asked::codepoint, codepoint), id);
         const std::size_t block = codepoint / block_size;
         if (directory_[block] == blocks / block_size) {
@@ -171,7 +181,7 @@ private:
     GLYPHCACHE_COLD CharacterId id_of_missing(const Character& character) {
         std::uint64_t properties = 0;
         std::memcpy(&properties, &character.properties, sizeof character.properties);
-        const std::uint64_t key = key_of(Asked::missing, properties);
+        const std::uint64_t key = key_of(Asked::missing, properties, 2U * character.link + character.respelt);
         if (const CharacterId* known = others_.find(key)) return *known;
         return others_.insert(key, append(character));
     }
@@ -192,11 +202,26 @@ private:
         return in_face(0, 0, properties);
     }
 
+    /// Takes the Speller's answer if that is one glyph. If text shows the character in parts, it keeps a glyph of its
+    /// own for those who ask for a single one.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void respell(char32_t codepoint, Character& character) {
+        const Speller speller(chain_, {&codepoint, 1}, {colour_emoji_, false});
+        depends_on_colour_ |= speller.depends_on_colour();
+        const Speller::Part first = speller.parts()[0];
+        const bool is_whole = speller.parts().size() == 1;
+        if (is_whole) character = in_face(first.link, first.glyph, character.properties);
+        character.respelt = !is_whole || first.codepoint != codepoint || is_excluded_from_composition(codepoint);
+    }
+
     /// Spaces and hyphens that no font has are stood in for by the ordinary ones, and that space by a quarter of an em.
-    [[nodiscard]] Character resolve(char32_t codepoint) const {
+    [[nodiscard]] Character resolve(char32_t codepoint) {
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
+        const bool in_first_face = character.glyph != 0 && character.link == 0;
+        if (properties.emoji_presentation() ||
+            (in_first_face ? is_excluded_from_composition(codepoint) : decompose(codepoint).first != 0))
+            respell(codepoint, character);
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
         if (character.glyph != 0 || !properties.space()) return character;
         character = search(' ', properties);
@@ -215,26 +240,14 @@ private:
         return codepoint == 0x3000 ? 1 : codepoint == 0x202F ? 5 : 0;
     }
 
-    Character resolve_variant(char32_t codepoint, char32_t selector) {
-        const Character base = find(codepoint);
-        // These two ask for text or for emoji presentation, which is a choice between fonts (UTS #51).
-        const bool chooses_font = selector == 0xFE0E || selector == 0xFE0F;
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
-            Face& face = *chain_[link].face;
-            if (chooses_font && face.info().has_colour != (selector == 0xFE0F)) continue;
-            GlyphId glyph = face.source().variant_id(codepoint, selector);
-            if (glyph == 0 && chooses_font) glyph = face.source().glyph_id(codepoint);
-            if (face.existing(glyph) != 0) return in_face(link, glyph, base.properties);
-        }
-        const GlyphId listed = link_of(base).face->source().variant_id(codepoint, selector);
-        return listed != 0 ? in_face(base.link, listed, base.properties) : base;
-    }
-
     Vector<Link> chain_;
     Vector<Character> characters_;
     Vector<std::uint16_t> directory_;
     Memo<CharacterId> others_; // never forgets, since layouts hold the ids
+    Spellings spellings_;
     Steps steps_;
+    bool colour_emoji_;
+    bool depends_on_colour_ = false;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured
 };

@@ -154,6 +154,16 @@ public:
         drop_tables_using(font.index_);
     }
 
+    /// Whether emoji come from a colour font by default. Only fonts that have shown one that changes go stale.
+    GLYPHCACHE_COLD void set_colour_emoji(bool in_colour) {
+        colour_emoji_ = in_colour;
+        for (Slot& slot : slots_) {
+            if (!slot.characters || slot.characters->set_colour_emoji(in_colour)) continue;
+            slot.characters = {};
+            slot.changed_at = ++revision_;
+        }
+    }
+
     GLYPHCACHE_COLD Result<ShaperId> add_shaper(Owned<Shaper> shaper) {
         if (!shaper) return Error(Errc::invalid_value, "the shaper is null");
         if (shapers_.size() == limits::shapers)
@@ -196,7 +206,7 @@ private:
     }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
-        slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), allocator());
+        slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), colour_emoji_, allocator());
     }
 
     GLYPHCACHE_COLD Vector<CharacterTable::Link> chain_of(std::uint32_t index) {
@@ -241,6 +251,7 @@ private:
     std::uint64_t revision_;
     std::uint64_t serial_;
     std::size_t fallback_count_ = 0; // of the slots
+    bool colour_emoji_ = true;
     bool busy_ = false;
 };
 

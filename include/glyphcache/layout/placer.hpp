@@ -194,23 +194,15 @@ private:
 
     GLYPHCACHE_NOINLINE void place_cluster(Composition& work) {
         CharacterTable& table = *work.style().characters;
-        codepoints_.clear();
-        offsets_.clear();
-        GraphemeBreaker clusters;
-        for (std::size_t next = at_; at_ < work.text.size(); at_ = next) {
-            const char32_t codepoint = work.text.next(next);
-            if (clusters.starts_cluster(table.find(codepoint).properties) && !codepoints_.empty()) break;
-            codepoints_.push_back(codepoint);
-            offsets_.push_back(static_cast<std::uint32_t>(at_));
-        }
+        at_ = read_cluster(table, work.text, at_, codepoints_, offsets_);
         resolve_cluster(table, codepoints_, glyphs_);
         std::uint32_t flags = 0;
         for (const ClusterGlyph glyph : glyphs_) {
             const std::uint32_t place = offsets_[glyph.position] | std::exchange(flags, Item::continues_cluster);
             if (glyph.character != no_character)
-                kerner_.add_glyph(work, glyph.character, place, codepoints_[glyph.position]);
+                kerner_.add_glyph(work, glyph.character, place, glyph.codepoint);
             else
-                work.add_hidden(place, codepoints_[glyph.position]);
+                work.add_hidden(place, glyph.codepoint);
         }
 
         // The tight loop can go on if all that matters to the next pair is one plain character.

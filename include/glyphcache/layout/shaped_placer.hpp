@@ -1,7 +1,6 @@
 // Step 2 of layout, through a shaper: splits a paragraph into runs, and takes back their glyphs.
 #pragma once
 
-#include "../core/grapheme_breaks.hpp"
 #include "../font/clusters.hpp"
 #include "composition.hpp"
 
@@ -13,7 +12,7 @@ class ShapedPlacer final : public Shaping {
 public:
     explicit ShapedPlacer(const Allocator& allocator)
         : codepoints_(allocator), letters_(allocator), levels_(allocator), line_(allocator), order_(allocator),
-          gaps_(allocator) {}
+          gaps_(allocator), cluster_(allocator), offsets_(allocator), spelling_(allocator) {}
 
     Result<void> place_paragraph(Composition& work, Shaper& shaper) override {
         read(work);
@@ -25,20 +24,21 @@ public:
         std::uint8_t script = first_script();
         RunTraits run;
         std::size_t run_begin = 0;
-        for (std::size_t begin = 0, end = 1; begin < count; begin = end++) {
-            while (end < count && !letters_[end].starts_cluster) ++end;
+        std::uint8_t level = 0;
+        for (std::size_t begin = 0; begin < count; ++begin) {
             const Letter& letter = letters_[begin];
-            if (letter.script != 0) script = letter.script;
+            if (letter.starts_cluster) level = levels_[begin];
+            if (letter.starts_cluster && letter.script != 0) script = letter.script;
             const ResolvedStyle& style = work.layout.styles[letter.style];
             const bool follows_run = letter.invisible && begin != 0 && style.characters == run.characters;
-            const RunTraits cluster{
-                style.characters,
-                style.values.size,
-                style.values.shaper != ShaperId::none ? work.fonts.shaper(style.values.shaper) : &shaper,
-                follows_run ? run.link : link_for_cluster(*style.characters, {&codepoints_[begin], end - begin}),
-                script,
-                levels_[begin],
-                style.values.kerning};
+            const RunTraits cluster{style.characters,
+                                    style.values.size,
+                                    style.values.shaper != ShaperId::none ? work.fonts.shaper(style.values.shaper)
+                                                                          : &shaper,
+                                    follows_run ? run.link : letter.link,
+                                    script,
+                                    level,
+                                    style.values.kerning};
             if (begin != 0 && !(cluster == run))
                 GLYPHCACHE_TRY(shape(work, run, std::exchange(run_begin, begin), begin));
             run = cluster;
@@ -78,7 +78,7 @@ public:
 
     [[nodiscard]] std::size_t memory() const override {
         return codepoints_.memory() + letters_.memory() + levels_.memory() + line_.memory() + order_.memory() +
-               gaps_.memory();
+               gaps_.memory() + cluster_.memory() + offsets_.memory() + spelling_.memory();
     }
     void release_memory() override {
         codepoints_.release();
@@ -87,6 +87,9 @@ public:
         line_.release();
         order_.release();
         gaps_.release();
+        cluster_.release();
+        offsets_.release();
+        spelling_.release();
     }
 
 private:
@@ -94,6 +97,7 @@ private:
         std::uint32_t offset;
         std::uint32_t style;
         std::uint8_t script;
+        std::uint8_t link;
         bool starts_cluster;
         bool invisible;
         bool hangs;
@@ -120,15 +124,18 @@ private:
         letters_.clear();
         work.enter(work.paragraph.begin);
         const StyleRun* run = &work.run();
-        GraphemeBreaker clusters;
         for (std::size_t at = work.paragraph.begin; !ends_at(work.text, at, work.paragraph);) {
-            const auto offset = static_cast<std::uint32_t>(at);
-            const char32_t codepoint = codepoints_.push_back(work.text.next(at));
-            const Character character = work.layout.styles[run->style].characters->find(codepoint);
-            const bool starts_cluster = clusters.starts_cluster(character.properties);
-            while (starts_cluster && run->text_end <= offset) ++run;
-            letters_.push_back({offset, run->style, character.properties.script, starts_cluster, character.invisible(),
-                                character.hangs()});
+            while (run->text_end <= at) ++run;
+            CharacterTable& table = *work.layout.styles[run->style].characters;
+            at = read_cluster(table, work.text, at, cluster_, offsets_);
+            spell_for_shaper(table, cluster_, spelling_);
+            bool starts_cluster = true;
+            for (const ClusterGlyph& part : spelling_) {
+                const Character& character = table[part.character];
+                codepoints_.push_back(part.codepoint);
+                letters_.push_back({offsets_[part.position], run->style, character.properties.script, part.link,
+                                    std::exchange(starts_cluster, false), character.invisible(), character.hangs()});
+            }
         }
     }
 
@@ -188,7 +195,10 @@ private:
     Vector<std::uint8_t> levels_;
     Vector<char32_t> line_; // these three are of the line being ordered
     Vector<std::uint32_t> order_;
-    Vector<double> gaps_; // kerning and letter spacing before each item
+    Vector<double> gaps_;      // kerning and letter spacing before each item
+    Vector<char32_t> cluster_; // these three are of the cluster being read
+    Vector<std::uint32_t> offsets_;
+    Vector<ClusterGlyph> spelling_;
 };
 
 } // namespace detail
