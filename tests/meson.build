@@ -65,6 +65,7 @@ unit_tests = [
   'text/kerning_layout_test.cpp',
   'text/layout_test.cpp',
   'text/retained_test.cpp',
+  'text/unicode_text_test.cpp',
 ]
 
 # One program, run once for each file, so that the runs can go side by side.

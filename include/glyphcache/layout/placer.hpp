@@ -207,7 +207,7 @@ private:
 
         // The tight loop can go on if all that matters to the next pair is one plain character.
         const Item& last = work.layout.items.back();
-        const std::size_t id = codepoints_.size() == 1 ? table.directory().plain(codepoints_[0]) : 0;
+        const std::size_t id = glyphs_.size() == 1 ? table.directory().plain(glyphs_[0].codepoint) : 0;
         const Em usual = work.style().spacing.is_fixed_digit(id) ? work.style().spacing.digit_width : table[id].advance;
         previous_ = id == last.character() && last.advance == usual && kerner_.is_plain() ? id : not_plain;
         if (work.after_glyph) return;
