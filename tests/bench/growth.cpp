@@ -1,10 +1,8 @@
-// How time and memory grow: churn, scale, opening a font, and long texts.
+// How time and memory grow: scale, opening a font, and long texts.
 #include "corpus.hpp"
 #include "harness.hpp"
 #include "stb_peer.hpp"
 #include "support/counting_heap.hpp"
-
-#include <deque>
 
 namespace bench {
 namespace {
@@ -12,52 +10,6 @@ namespace {
 void print_pair(const char* what, const char* unit, const Sample& first, const Sample& second) {
     const std::vector<double> times = medians({first, second});
     std::printf("  %-62s %9.1f %9.1f %s, %.2f times\n", what, times[0], times[1], unit, times[1] / times[0]);
-}
-
-/// After the atlas has filled.
-template <class DrawFn> void print_churn(const char* what, const std::string& font, int side, DrawFn draw) {
-    Stage stage(font, gc::Page(side, side));
-    gc::Batch batch;
-    std::vector<double> times;
-    std::size_t dropped = 0;
-    for (std::uint32_t frame = 0; times.size() < 2000; ++frame) {
-        const double time = time_of(1000, [&] {
-            batch.clear();
-            dropped += must(draw(stage, batch, frame)).dropped;
-            stage.end_frame();
-        });
-        if (stage.cache.statistics().evicted != 0) times.push_back(time);
-    }
-    const gc::Statistics statistics = stage.cache.statistics();
-    std::printf("  %-40s %6zu glyphs, %2.0f%% full: median %6.1f us, worst %7.1f us, %zu dropped\n", what,
-                statistics.glyphs, 100 * static_cast<double>(statistics.occupancy), median(times),
-                *std::max_element(times.begin(), times.end()), dropped);
-}
-
-void churn() {
-    std::puts("\nChurn: a frame in a full atlas");
-    const char* const title = "The quick brown fox jumps over 13 lazy dogs";
-    const auto sizes = [&](Stage& stage, gc::Batch& batch, std::uint32_t frame) {
-        return gc::draw(stage.cache, batch, title, {},
-                        gc::Style(stage.font, 12 + static_cast<float>(frame * 37 % 2003) / 64));
-    };
-    const auto colours = [&](Stage& stage, gc::Batch& batch, std::uint32_t frame) {
-        return gc::draw(stage.cache, batch, title, {}, gc::Style(stage.font, 16).colour(gc::Colour::rgb(frame)));
-    };
-    print_churn("a new size, 1024x1024", test::dejavu_sans(), 1024, sizes);
-    print_churn("a new baked colour, 512x512", test::dejavu_sans(), 512, colours);
-    print_churn("a new baked colour, 4096x4096", test::dejavu_sans(), 4096, colours);
-    std::mt19937 random(4);
-    std::deque<std::string> chat;
-    print_churn("CJK chat, a new line of 20, 1024x1024", test::noto_cjk(), 1024,
-                [&](Stage& stage, gc::Batch& batch, std::uint32_t) {
-                    std::string& line = chat.emplace_back();
-                    for (int i = 0; i < 20; ++i) line += utf8(ideograph(random));
-                    if (chat.size() > 20) chat.pop_front();
-                    std::string text;
-                    for (const std::string& shown : chat) text += shown + "\n";
-                    return gc::draw(stage.cache, batch, text, {}, gc::Style(stage.font, 24));
-                });
 }
 
 /// So many different pictures, of 94 characters at many sizes.
@@ -157,7 +109,6 @@ void long_texts() {
 }
 
 void report_growth() {
-    churn();
     scale();
     opening();
     long_texts();

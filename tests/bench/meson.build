@@ -1,4 +1,4 @@
-bench_sources = ['cliffs.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+bench_sources = ['churn.cpp', 'cliffs.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
 shaping = [optional['harfbuzz'], optional['fribidi']]
 if shaping[0].found() and shaping[1].found()
   bench_sources += 'shaped.cpp'
