@@ -25,7 +25,7 @@ gc::Rect random_rect(std::mt19937& random, gc::Size area, int longest) {
             size.height};
 }
 
-TEST_CASE("a skyline finds a position within its slack of the highest, for as long as there is any") {
+TEST_CASE("a skyline finds a position for as long as there is any, and the highest if it is asked to") {
     for (unsigned seed = 0; seed < 12; ++seed) {
         std::mt19937 random(seed);
         const gc::Size area{between(random, 30, 90), between(random, 30, 90)};
@@ -38,13 +38,13 @@ TEST_CASE("a skyline finds a position within its slack of the highest, for as lo
         int wrong = 0;
         for (int step = 0; step < 200; ++step) {
             const gc::Size size = random_size(random, 16);
-            const int slack = between(random, 0, 3);
+            const bool exact = random() % 2 == 0;
             int highest = area.height;
             for (int x = 0; x + size.width <= area.width; ++x) highest = std::min(highest, depth_under(x, size.width));
-            const gc::Rect found = skyline.find(size, slack);
+            const gc::Rect found = exact ? skyline.find_highest(size) : skyline.find_nearby(size);
             wrong += found.empty() != (highest + size.height > area.height);
             if (found.empty()) continue;
-            wrong += found.size() != size || found.y != depth_under(found.x, size.width) || found.y > highest + slack ||
+            wrong += found.size() != size || found.y != depth_under(found.x, size.width) || (exact && found.y != highest) ||
                      found.bottom() > area.height;
             skyline.pass(found);
             std::fill_n(depths.begin() + found.x, size.width, found.bottom());

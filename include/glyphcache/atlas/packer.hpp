@@ -37,7 +37,7 @@ public:
     /// A rectangle that overlaps no slot, or an empty one. It is always empty once the page is circling.
     Rect find_free(Size size) {
         if (lap_ != Lap::first) return lap_ == Lap::circling ? Rect() : glean(size);
-        const Rect found = skyline_.find(size, slack_for(size));
+        const Rect found = skyline_.find_nearby(size);
         skyline_.pass(found);
         return found.empty() && freed_texels_ != 0 ? glean(size) : found;
     }
@@ -66,7 +66,7 @@ public:
     /// The next rectangle of this lap, or an empty one, and then nothing has changed. Unless it is `thorough`, it
     /// gives up at the first slot that stays.
     template <class StaysFn> Rect find_onward(Size size, bool thorough, StaysFn stays) {
-        const Rect found = lap_ == Lap::circling ? skyline_.find(size, slack_for(size)) : Rect();
+        const Rect found = lap_ == Lap::circling ? skyline_.find_nearby(size) : Rect();
         if (found.empty()) return {};
         bool blocked = false;
         for (const Slot slot : overlaps(found)) blocked |= stays(slots_.owner(slot));
@@ -106,13 +106,10 @@ private:
         circling,
     };
 
-    /// This much makes the skyline three times as fast as none, for a fiftieth of the page.
-    static int slack_for(Size size) { return size.height / 3; }
-
-    /// With no slack, it finds a rectangle wherever the rest of the lap has one.
+    /// It finds a rectangle wherever the rest of the lap has one.
     template <class StaysFn> GLYPHCACHE_NOINLINE Rect search(Skyline& skyline, Size size, StaysFn stays) {
         for (;;) {
-            const Rect found = skyline.find(size, 0);
+            const Rect found = skyline.find_highest(size);
             if (found.empty()) return {};
             bool blocked = false;
             for (const Slot slot : overlaps(found)) {
