@@ -44,8 +44,8 @@ TEST_CASE("a skyline finds a position for as long as there is any, and the highe
             const gc::Rect found = exact ? skyline.find_highest(size) : skyline.find_nearby(size);
             wrong += found.empty() != (highest + size.height > area.height);
             if (found.empty()) continue;
-            wrong += found.size() != size || found.y != depth_under(found.x, size.width) || (exact && found.y != highest) ||
-                     found.bottom() > area.height;
+            wrong += found.size() != size || found.y != depth_under(found.x, size.width) ||
+                     (exact && found.y != highest) || found.bottom() > area.height;
             skyline.pass(found);
             std::fill_n(depths.begin() + found.x, size.width, found.bottom());
         }

@@ -8,7 +8,8 @@ namespace {
 using test::a8_page;
 using test::Churn;
 
-/// Plays `draw(churn, step)` until the atlas has had to evict, and then measures 2,000 more frames. `between` is not timed.
+/// Plays `draw(churn, step)` until the atlas has had to evict, and then measures 2,000 more frames. `between` is not
+/// timed.
 void print_scene(const char* name, const gc::Page& page, int in_flight, const std::function<void(Churn&, int)>& draw,
                  const std::function<void(Churn&, int)>& between = {}) {
     Churn churn(page, in_flight);
@@ -40,8 +41,8 @@ void print_scene(const char* name, const gc::Page& page, int in_flight, const st
 void report_churn() {
     std::puts("\nChurn: 2,000 frames in a full atlas, on one 1024x1024 A8 page unless the scene says otherwise");
     std::printf("  %-44s %6s %7s %8s %17s %15s\n", "", "in", "glyphs", "frames", "area evicted", "us a frame");
-    std::printf("  %-44s %6s %7s %8s %9s %7s %7s %7s\n", "scene", "flight", "cached", "dropping", "mean", "worst", "median",
-                "worst");
+    std::printf("  %-44s %6s %7s %8s %9s %7s %7s %7s\n", "scene", "flight", "cached", "dropping", "mean", "worst",
+                "median", "worst");
     print_scene("CJK chat", a8_page(), 2, [](Churn& churn, int) { churn.chat(); });
     print_scene("chat, and now and then a banner at 72 px", a8_page(), 2, [](Churn& churn, int step) {
         churn.chat();
@@ -58,7 +59,8 @@ void report_churn() {
     });
     for (const int in_flight : {0, 2}) {
         print_scene(
-            "a screen of 62% to 75% in every 20 frames", a8_page(), in_flight, [](Churn& churn, int) { churn.screen(); },
+            "a screen of 62% to 75% in every 20 frames", a8_page(), in_flight,
+            [](Churn& churn, int) { churn.screen(); },
             [](Churn& churn, int step) {
                 if (step % 20 == 0) churn.choose_screen(1024 * 1024 * (0.62 + churn.pick(14) / 100.0));
             });

@@ -98,7 +98,11 @@ TEST_CASE("no picture is dropped while the frames in flight and the pins need un
         {"a region with a wide gutter", {gc::Page(900, 700).region({33, 150, 777, 512})}, 777 * 512, 3, true},
         {"max_pages", {a8_page(512).max_pages(2)}, 2 * square, 1, true},
         {"pages of two sizes", {a8_page(512), a8_page(640)}, square + 640 * 640, 1, false},
-        {"pages of two formats", {gc::Page(512, 512), gc::Page(512, 512).format(gc::PixelFormat::bgra8)}, 2 * square, 1, false},
+        {"pages of two formats",
+         {gc::Page(512, 512), gc::Page(512, 512).format(gc::PixelFormat::bgra8)},
+         2 * square,
+         1,
+         false},
     };
     const char* const wanted = std::getenv("GLYPHCACHE_ROOM_SEEDS");
     const auto seeds = static_cast<unsigned>(wanted ? std::atoi(wanted) : 2);
@@ -122,7 +126,8 @@ TEST_CASE("no picture is dropped while the frames in flight and the pins need un
             moved += trial.moved;
         }
         CHECK(moved > 0);
-        if (wanted) MESSAGE(std::string(shape.name) << ": " << incomplete << " of " << seeds * 1000 << " frames dropped");
+        if (wanted)
+            MESSAGE(std::string(shape.name) << ": " << incomplete << " of " << seeds * 1000 << " frames dropped");
     }
 }
 
@@ -195,7 +200,8 @@ TEST_CASE("beside chat in a page that has long been full") {
 }
 
 TEST_CASE("popping numbers lose nothing, in baked colours and in a region") {
-    Churn churn(gc::Page(1024, 1024).region({0, 256, 1024, 700}).format(gc::PixelFormat::bgra8_premultiplied), 1, cantarell());
+    Churn churn(gc::Page(1024, 1024).region({0, 256, 1024, 700}).format(gc::PixelFormat::bgra8_premultiplied), 1,
+                cantarell());
     for (int step = 0; churn.evicted_share() < 1.5; ++step) {
         churn.popping_numbers(step);
         CHECK(churn.end_frame() == 0);
@@ -238,12 +244,14 @@ TEST_CASE("a still screen becomes whole although a counter beside it brings new 
         std::uint32_t counter = 1000000;
         for (std::uint32_t screen = 0; screen < 10; ++screen) {
             std::vector<gc::Size> sizes;
-            for (int texels = 0; texels < 256 * 256 * 7 / 10; texels += (sizes.back().width + 2) * (sizes.back().height + 2))
+            for (int texels = 0; texels < 256 * 256 * 7 / 10;
+                 texels += (sizes.back().width + 2) * (sizes.back().height + 2))
                 sizes.push_back({2 + static_cast<int>(random() % 20), 4 + static_cast<int>(random() % 20)});
             int dropped = 0;
             for (std::uint32_t shown = 0; shown < in_flight + 2; ++shown, player.room.end_frame()) {
                 dropped = player.ask(counter++, {8, 12}) == 0;
-                for (std::uint32_t i = 0; i < sizes.size(); ++i) dropped += player.ask(1000 * screen + i, sizes[i]) == 0;
+                for (std::uint32_t i = 0; i < sizes.size(); ++i)
+                    dropped += player.ask(1000 * screen + i, sizes[i]) == 0;
             }
             CHECK(dropped == 0);
         }
@@ -281,7 +289,6 @@ TEST_CASE("chat is rasterised at most 2.5 times as often as exact LRU would need
     const std::uint64_t rasterised = churn.cache.statistics().rasterised - rasterised_before;
     CHECK(lru_misses > 1000);
     CHECK(2 * rasterised <= 5 * lru_misses);
-    MESSAGE(rasterised << " " << lru_misses);//DBG
 }
 
 TEST_CASE("a page that has never had to evict gives nothing up, while another kind of page turns over") {
@@ -326,7 +333,8 @@ TEST_CASE("a picture that can never be placed costs the others nothing") {
     must(player.room.atlas.add(values_of(a8_page(256))));
     for (std::uint32_t frame = 0; frame < 300; ++frame, player.room.end_frame()) {
         for (std::uint32_t steady = 0; steady < 40; ++steady) REQUIRE(player.ask(steady, {14, 14}) != 0);
-        for (std::uint32_t huge = 0; huge < 8; ++huge) REQUIRE(player.ask(100 + huge, {250 - static_cast<int>(huge), 250}) == 0);
+        for (std::uint32_t huge = 0; huge < 8; ++huge)
+            REQUIRE(player.ask(100 + huge, {250 - static_cast<int>(huge), 250}) == 0);
         REQUIRE(player.ask(1000 + frame, {14, 14}) != 0);
     }
     CHECK(player.painted == 40 + 300);

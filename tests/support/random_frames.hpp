@@ -1,7 +1,7 @@
 // Seeded frames of rectangles that keep within a given share of an atlas, and a Room to play them in.
 #pragma once
 
-#include <glyphcache/glyphcache.hpp>
+#include <glyphcache/cache/room.hpp>
 
 #include <algorithm>
 #include <random>

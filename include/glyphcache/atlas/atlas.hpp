@@ -37,6 +37,9 @@ struct AtlasPage {
 /// The owner of a slot that has been handed out, until it is given another. Nothing overwrites or moves it.
 inline constexpr std::uint32_t held_slot = ~std::uint32_t{0};
 
+/// It is like every page.
+inline constexpr PageId any_page = ~PageId{0};
+
 constexpr std::size_t aligned_pitch(std::size_t row_bytes, std::size_t alignment) {
     return (row_bytes + alignment - 1) / alignment * alignment;
 }
@@ -78,14 +81,16 @@ public:
 
     /// Whether texels can be copied from the one to the other as they are, gutters included.
     [[nodiscard]] bool are_alike(PageId a, PageId b) const {
-        return pages_[a].values.format == pages_[b].values.format && pages_[a].values.gutter == pages_[b].values.gutter;
+        return b == any_page || (pages_[a].values.format == pages_[b].values.format &&
+                                 pages_[a].values.gutter == pages_[b].values.gutter);
     }
 
     /// A held slot in free room, if there is any.
-    Place allocate(Size size, PageKind kind) {
+    Place allocate(Size size, PageKind kind, PageId like = any_page) {
         for (PageId id = 0; id < pages_.size(); ++id) {
             AtlasPage& page = pages_[id];
-            const Rect rect = kind_of(page.values) == kind ? page.packer.find_free(page.with_gutter(size)) : Rect();
+            if (kind_of(page.values) != kind || !are_alike(id, like)) continue;
+            const Rect rect = page.packer.find_free(page.with_gutter(size));
             if (!rect.empty()) return {id, page.packer.slots().add(rect, held_slot)};
         }
         return {};

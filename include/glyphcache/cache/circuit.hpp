@@ -43,22 +43,19 @@ struct MoveAllowance {
 /// glyphs in common use cached, although no order of age is kept.
 class Circuit {
 public:
-    /// In place of a page whose texels a picture has to suit.
-    static constexpr PageId any_page = ~PageId{0};
-
     Circuit(PageKind kind, const Allocator& allocator)
         : kind_(kind), starts_(allocator), order_(allocator), spare_(allocator) {}
 
     /// A held slot, on a page that is like the page `like`. It evicts what lay there.
-    GLYPHCACHE_NOINLINE Place make_room(Residents& residents, WaitingList& waiting, Size size, PageId like = any_page) {
+    GLYPHCACHE_NOINLINE Place make_room(Residents& residents, WaitingList& waiting, Size size, PageId like) {
         Atlas& atlas = residents.atlas;
         const auto pages = static_cast<PageId>(atlas.size());
         const bool thorough = is_worth_a_lap(size);
-        const PageId first = page_ != any_page ? page_ : pages - 1;
+        const PageId first = circles_ ? page_ : pages - 1;
         // The last step comes back to the first page, for a new lap there.
         for (PageId step = 0; step <= (thorough ? pages : 0); ++step) {
             const PageId page = (first + step) % pages;
-            if (atlas.kind(page) != kind_ || (like != any_page && !atlas.are_alike(page, like))) continue;
+            if (atlas.kind(page) != kind_ || !atlas.are_alike(page, like)) continue;
             Packer& packer = atlas[page].packer;
             const auto stays = [&](std::uint32_t owner) { return residents.must_stay(owner); };
             const Size outer = atlas[page].with_gutter(size);
@@ -69,11 +66,15 @@ public:
             set_front(page, rect.y);
             return {page, packer.slots().add(rect, held_slot)};
         }
-        if (thorough) failures_[failure_count_++] = size;
+        if (thorough) {
+            ++failures_;
+            last_failure_ = size;
+        }
         return {};
     }
 
     void set_front(PageId page, int row) {
+        circles_ = true;
         page_ = page;
         row_ = row;
     }
@@ -81,23 +82,20 @@ public:
     void note_placed() { ++placed_; }
 
     /// Searches that failed may succeed now.
-    void forget_failures() { failure_count_ = 0; }
+    void forget_failures() { failures_ = 0; }
 
     /// Call it at the end of each frame. It does nothing after one that placed nothing.
     void keep_up(Residents& residents, WaitingList& waiting, MoveAllowance& uploads) {
-        if (page_ != any_page && placed_ != 0) clear_the_way(residents, waiting, uploads);
+        if (circles_ && placed_ != 0) clear_the_way(residents, waiting, uploads);
         placed_ = 0;
     }
 
 private:
-    static constexpr std::size_t most_failures = 4;
-
-    /// A search that fails has passed every picture in use, so a frame can afford only a few.
+    /// A search that fails has passed every picture in use, so a frame can afford only a few. After those, each must
+    /// be for at most half the area of the last.
     [[nodiscard]] bool is_worth_a_lap(Size size) const {
-        for (std::size_t i = 0; i < failure_count_; ++i) {
-            if (fits(failures_[i], size)) return false;
-        }
-        return failure_count_ < most_failures;
+        return failures_ == 0 ||
+               (!fits(last_failure_, size) && (failures_ < 4 || 2 * area(size) <= area(last_failure_)));
     }
 
     GLYPHCACHE_NOINLINE void clear_the_way(Residents& residents, WaitingList& waiting, MoveAllowance& uploads) {
@@ -132,13 +130,15 @@ private:
             const EntryId id = last_seen_ = last_seen_ + 1 < end ? last_seen_ + 1 : 1;
             if (!residents.is_in_use(id)) continue;
             const Entry& entry = residents.entries[id];
-            if (!entry.used() || residents.atlas.kind(entry.page) != kind_ ||
-                !residents.atlas[entry.page].packer.has_evicted())
-                continue;
+            if (!entry.used() || !may_move_from(residents.atlas, entry.page)) continue;
             const std::int64_t distance = distance_to(residents.atlas, entry);
             if (is_in_the_way(distance))
                 order_.push_back({static_cast<std::uint32_t>(distance * 256 / lap_texels_), id});
         }
+    }
+
+    [[nodiscard]] bool may_move_from(const Atlas& atlas, PageId page) const {
+        return atlas.kind(page) == kind_ && atlas[page].packer.has_evicted() && atlas.are_alike(page, page_);
     }
 
     void measure(const Atlas& atlas) {
@@ -162,13 +162,14 @@ private:
     [[nodiscard]] bool is_in_the_way(std::int64_t distance) const { return distance < lap_texels_ / 3; }
 
     PageKind kind_;
-    PageId page_ = any_page; // of the front, once it circles
+    bool circles_ = false;
+    PageId page_ = 0; // of the front
     int row_ = 0;
 
     // In this frame.
     std::size_t placed_ = 0;
-    Size failures_[most_failures];
-    std::size_t failure_count_ = 0;
+    int failures_ = 0;
+    Size last_failure_;
 
     // For upkeep.
     EntryId last_seen_ = 0;

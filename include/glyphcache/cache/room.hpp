@@ -7,7 +7,7 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// A miss asks was_dropped(), then restore(), then find_place(), and ends in add() or in releasing the place.
+/// A miss asks restore(), then was_dropped(), then find_place(), and ends in add() or in releasing the place.
 /// Entries move only in end_frame().
 class Room : private Residents {
 public:
@@ -43,17 +43,8 @@ public:
     /// Tries a reservation, free room, a further page, eviction, and at last the reservations of others.
     /// If there is no room for a picture that is `to_be_drawn`, end_frame() tries to make some.
     Place find_place(const Key& key, Size size, PageKind kind, bool to_be_drawn) {
-        Circuit& circuit = circuits_[index_of(kind)];
-        Place place = waiting_.empty() ? Place() : claim_reservation(key, size, kind);
-        if (!place) place = atlas.allocate(size, kind);
-        if (!place && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind);
-        if (!place) place = circuit.make_room(*this, waiting_, size);
-        if (!place && cancel_unasked_reservations()) place = circuit.make_room(*this, waiting_, size);
-        if (place && entries.count() >= limits::cached_glyphs) atlas.release(std::exchange(place, {}));
-        if (place)
-            circuit.note_placed();
-        else if (to_be_drawn)
-            note_dropped(key, size, kind);
+        const Place place = search(key, size, kind, any_page);
+        if (!place && to_be_drawn) note_dropped(key, size, kind);
         return place;
     }
 
@@ -96,6 +87,18 @@ public:
     }
 
 private:
+    GLYPHCACHE_NOINLINE Place search(const Key& key, Size size, PageKind kind, PageId like) {
+        Circuit& circuit = circuits_[index_of(kind)];
+        Place place = waiting_.empty() ? Place() : claim_reservation(key, size, kind);
+        if (!place) place = atlas.allocate(size, kind, like);
+        if (!place && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind, like);
+        if (!place) place = circuit.make_room(*this, waiting_, size, like);
+        if (!place && cancel_unasked_reservations()) place = circuit.make_room(*this, waiting_, size, like);
+        if (place && entries.count() >= limits::cached_glyphs) atlas.release(std::exchange(place, {}));
+        if (place) circuit.note_placed();
+        return place;
+    }
+
     GLYPHCACHE_NOINLINE void try_again() {
         for (Waiting& waiting : waiting_.pictures()) waiting.refused = false;
         has_tried_cancelling_ = false;
@@ -154,14 +157,17 @@ private:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE EntryId restore_saved(const Key& key) {
         const Waiting* waiting = waiting_.find(key);
-        if (!waiting || waiting->texels.view().empty() || entries.count() >= limits::cached_glyphs) return 0;
-        if (waiting->reservation && !atlas.are_alike(waiting->reservation.page, waiting->entry.page)) return 0;
+        if (!waiting || waiting->texels.view().empty() || was_dropped(key)) return 0;
         Entry entry = waiting->entry;
-        const PageKind kind = waiting->kind;
         const ImageView texels = waiting->texels.view(); // they stay put if the list grows
-        Place place = claim_reservation(key, entry.size(), kind);
-        if (!place) place = circuits_[index_of(kind)].make_room(*this, waiting_, entry.size(), entry.page);
+        const PageKind kind = waiting->kind;
+        Place place = search(key, entry.size(), kind, entry.page);
+        if (!place) place = find_place(key, entry.size(), kind, true);
         if (!place) return 0;
+        if (!atlas.are_alike(place.page, entry.page)) {
+            atlas.release(place);
+            return 0;
+        }
         copy_pixels(texels, atlas.write(place, entry.size()));
         entry.set_place(place);
         return add(entry);

@@ -291,6 +291,8 @@ private:
 
     /// A colour glyph or a damaged one is cached under another key than the request's, so it is found only here.
     Fetched fetch_missing(Registry& fonts, const Request& request, const Key& key, When when) {
+        if (const EntryId entry = room_.restore(key)) return written(entry);
+        if (room_.was_dropped(key)) return no_room(key);
         // Reading a glyph is a fifth of a miss, so one that is sure to be put off is not even read.
         if ((uses_jobs_ || budget_.has_refused()) && !Planner::remembers(fonts, key)) {
             const bool is_put_off = uses_jobs_ ? when == When::if_ready || leave_to_job(fonts, request, when)
@@ -317,9 +319,9 @@ private:
         const Key& key = plan.key;
         const Size size = plan.rect.size();
         if (!may_fit(plan, when)) return {Fetched::too_large};
+        if (const EntryId entry = room_.restore(key)) return written(entry);
         if (room_.was_dropped(key)) return no_room(key);
         if (when == When::if_ready) return {Fetched::over_budget};
-        if (const EntryId entry = room_.restore(key)) return written(entry);
         if (uses_jobs_ && leave_to_job(fonts, request, when)) return {Fetched::over_budget};
         const PaintCost cost{1, static_cast<std::uint64_t>(area(size))};
         if (when == When::now && !budget_.admit(cost)) return {Fetched::over_budget};
