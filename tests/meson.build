@@ -38,6 +38,7 @@ unit_tests = [
   'cache/cache_test.cpp',
   'cache/jobs_test.cpp',
   'cache/model_test.cpp',
+  'cache/prewarm_sets_test.cpp',
   'cache/room_test.cpp',
   'cache/threads_test.cpp',
   'cache/upload_test.cpp',

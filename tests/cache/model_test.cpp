@@ -40,14 +40,22 @@ public:
             update_text(retained_[pick(3)]);
         else if (choice < 730)
             flush();
-        else if (choice < 950)
+        else if (choice < 935)
             end_frame();
+        else if (choice < 950)
+            look_for_pinned(pick(2));
         else if (choice < 960)
             load_font(pick(3));
         else if (choice < 965)
             static_cast<void>(cache_.fonts().unload(fonts_[pick(3)].font));
-        else if (choice < 980)
+        else if (choice < 971)
             static_cast<void>(gc::prewarm(cache_, random_line().text, style_of(random_line())));
+        else if (choice < 975)
+            pin(pick(2));
+        else if (choice < 979)
+            unpin(pick(2));
+        else if (choice < 980)
+            clear();
         else if (choice < 984)
             lose_device();
         else if (choice < 988)
@@ -60,6 +68,8 @@ public:
     }
 
     std::size_t quads_checked = 0;
+    std::size_t moves = 0;
+    std::size_t pins_checked = 0;
 
 private:
     struct Line {
@@ -85,6 +95,11 @@ private:
     struct Loaded {
         gc::Font font;
         unsigned version = 0;
+    };
+    struct Pinned {
+        Line line;
+        unsigned version;
+        float scale;
     };
     struct Retained {
         gc::Text text;
@@ -139,6 +154,45 @@ private:
         note(retained.line, retained.text.batch(), retained.text.update(cache_, {}));
     }
 
+    void pin(unsigned set) {
+        const Line line = random_line();
+        const auto report =
+            gc::prewarm(cache_, line.text, style_of(line), gc::PrewarmOptions().pin(static_cast<int>(set)));
+        if (report && report->evicted != 0) fault_ = "a pinned set reports a loss";
+        if (report && report->complete()) pinned_[set].push_back({line, fonts_[line.font].version, cache_.scale()});
+    }
+
+    void look_for_pinned(unsigned set) {
+        for (const auto& [line, version, scale] : pinned_[set]) {
+            if (version != fonts_[line.font].version || scale != cache_.scale()) continue;
+            const std::uint64_t misses = cache_.statistics().misses;
+            pins_checked += gc::prewarm(cache_, line.text, style_of(line)).ok();
+            if (cache_.statistics().misses != misses) fault_ = "a pinned glyph was evicted";
+        }
+    }
+
+    void unpin(unsigned set) {
+        look_for_pinned(set);
+        must(cache_.unpin(static_cast<int>(set)));
+        pinned_[set].clear();
+    }
+
+    void clear() {
+        cache_.clear();
+        for (std::vector<Pinned>& set : pinned_) set.clear();
+        if (cache_.statistics().glyphs != 0) fault_ = "a cleared cache holds glyphs";
+    }
+
+    /// Where each entry lies, by id; empty if it is unused.
+    std::vector<std::pair<gc::PageId, gc::Rect>> places() {
+        const gc::detail::Store& store = state_of(cache_).store();
+        std::vector<std::pair<gc::PageId, gc::Rect>> all(store.entry_end());
+        for (gc::detail::EntryId id = 1; id < all.size(); ++id) {
+            if (store.room().entries[id].used()) all[id] = {store.page_of(id), store.texture_rect(id)};
+        }
+        return all;
+    }
+
     bool upload(const gc::Upload& region) {
         if (intersection(region.rect, cache_.page(region.page).region) != region.rect)
             fault_ = "an upload left its region";
@@ -189,7 +243,11 @@ private:
     }
 
     void end_frame() {
+        const auto before = places();
         cache_.end_frame();
+        const auto after = places();
+        for (std::size_t id = 0; id < before.size(); ++id)
+            moves += !after[id].second.empty() && after[id] != before[id];
         ++frame_;
         drawn_.erase(std::remove_if(drawn_.begin(), drawn_.end(),
                                     [&](const Drawn& drawn) { return frame_ - drawn.frame > in_flight_; }),
@@ -213,6 +271,7 @@ private:
     gc::Batch batch_;
     Loaded fonts_[3];
     Retained retained_[3];
+    std::vector<Pinned> pinned_[2];
     unsigned versions_ = 0;
     unsigned frame_ = 0;
     std::vector<std::shared_ptr<Texture>> textures_;
@@ -224,6 +283,8 @@ TEST_CASE("under random operations, every live quad samples exactly its glyph") 
     constexpr long steps_in_a_run = 2000;
     const long runs = length_of_run("GLYPHCACHE_MODEL_STEPS", 40000) / steps_in_a_run;
     std::size_t quads = 0;
+    std::size_t moves = 0;
+    std::size_t pins = 0;
     for (long seed = 0; seed < runs; ++seed) {
         Model model(static_cast<unsigned>(seed));
         const char* fault = nullptr;
@@ -231,9 +292,15 @@ TEST_CASE("under random operations, every live quad samples exactly its glyph") 
         while (!fault && step++ < steps_in_a_run) fault = model.step();
         if (fault) FAIL_CHECK(std::string(fault) << " with seed " << seed << " at step " << step);
         quads += model.quads_checked;
+        moves += model.moves;
+        pins += model.pins_checked;
     }
     CHECK(quads > static_cast<std::size_t>(runs * steps_in_a_run));
-    if (runs > 100) MESSAGE((runs * steps_in_a_run) << " operations, " << quads << " quads checked");
+    CHECK(moves > static_cast<std::size_t>(10 * runs));
+    CHECK(pins > static_cast<std::size_t>(runs));
+    if (runs > 100)
+        MESSAGE((runs * steps_in_a_run) << " operations, " << moves << " moves; " << quads << " quads and " << pins
+                                        << " pinned lines checked");
 }
 
 /// Scenes of random glyphs that need a known part of the atlas.

@@ -38,7 +38,7 @@ public:
         double texels = 0;
         for (gc::PageId page = 0; page < cache.page_count(); ++page)
             texels += static_cast<double>(gc::detail::area(cache.page(page).region.size()));
-        return static_cast<double>(store_of(cache).room().removed_texels()) / texels;
+        return static_cast<double>(state_of(cache).store().room().removed_texels()) / texels;
     }
 
     void draw(const gc::RichText& text, const gc::Style& style) {

@@ -58,6 +58,14 @@ public:
     /// It is for drawing on from a Cursor.
     void gpu_finished();
 
+    /// Lets the pictures of a prewarmed set be evicted again, unless another pinned set has them too. The set is then
+    /// empty, and its number can serve for another.
+    Result<void> unpin(int set);
+
+    /// Gives up every picture and every pin, as for a change of level. Fonts, pages and settings stay. Quads that were
+    /// handed out last as usual, so their room comes back once the GPU has finished with them.
+    void clear();
+
     /// Queues every page's content again, under a new generation, after a lost device. Nothing is rasterised again.
     void invalidate();
 

@@ -52,7 +52,7 @@ inline constexpr std::size_t cached_glyphs = (std::size_t{1} << 24) - 1; ///< pa
 inline constexpr int gutter = 16;
 inline constexpr std::size_t pages = 1024;
 inline constexpr int frames_in_flight = 64;
-inline constexpr int prewarm_sets = 32;
+inline constexpr int prewarm_sets = 31;
 inline constexpr int row_alignment = 4096;
 
 // Kerning tables. What lies past one of these is not read, and kerns nothing.

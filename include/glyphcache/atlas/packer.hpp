@@ -66,15 +66,9 @@ public:
     /// The next rectangle of this lap, or an empty one, and then nothing has changed. Unless it is `thorough`, it
     /// gives up at the first slot that stays.
     template <class StaysFn> Rect find_onward(Size size, bool thorough, StaysFn stays) {
-        const Rect found = lap_ == Lap::circling ? skyline_.find_nearby(size) : Rect();
-        if (found.empty()) return {};
-        bool blocked = false;
-        for (const Slot slot : overlaps(found)) blocked |= stays(slots_.owner(slot));
-        if (!blocked) {
-            skyline_.pass(found);
-            return found;
-        }
-        if (!thorough) return {};
+        if (lap_ != Lap::circling) return {};
+        const Rect found = search_nearby(skyline_, size, stays);
+        if (!found.empty() || !thorough) return found;
         trial_.assign(skyline_);
         return adopt_if_found(find_on_trial(size, stays));
     }
@@ -106,8 +100,19 @@ private:
         circling,
     };
 
+    template <class StaysFn> Rect search_nearby(Skyline& skyline, Size size, StaysFn stays) {
+        const Rect found = skyline.find_nearby(size);
+        if (found.empty()) return {};
+        for (const Slot slot : overlaps(found)) {
+            if (stays(slots_.owner(slot))) return {};
+        }
+        skyline.pass(found);
+        return found;
+    }
+
     /// It finds a rectangle wherever the rest of the lap has one.
     template <class StaysFn> GLYPHCACHE_NOINLINE Rect search(Skyline& skyline, Size size, StaysFn stays) {
+        if (const Rect found = search_nearby(skyline, size, stays); !found.empty()) return found;
         for (;;) {
             const Rect found = skyline.find_highest(size);
             if (found.empty()) return {};

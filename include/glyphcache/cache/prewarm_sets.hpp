@@ -8,6 +8,11 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// The set of all that is prewarmed without naming one.
+inline constexpr int unnamed_set = limits::prewarm_sets;
+
+inline Result<void> validate_set(int set) { return validate_count("a prewarm set's number", set, 0, unnamed_set - 1); }
+
 /// Sets are numbered from 0, and an entry can be in several. A cache that never prewarms keeps nothing here.
 class PrewarmSets {
 public:
@@ -22,6 +27,7 @@ public:
     }
 
     [[nodiscard]] bool is_pinned(EntryId id) const { return (sets_of(id) & pinned_) != 0; }
+    [[nodiscard]] bool has_pins() const { return pinned_ != 0; }
     void pin(int set) { pinned_ |= bit(set); }
 
     /// Unpins the set and empties it.
@@ -39,14 +45,14 @@ public:
 
 private:
     using Sets = std::uint32_t;
-    static_assert(limits::prewarm_sets <= 32);
+    static_assert(unnamed_set < 32);
 
     static Sets bit(int set) { return Sets{1} << set; }
     [[nodiscard]] Sets sets_of(EntryId id) const { return id < sets_of_.size() ? sets_of_[id] : 0; }
 
     Vector<Sets> sets_of_; // by id
     Sets pinned_ = 0;
-    std::size_t evicted_[limits::prewarm_sets] = {};
+    std::size_t evicted_[unnamed_set + 1] = {};
 };
 
 } // namespace detail

@@ -42,6 +42,15 @@ public:
         return !is_entry(owner) || age_of(owner) <= clock_.in_flight || sets.is_pinned(owner);
     }
 
+    /// Whether waiting for the GPU would free nothing, so that what finds no room now never will.
+    [[nodiscard]] GLYPHCACHE_COLD bool only_pins_stay() const {
+        if (!sets.has_pins() || !leaving_.empty()) return false;
+        for (EntryId id = 1; id < entries.end_id(); ++id) {
+            if (age_of(id) <= clock_.in_flight && entries[id].used() && !sets.is_pinned(id)) return false;
+        }
+        return true;
+    }
+
     /// Counts every entry that has gone.
     [[nodiscard]] std::uint64_t removed() const { return removed_; }
     [[nodiscard]] std::int64_t removed_texels() const { return removed_texels_; }

@@ -141,6 +141,10 @@ public:
     [[nodiscard]] View<const EntryId> changed() const { return room_.changed(); }
     void forget_changed() { room_.forget_changed(); }
 
+    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets; }
+    void unpin(int set) { room_.unpin(set); }
+    GLYPHCACHE_COLD void clear() { room_.clear(); }
+
     // Pages.
 
     GLYPHCACHE_COLD Result<PageId> add_page(const PageValues& values) {
@@ -238,7 +242,6 @@ public:
         removed_before_ = room_.removed();
     }
 
-    /// For tests that look at how the pages are used.
     [[nodiscard]] const Room& room() const { return room_; }
 
 private:
@@ -291,7 +294,7 @@ private:
 
     /// A colour glyph or a damaged one is cached under another key than the request's, so it is found only here.
     Fetched fetch_missing(Registry& fonts, const Request& request, const Key& key, When when) {
-        if (const EntryId entry = room_.restore(key)) return written(entry);
+        if (const EntryId entry = restore(key, when)) return written(entry);
         if (room_.was_dropped(key)) return no_room(key);
         // Reading a glyph is a fifth of a miss, so one that is sure to be put off is not even read.
         if ((uses_jobs_ || budget_.has_refused()) && !Planner::remembers(fonts, key)) {
@@ -319,7 +322,7 @@ private:
         const Key& key = plan.key;
         const Size size = plan.rect.size();
         if (!may_fit(plan, when)) return {Fetched::too_large};
-        if (const EntryId entry = room_.restore(key)) return written(entry);
+        if (const EntryId entry = restore(key, when)) return written(entry);
         if (room_.was_dropped(key)) return no_room(key);
         if (when == When::if_ready) return {Fetched::over_budget};
         if (uses_jobs_ && leave_to_job(fonts, request, when)) return {Fetched::over_budget};
@@ -344,6 +347,8 @@ private:
         if (when != When::ahead) budget_.spend(cost);
         return commit(key, plan.rect, *picture, place, is_coverage && is_mask(picture->format));
     }
+
+    EntryId restore(const Key& key, When when) { return when == When::if_ready ? 0 : room_.restore(key); }
 
     /// The coverage is copied out first, since making room may evict the entry that it comes from.
     Fetched recolour(EntryId other, const Key& key, When when) {

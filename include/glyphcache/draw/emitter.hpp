@@ -125,7 +125,8 @@ public:
 private:
     [[nodiscard]] bool stops(Fetched fetched) const {
         if (fetched.outcome == Fetched::over_budget) return when_ == When::if_ready;
-        return options_.stops_when_full && fetched.outcome == Fetched::atlas_full;
+        // A cursor that waited for room that pins hold would never get further.
+        return options_.stops_when_full && fetched.outcome == Fetched::atlas_full && !store_.room().only_pins_stay();
     }
     bool hides(Box on_device) { return culling_.hides(scaled(on_device, to_logical_)); }
     [[nodiscard]] Request request() const { return table_->request.in_colour(colour_).with_code(*code_); }

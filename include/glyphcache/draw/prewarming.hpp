@@ -1,6 +1,7 @@
 // Caches the pictures of a layout before it is drawn.
 #pragma once
 
+#include "../api/prewarm.hpp"
 #include "../core/sort.hpp"
 #include "emitter.hpp"
 #include "stamper.hpp"
@@ -11,7 +12,8 @@ namespace detail {
 
 /// Gathers every layer and subpixel phase of each glyph once, and then caches the tallest first, which packs tightest.
 /// For jobs it keeps the text's order instead: then it reads no glyph, and a job reads each once for all its layers.
-inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const Layout& layout) {
+inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const Layout& layout, PrewarmValues options) {
+    if (options.names_set) GLYPHCACHE_TRY(validate_set(options.set));
     GLYPHCACHE_TRY(store.require_page());
     Vector<Request> requests(fonts.allocator());
     Vector<Ranked> order(fonts.allocator());
@@ -29,13 +31,18 @@ inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const La
 
     Vector<Ranked> spare(fonts.allocator());
     sort_by_rank(order, spare);
+    const int set = options.names_set ? options.set : unnamed_set;
+    if (options.pins) store.prewarm_sets().pin(set);
     DrawReport report;
     for (; !order.empty(); order.pop_back()) {
         const Fetched fetched = store.fetch_ahead(fonts, requests[order.back().index]);
         store.count(fetched);
         tally(fetched, report);
-        report.quads += fetched.entry != 0;
+        if (fetched.entry == 0) continue;
+        ++report.quads;
+        store.prewarm_sets().add(fetched.entry, set);
     }
+    report.evicted = store.prewarm_sets().take_evicted(set);
     return report;
 }
 

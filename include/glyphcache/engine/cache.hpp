@@ -56,6 +56,18 @@ GLYPHCACHE_API void Cache::gpu_finished() {
     if (const detail::Visit visit(detail::registry_of(*this)); is_allowed(visit)) state_->store().gpu_finished();
 }
 
+GLYPHCACHE_COLD GLYPHCACHE_API Result<void> Cache::unpin(int set) {
+    const detail::Visit visit(detail::registry_of(*this));
+    GLYPHCACHE_TRY(visit);
+    GLYPHCACHE_TRY(detail::validate_set(set));
+    state_->store().unpin(set);
+    return {};
+}
+
+GLYPHCACHE_COLD GLYPHCACHE_API void Cache::clear() {
+    if (const detail::Visit visit(detail::registry_of(*this)); is_allowed(visit)) state_->store().clear();
+}
+
 GLYPHCACHE_API void Cache::invalidate() {
     if (const detail::Visit visit(detail::registry_of(*this)); is_allowed(visit)) state_->store().invalidate();
 }

@@ -9,15 +9,25 @@ namespace glyphcache {
 inline namespace v0 {
 
 GLYPHCACHE_API Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style) {
+    return prewarm(cache, text, style, {});
+}
+
+GLYPHCACHE_API Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style,
+                                          const PrewarmOptions& options) {
     const detail::Visit visit(detail::registry_of(cache));
     GLYPHCACHE_TRY(visit);
     detail::FontsState::Scratch scratch(state_of(cache.fonts()));
     GLYPHCACHE_TRY(scratch.lay_out(text, values_of(style)));
     const detail::Easel easel = state_of(cache).easel(detail::registry_of(cache));
-    return prewarm_layout(easel.fonts, easel.store, scratch.layout);
+    return prewarm_layout(easel.fonts, easel.store, scratch.layout, values_of(options));
 }
 
 GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const CodepointRange> ranges, const Style& style) {
+    return prewarm_ranges(cache, ranges, style, {});
+}
+
+GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const CodepointRange> ranges, const Style& style,
+                                                 const PrewarmOptions& options) {
     detail::Vector<bool> wanted(cache.fonts().allocator());
     for (const CodepointRange& range : ranges) {
         if (range.first > range.last || range.last > detail::last_codepoint) {
@@ -37,7 +47,7 @@ GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const Codepo
         text.push_back('\n');
     }
     return prewarm(cache, TextView(text.data(), text.size()),
-                   Style(style).max_lines(0).underline(false).strike_through(false));
+                   Style(style).max_lines(0).underline(false).strike_through(false), options);
 }
 
 } // namespace v0
