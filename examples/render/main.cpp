@@ -5,6 +5,10 @@
 
 namespace {
 
+void add_page(gc::Cache& cache, gc::Size size, const Settings& settings) {
+    or_throw(cache.add_page(gc::Page(size.width, size.height).format(settings.page_format)));
+}
+
 gc::DrawReport write_pictures(const Arguments& flags, const Settings& settings, gc::Cache& cache,
                               const gc::TextLayout& layout, gc::Box frame, gc::Size page_size) {
     const auto out = flags.last("out");
@@ -14,13 +18,12 @@ gc::DrawReport write_pictures(const Arguments& flags, const Settings& settings, 
         throw std::runtime_error("--out and --atlas-out name the same file");
 
     Picture picture(out ? picture_size(frame) : gc::Size(), settings.background);
-    const gc::PageId page =
-        or_throw(cache.add_page(gc::Page(page_size.width, page_size.height).format(settings.page_format)));
+    if (cache.page_count() == 0) add_page(cache, page_size, settings);
     if (settings.threads > 1) paint_on_threads(cache, layout, settings.threads);
     gc::SoftwareBackend backend;
     const gc::DrawReport drawn = draw_in_passes(cache, backend, layout, frame, picture.view());
     if (out) save_png(out->text, picture.view());
-    if (atlas_out) save_page(atlas_out->text, backend.texture(page), page_size, settings.page_format);
+    if (atlas_out) save_page(atlas_out->text, backend.texture(0), page_size, settings.page_format);
     return drawn;
 }
 
@@ -40,10 +43,19 @@ void render(const Arguments& flags) {
     settings.style.font(chain.first()).shaper(add_shaper(flags, fonts));
 
     gc::TextLayout layout;
-    or_throw(layout.lay_out(fonts, read_text(flags), settings.style));
-    const gc::Box ink = or_throw(gc::ink_bounds(fonts, layout, settings.scale));
-    const gc::Box frame = frame_around(ink, layout.metrics().box, settings);
+    const auto text = read_text(flags);
+    const auto lay_out = [&] {
+        or_throw(layout.lay_out(fonts, text, settings.style));
+        return or_throw(gc::ink_bounds(fonts, layout, settings.scale));
+    };
+    gc::Box ink = lay_out();
     const gc::Size page_size = settings.page_size.value_or(page_for_any_glyph(fonts, chain.all(), ink, settings));
+    if (gc::is_mask(settings.page_format)) {
+        // Once the cache knows that its page is A8, emoji come from a plain font if there is one.
+        add_page(cache, page_size, settings);
+        ink = lay_out();
+    }
+    const gc::Box frame = frame_around(ink, layout.metrics().box, settings);
 
     const gc::DrawReport drawn = write_pictures(flags, settings, cache, layout, frame, page_size);
     if (flags.has("json")) print_report(cache, chain, layout, frame, drawn.dropped);

@@ -245,6 +245,13 @@ class Fonts(Command):
         pixels = self.ink("--font", EMOJI, "--text", "🟥", "--colour", "0000ff").values()
         self.assertTrue(pixels and sum(p[0] for p in pixels) > 2 * sum(p[2] for p in pixels))
 
+    def test_an_emoji_is_in_colour_unless_the_page_is_a8(self) -> None:
+        both: list[Argument] = [*DEJAVU, "--font", EMOJI, "--text", "⚡"]
+        self.assertEqual(self.column("font", *both), [1])
+        self.assertEqual(self.column("font", *both, "--page-format", "a8"), [0])
+        self.assertEqual(self.ink(*both, "--page-format", "a8"),
+                         self.ink(*DEJAVU, "--text", "⚡", "--page-format", "a8"))
+
     def test_a_sheet_draws_its_tiles(self) -> None:
         self.assertEqual(self.ink(*self.two_tiles(), "--text", "ba", "--size", "8"),
                          block(0, 0, 4, 8) | block(8, 0, 16, 8))

@@ -363,15 +363,25 @@ TEST_CASE("emoji stay plain while every page is A8, and turn to colour when a co
     expect_width(20);
 }
 
-TEST_CASE("adding a page makes a layout stale only if its font has shown an emoji that changes") {
+TEST_CASE("a layout made before a page was added still draws, as it was measured") {
     Chain chain({plain_emoji, colour_emoji});
     gc::TextLayout layout;
-    must(layout.lay_out(chain.fonts, U"a\U0001F44D\u2764\uFE0F", chain.style()));
+    const auto expect_widths = [&](const std::vector<float>& expected) {
+        std::vector<float> widths;
+        const auto note = [&](const gc::Quad& quad) { widths.push_back(quad.box.width()); };
+        must(gc::draw(chain.cache, note, layout, {}));
+        CHECK(widths == expected);
+        CHECK(layout.metrics().width == expected[0] + expected[1] + expected[2]);
+    };
+    const Text text = U"a\u26A1\u2615\u200D";
+    must(layout.lay_out(chain.fonts, text, chain.style()));
     must(chain.cache.add_page(gc::Page(64, 64).format(gc::PixelFormat::a8)));
-    CHECK(layout.is_current(chain.fonts));
-    must(layout.lay_out(chain.fonts, U"\u26A1", chain.style()));
+    expect_widths({10, 20, 20});
+    must(layout.lay_out(chain.fonts, text, chain.style()));
     must(chain.cache.add_page(gc::Page(64, 64)));
-    CHECK_FALSE(layout.is_current(chain.fonts));
+    expect_widths({10, 10, 10});
+    must(layout.lay_out(chain.fonts, text, chain.style()));
+    expect_widths({10, 20, 20});
 }
 
 TEST_CASE("Noto Color Emoji gives the emoji that DejaVu Sans and Noto Sans CJK have as outlines") {

@@ -58,8 +58,7 @@ public:
     /// Reuses the memory of what it held. Bad input leaves it as it was.
     Result<void> lay_out(Fonts& fonts, const RichText& text, const Style& style);
 
-    /// False once one of its fonts or their fallbacks has changed, or a new page has turned their emoji plain or
-    /// coloured. It must then be laid out again to be drawn.
+    /// False once one of its fonts or their fallbacks has changed; it must then be laid out again to be drawn.
     [[nodiscard]] bool is_current(const Fonts& fonts) const;
 
     [[nodiscard]] const TextMetrics& metrics() const { return metrics_; }

@@ -22,7 +22,8 @@ public:
 
     KeptText text;
     BatchRecord record;
-    Owned<Error> refusal; ///< of the last text that was set
+    Owned<Error> refusal;             ///< of the last text that was set
+    std::uint64_t fonts_revision = 0; // when it was laid out
     bool is_laid_out = false;
 };
 
@@ -92,11 +93,13 @@ GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text.rich()
 
 GLYPHCACHE_API Result<void> Text::lay_out(Fonts& fonts) {
     detail::TextState& kept = state();
-    if (kept.is_laid_out && layout_.is_current(fonts)) return {};
+    const detail::Registry& registry = state_of(fonts).registry();
+    if (kept.is_laid_out && layout_.is_current(fonts) && !registry.emoji_changed_since(kept.fonts_revision)) return {};
     if (kept.refusal) return *kept.refusal;
     kept.record.forget();
     GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text.rich(), style_));
     kept.is_laid_out = true;
+    kept.fonts_revision = registry.revision();
     return {};
 }
 

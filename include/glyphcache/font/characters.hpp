@@ -87,9 +87,18 @@ public:
         return GLYPHCACHE_LIKELY(!known.empty()) ? known : learn_spelling(cluster, for_shaper);
     }
 
-    /// Sets SpellingRules::colour_emoji. False if that would change an answer already given: the table is then stale.
-    bool set_colour_emoji(bool in_colour) {
-        return std::exchange(colour_emoji_, in_colour) == in_colour || !depends_on_colour_;
+    /// Sets SpellingRules::colour_emoji, and returns whether it had to forget any emoji. Their old ids stay good.
+    GLYPHCACHE_COLD bool set_colour_emoji(bool in_colour) {
+        if (std::exchange(colour_emoji_, in_colour) == in_colour) return false;
+        bool has_emoji = false;
+        for (const Character& character : characters_) has_emoji |= character.properties.emoji_presentation();
+        if (!has_emoji) return false;
+        for (std::size_t at = blocks; at < directory_.size(); ++at) {
+            if ((*this)[directory_[at]].properties.emoji_presentation()) directory_[at] = 0;
+        }
+        others_.clear();
+        spellings_.clear();
+        return true;
     }
 
     /// A glyph that was named by its id, as a shaper does. It stands for no codepoint, or for a space if it hangs.
@@ -127,7 +136,6 @@ private:
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE View<const ClusterGlyph> learn_spelling(View<const char32_t> cluster,
                                                                                 bool for_shaper) {
         const Speller speller(chain_, cluster, {colour_emoji_, for_shaper});
-        depends_on_colour_ |= speller.depends_on_colour();
         // A source may throw, so the ids are all found before anything is remembered.
         const View<const Speller::Part> parts = speller.parts();
         ClusterGlyph glyphs[Speller::most_parts];
@@ -204,9 +212,8 @@ private:
 
     /// Takes the Speller's answer if that is one glyph. If text shows the character in parts, it keeps a glyph of its
     /// own for those who ask for a single one.
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void respell(char32_t codepoint, Character& character) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void respell(char32_t codepoint, Character& character) const {
         const Speller speller(chain_, {&codepoint, 1}, {colour_emoji_, false});
-        depends_on_colour_ |= speller.depends_on_colour();
         const Speller::Part first = speller.parts()[0];
         const bool is_whole = speller.parts().size() == 1;
         if (is_whole) character = in_face(first.link, first.glyph, character.properties);
@@ -214,7 +221,7 @@ private:
     }
 
     /// Spaces and hyphens that no font has are stood in for by the ordinary ones, and that space by a quarter of an em.
-    [[nodiscard]] Character resolve(char32_t codepoint) {
+    [[nodiscard]] Character resolve(char32_t codepoint) const {
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
@@ -243,11 +250,10 @@ private:
     Vector<Link> chain_;
     Vector<Character> characters_;
     Vector<std::uint16_t> directory_;
-    Memo<CharacterId> others_; // never forgets, since layouts hold the ids
+    Memo<CharacterId> others_; // has no cap, since what it forgot would get a second id
     Spellings spellings_;
     Steps steps_;
     bool colour_emoji_;
-    bool depends_on_colour_ = false;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured
 };

@@ -11,6 +11,10 @@ namespace detail {
 /// the same, composed or in parts. Returns how many there are.
 template <class FoundFn>
 std::size_t find_missing(CharacterTable& table, TextView text, const Allocator& allocator, FoundFn& found) {
+    bool has_all = true;
+    for (std::size_t at = 0; has_all && at < text.size();) has_all = !table.find(text.next(at)).shows_box();
+    if (has_all) return 0;
+
     Vector<char32_t> cluster(allocator);
     Vector<std::uint32_t> offsets(allocator);
     Vector<ClusterGlyph> glyphs(allocator);

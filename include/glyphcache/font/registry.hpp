@@ -46,7 +46,7 @@ public:
 
     [[nodiscard]] const Allocator& allocator() const { return slots_.allocator(); }
     [[nodiscard]] std::uint64_t identity() const { return identity_; }
-    /// Changes whenever a face or a character table is destroyed.
+    /// Changes whenever a face or a character table is destroyed, or emoji change their font.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     /// A number that has not been given before.
     std::uint64_t next_serial() { return ++serial_; }
@@ -154,15 +154,16 @@ public:
         drop_tables_using(font.index_);
     }
 
-    /// Whether emoji come from a colour font by default. Only fonts that have shown one that changes go stale.
+    /// Whether emoji come from a colour font by default. Layouts that exist stay current, with the emoji that they
+    /// have.
     GLYPHCACHE_COLD void set_colour_emoji(bool in_colour) {
         colour_emoji_ = in_colour;
         for (Slot& slot : slots_) {
-            if (!slot.characters || slot.characters->set_colour_emoji(in_colour)) continue;
-            slot.characters = {};
-            slot.changed_at = ++revision_;
+            if (slot.characters && slot.characters->set_colour_emoji(in_colour)) emoji_changed_at_ = ++revision_;
         }
     }
+    /// Whether text laid out at an earlier revision might now get other emoji.
+    [[nodiscard]] bool emoji_changed_since(std::uint64_t revision) const { return emoji_changed_at_ > revision; }
 
     GLYPHCACHE_COLD Result<ShaperId> add_shaper(Owned<Shaper> shaper) {
         if (!shaper) return Error(Errc::invalid_value, "the shaper is null");
@@ -251,6 +252,7 @@ private:
     std::uint64_t revision_;
     std::uint64_t serial_;
     std::size_t fallback_count_ = 0; // of the slots
+    std::uint64_t emoji_changed_at_ = 0;
     bool colour_emoji_ = true;
     bool busy_ = false;
 };

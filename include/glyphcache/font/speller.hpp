@@ -52,8 +52,6 @@ public:
     }
 
     [[nodiscard]] View<const Part> parts() const { return {parts_, count_}; }
-    /// Whether the other value of SpellingRules::colour_emoji might give another answer.
-    [[nodiscard]] bool depends_on_colour() const { return depends_on_colour_; }
 
 private:
     static constexpr char32_t text_selector = 0xFE0E;
@@ -91,10 +89,7 @@ private:
             is_emoji |= properties.emoji_presentation();
             (properties.variation_selector() ? selector : varied) = cluster[at];
         }
-        if (selector == 0 && is_emoji) {
-            depends_on_colour_ = is_plain_before_colour(cluster[0]);
-            if (rules_.colour_emoji) selector = emoji_selector;
-        }
+        if (selector == 0 && is_emoji && rules_.colour_emoji) selector = emoji_selector;
         std::size_t preferred = 0;
         for (std::size_t link = 0; link < chain_.size(); ++link) {
             const Face& face = *chain_[link].face;
@@ -105,16 +100,6 @@ private:
             std::memmove(ranking_ + rank + 1, ranking_ + rank, link - rank);
             ranking_[rank] = static_cast<std::uint8_t>(link);
         }
-    }
-
-    [[nodiscard]] bool is_plain_before_colour(char32_t codepoint) const {
-        bool plain = false;
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
-            if (glyph_in(link, codepoint) == 0) continue;
-            if (plain && chain_[link].face->info().has_colour) return true;
-            plain |= !chain_[link].face->info().has_colour;
-        }
-        return false;
     }
 
     /// Returns whether these faces have a glyph for every visible part.
@@ -210,7 +195,6 @@ private:
 
     View<const ChainLink> chain_;
     SpellingRules rules_;
-    bool depends_on_colour_ = false;
     std::uint8_t ranking_[limits::fallback_fonts] = {}; // the links, in the order in which they are asked
     View<const std::uint8_t> links_;                    // those that the present attempt may use
     std::size_t count_ = 0;

@@ -38,11 +38,7 @@ public:
     /// Returns its copy of the glyphs.
     GLYPHCACHE_COLD View<const ClusterGlyph> add(View<const char32_t> cluster, bool for_shaper,
                                                  View<const ClusterGlyph> glyphs) {
-        if (clusters_.size() + cluster.size() > limits::remembered_cluster_characters) {
-            entries_.clear();
-            clusters_.clear();
-            glyphs_.clear();
-        }
+        if (clusters_.size() + cluster.size() > limits::remembered_cluster_characters) clear();
         const Entry entry{static_cast<std::uint32_t>(clusters_.size()), static_cast<std::uint32_t>(glyphs_.size()),
                           static_cast<std::uint16_t>(cluster.size()), static_cast<std::uint16_t>(glyphs.size())};
         clusters_.append(cluster);
@@ -53,6 +49,12 @@ public:
         else
             entries_.insert(key, entry);
         return {glyphs_.data() + entry.first_glyph, glyphs.size()};
+    }
+
+    void clear() {
+        entries_.clear();
+        clusters_.clear();
+        glyphs_.clear();
     }
 
 private:
