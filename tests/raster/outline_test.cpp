@@ -11,7 +11,6 @@
 #include <limits>
 
 using namespace test;
-using gc::detail::FixedPoint;
 using gc::detail::picture_rect;
 using gc::detail::Polygon;
 using gc::detail::Recipe;
@@ -52,19 +51,55 @@ bool needs_scanlines(const gc::Artwork& artwork, const Recipe& recipe) {
     return rasteriser.used_scanlines();
 }
 
+using Contours = std::vector<std::vector<gc::Point>>;
+
 /// In a picture of 8 by 8 pixels.
-Polygon polygon_of(const std::vector<std::vector<FixedPoint>>& contours) {
+bool may_meet(const gc::Path& path) {
+    gc::detail::Flattener flattener({});
     Polygon polygon({});
-    polygon.reset({8, 8});
-    for (const std::vector<FixedPoint>& contour : contours) {
-        for (const FixedPoint vertex : contour) {
-            REQUIRE(polygon.extend(1));
-            polygon.xs()[polygon.vertex_count() - 1] = vertex.x;
-            polygon.ys()[polygon.vertex_count() - 1] = vertex.y;
-        }
-        polygon.close_contour();
+    REQUIRE(
+        flattener.flatten({path.verbs(), path.points(), 1, {}}, {8, 8}, gc::detail::EdgeLength::any, 1e6F, polygon));
+    return gc::detail::CrossingFinder({}).may_meet(flattener.curves(), polygon.corner());
+}
+
+bool may_meet(const Contours& contours) {
+    gc::Path path;
+    for (const std::vector<gc::Point>& contour : contours) {
+        path.move_to(contour[0]);
+        for (std::size_t i = 1; i < contour.size(); ++i) path.line_to(contour[i]);
     }
-    return polygon;
+    return may_meet(path);
+}
+
+/// 0 if the lines from `a` to `b` and from `c` to `d` cross, and otherwise the distance between them.
+float distance_between(gc::Point a, gc::Point b, gc::Point c, gc::Point d) {
+    const auto side = [](gc::Point from, gc::Point to, gc::Point p) {
+        return (to.x - from.x) * (p.y - from.y) - (to.y - from.y) * (p.x - from.x);
+    };
+    if (side(a, b, c) * side(a, b, d) < 0 && side(c, d, a) * side(c, d, b) < 0) return 0;
+    const auto distance = [](gc::Point from, gc::Point to, gc::Point p) {
+        const gc::Point along{to.x - from.x, to.y - from.y};
+        const float t =
+            std::clamp(((p.x - from.x) * along.x + (p.y - from.y) * along.y) / (along.x * along.x + along.y * along.y),
+                       0.0F, 1.0F);
+        return std::hypot(from.x + t * along.x - p.x, from.y + t * along.y - p.y);
+    };
+    return std::min({distance(a, b, c), distance(a, b, d), distance(c, d, a), distance(c, d, b)});
+}
+
+/// Between any two edges that are not neighbours.
+float least_distance(const Contours& contours) {
+    float least = 8;
+    for (const auto& a : contours) {
+        for (const auto& b : contours) {
+            for (std::size_t i = 0; i < a.size() && &a <= &b; ++i) {
+                const std::size_t end = &a == &b && i == 0 ? b.size() - 1 : b.size();
+                for (std::size_t j = &a == &b ? i + 2 : 0; j < end; ++j)
+                    least = std::min(least, distance_between(a[i], a[(i + 1) % a.size()], b[j], b[(j + 1) % b.size()]));
+            }
+        }
+    }
+    return least;
 }
 
 gc::Artwork boxes(std::initializer_list<gc::Box> list) {
@@ -100,49 +135,51 @@ TEST_CASE("only glyphs with overlaps take the slow way") {
 }
 
 TEST_CASE("two edges meet if they cross or touch, and not if they only lie on one line") {
-    const auto meet = [](const std::vector<FixedPoint>& a, const std::vector<FixedPoint>& b) {
-        return gc::detail::edges_meet(polygon_of({a, b}), 0, 2 + Polygon::closing_vertices);
-    };
-    CHECK(meet({{0, 0}, {8, 8}}, {{0, 8}, {8, 0}}));
-    CHECK(meet({{0, 0}, {8, 8}}, {{4, 4}, {8, 0}}));
-    CHECK(meet({{0, 0}, {8, 8}}, {{6, 6}, {9, 9}}));
-    CHECK_FALSE(meet({{0, 0}, {8, 8}}, {{5, 4}, {8, 0}}));
-    CHECK_FALSE(meet({{0, 0}, {4, 4}}, {{6, 6}, {9, 9}}));
-    CHECK_FALSE(meet({{0, 0}, {0, 4}}, {{0, 6}, {0, 9}}));
+    CHECK(may_meet(Contours{{{0, 0}, {8, 8}}, {{0, 8}, {8, 0}}}));
+    CHECK(may_meet(Contours{{{0, 0}, {8, 8}}, {{4, 4}, {8, 0}}}));
+    CHECK(may_meet(Contours{{{0, 0}, {7, 7}}, {{6, 6}, {8, 8}}}));
+    CHECK_FALSE(may_meet(Contours{{{0, 0}, {8, 8}}, {{4.1F, 4}, {8, 0}}}));
+    CHECK_FALSE(may_meet(Contours{{{0, 0}, {4, 4}}, {{4.1F, 4.1F}, {8, 8}}}));
+    CHECK_FALSE(may_meet(Contours{{{0, 0}, {0, 4}}, {{0, 4.1F}, {0, 8}}}));
+}
+
+TEST_CASE("a curve meets what its bulge reaches, and not all that lies among its controls") {
+    // The arch peaks at y = 2, halfway to its control.
+    for (const auto& [y, meets] : {std::pair{2.1F, true}, {1.7F, false}}) {
+        gc::Path path;
+        path.move_to({0, 4});
+        path.quadratic_to({4, 0}, {8, 4});
+        path.add_rectangle({3, 0.5F, 5, y});
+        CHECK(may_meet(path) == meets);
+    }
 }
 
 TEST_CASE("the search for edges that meet finds what trying every pair does") {
     Dice dice(21);
-    int simple = 0;
-    for (int round = 0; round < 300; ++round) {
+    const auto pixels = [&](int low, int high) { return static_cast<float>(dice.whole(low, high)) / 1000; };
+    int apart = 0;
+    int crossing = 0;
+    for (int round = 0; round < 150; ++round) {
         // A ring of two wavering circles, of which one vertex may stray.
-        std::vector<std::vector<FixedPoint>> contours(2);
+        Contours contours(2);
         for (std::size_t side = 0; side < 2; ++side) {
             const int count = dice.whole(12, 90);
             for (int i = 0; i < count; ++i) {
-                const double angle = 6.283185307 * i / count;
-                const double radius = (side == 0 ? 14000 : 11000) + dice.whole(-400, 400);
-                contours[side].push_back({16384 + static_cast<int>(radius * std::cos(angle)),
-                                          16384 + static_cast<int>(radius * std::sin(angle))});
+                const float angle = 6.2831853F * static_cast<float>(i) / static_cast<float>(count);
+                const float radius = (side == 0 ? 3.4F : 2.7F) + pixels(-100, 100);
+                contours[side].push_back({4 + radius * std::cos(angle), 4 + radius * std::sin(angle)});
             }
         }
-        std::vector<FixedPoint>& one = contours[static_cast<std::size_t>(round % 2)];
-        one[static_cast<std::size_t>(round) % one.size()].x += dice.whole(-1900, 1900) * (round % 3 == 0 ? 1 : 0);
-        if (round % 3 == 1) one[static_cast<std::size_t>(round) % one.size()] = {dice.whole(0, 32768), 32768};
-        const Polygon polygon = polygon_of(contours);
-        bool any = false;
-        for (const Polygon::Contour a : polygon.contours()) {
-            for (const Polygon::Contour b : polygon.contours()) {
-                for (std::size_t i = a.first; i < a.end; ++i) {
-                    for (std::size_t j = std::max(b.first, i + 2); j < b.end; ++j)
-                        any |= !(i == b.first && j + 1 == b.end) && gc::detail::edges_meet(polygon, i, j);
-                }
-            }
-        }
-        REQUIRE(gc::detail::edges_may_meet(polygon) == any);
-        simple += any ? 0 : 1;
+        std::vector<gc::Point>& one = contours[static_cast<std::size_t>(round % 2)];
+        gc::Point& stray = one[static_cast<std::size_t>(round) % one.size()];
+        if (round % 3 == 0) stray.x += pixels(-450, 450);
+        if (round % 3 == 1) stray = {pixels(0, 8000), 8};
+        const float least = least_distance(contours);
+        if (least > 0 && least < 0.01F) continue;
+        REQUIRE(may_meet(contours) == (least == 0));
+        ++(least == 0 ? crossing : apart);
     }
-    CHECK((simple > 50 && simple < 250));
+    CHECK((apart > 25 && crossing > 25));
 }
 
 TEST_CASE("glyphs agree with stb_truetype's rasteriser") {

@@ -29,7 +29,9 @@ public:
         return has(offset, 3) ? u8(offset) << 16 | u16(offset + 1) : 0U;
     }
     [[nodiscard]] GLYPHCACHE_NOINLINE std::uint32_t u32(std::uint64_t offset) const {
-        return has(offset, 4) ? u16(offset) << 16 | u16(offset + 2) : 0U;
+        if (!has(offset, 4)) return 0;
+        const std::uint8_t* const at = data_ + offset;
+        return std::uint32_t{at[0]} << 24 | std::uint32_t{at[1]} << 16 | std::uint32_t{at[2]} << 8 | at[3];
     }
     [[nodiscard]] std::int32_t i8(std::uint64_t offset) const {
         return static_cast<std::int32_t>(u8(offset) ^ 0x80U) - 0x80;

@@ -30,6 +30,15 @@ enum class EdgeLength : std::uint8_t {
 
 class Flattener {
 public:
+    /// A cubic polynomial, in subpixels, of a t from 0 to 1.
+    struct Curve {
+        float low[4];  // x and y of the constant term, and then of the linear one
+        float high[4]; // the same for the square and the cube
+        int edges;
+        float height; // if it is upright; otherwise negative
+        bool closes;
+    };
+
     explicit Flattener(const Allocator& allocator) : placed_(allocator), curves_(allocator), tall_(allocator) {}
 
     /// Makes `polygon` the outline, in a picture of `size` that holds all its points. False if it is longer
@@ -62,19 +71,12 @@ public:
 
     /// Lists every edge of the last outline that was left uncut although it is a pixel high or more, and maybe others.
     [[nodiscard]] View<const std::uint32_t> tall_edges() const { return tall_; }
+    /// Of the last outline, with the lines that close its contours.
+    [[nodiscard]] View<const Curve> curves() const { return curves_; }
     /// Of the last outline, roughly.
     [[nodiscard]] float length_px() const { return length_px_; }
 
 private:
-    /// A cubic polynomial, in subpixels, of a t from 0 to 1.
-    struct Curve {
-        float low[4];  // x and y of the constant term, and then of the linear one
-        float high[4]; // the same for the square and the cube
-        int edges;
-        float height; // if it is upright; otherwise negative
-        bool closes;
-    };
-
     /// Of a curve of any degree: its ends, and the points beside them, towards which it leaves them.
     struct Controls {
         const Point* start;

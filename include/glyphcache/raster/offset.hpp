@@ -46,7 +46,7 @@ private:
 
     static float dot(Point a, Point b) { return a.x * b.x + a.y * b.y; }
 
-    GLYPHCACHE_NOINLINE static Side side_of(const Polygon& polygon, std::size_t edge) {
+    static Side side_of(const Polygon& polygon, std::size_t edge) {
         const FixedPoint from = polygon.vertex(edge);
         const FixedPoint to = polygon.vertex(edge + 1);
         const Point along{static_cast<float>(to.x - from.x), static_cast<float>(to.y - from.y)};

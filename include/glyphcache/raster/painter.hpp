@@ -62,7 +62,7 @@ public:
 
     /// A step of paint(), reached through EffectCode. It grows the shape: from its outline if it has one and the budget
     /// allows, which is exact. Gamma comes between growing and hollowing, so both are done here too.
-    GLYPHCACHE_COLD static Result<void> spread(Painter& painter, const PaintInput& input) {
+    static Result<void> spread(Painter& painter, const PaintInput& input) {
         const Recipe& recipe = input.recipe;
         const MutableImageView shape = painter.shape_.view();
         Canvas& grown_shape = painter.other_;

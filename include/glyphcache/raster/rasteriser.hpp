@@ -16,7 +16,7 @@ class Rasteriser {
 public:
     explicit Rasteriser(const Allocator& allocator)
         : flattener_(allocator), polygon_(allocator), spread_(allocator), accumulator_(allocator),
-          scanlines_(allocator), spare_(allocator) {}
+          scanlines_(allocator), crossings_(allocator), spare_(allocator) {}
 
     /// Makes `canvas` a mask of `size`, which must hold all the outline's points.
     GLYPHCACHE_NOINLINE Result<void> fill(const PlacedOutline& outline, Size size, bool unsmoothed, PaintBudget& budget,
@@ -35,8 +35,8 @@ public:
 
     /// After fill() of the same outline: covers all that lies within `distance_px` of its ink. False if the budget
     /// doesn't allow it.
-    [[nodiscard]] GLYPHCACHE_COLD bool fill_spread(const PlacedOutline& outline, Size size, float distance_px,
-                                                   bool unsmoothed, PaintBudget& budget, Canvas& canvas) {
+    [[nodiscard]] GLYPHCACHE_NOINLINE bool fill_spread(const PlacedOutline& outline, Size size, float distance_px,
+                                                       bool unsmoothed, PaintBudget& budget, Canvas& canvas) {
         bool ok = flattener_.flatten(outline, size, EdgeLength::any, any_length, polygon_);
         spread_.reset(size);
         // An edge going down covers what lies to its right, so clockwise ink has negative coverage.
@@ -71,7 +71,7 @@ private:
         constexpr float thick_px = 1.25F;
         const float stroke_px =
             static_cast<float>(static_cast<std::int64_t>(summary_.levels)) * (2.0F / 255) / (length_px() + no_length);
-        if (stroke_px >= thick_px || !edges_may_meet(polygon_)) return false;
+        if (stroke_px >= thick_px || !crossings_.may_meet(flattener_.curves(), polygon_.corner())) return false;
         const int times =
             lesser(1 + static_cast<int>(thick_px / greater(stroke_px, 0.2F)), 512 / greater(size.width, size.height));
         const Size enlarged{size.width * times, size.height * times};
@@ -108,6 +108,7 @@ private:
     Polygon spread_;
     Accumulator accumulator_;
     ScanlineFiller scanlines_;
+    CrossingFinder crossings_;
     Canvas spare_;
     CoverageSummary summary_;
     bool used_scanlines_ = false;
