@@ -56,6 +56,7 @@ const Group groups[] = {
         {"blur", "SIGMA", "a Gaussian blur"},
         {"outline", "PX", "a round outline"},
         {"outline-colour", "RRGGBB[AA]", "(default: black)", "outline"},
+        {"square-corners", nullptr, "give the outline square corners, as pixel art has", "outline"},
         {"hollow", nullptr, "leave out the outline under the glyph", "outline"},
         {"shadow", "X,Y", "a drop shadow at this offset"},
         {"shadow-colour", "RRGGBB[AA]", "(default: black)", "shadow"},

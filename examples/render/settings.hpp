@@ -83,7 +83,7 @@ private:
         if (const auto width = flags.last("outline")) {
             gc::Outline outline(spread_of(*width));
             if (const auto v = flags.last("outline-colour")) outline.colour(colour_of(*v));
-            style.outline(outline.hollow(flags.has("hollow")));
+            style.outline(outline.hollow(flags.has("hollow")).square(flags.has("square-corners")));
         }
         if (const auto offset = flags.last("shadow")) {
             const auto [x, y] = offset->split(',', "X,Y");

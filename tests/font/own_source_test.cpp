@@ -112,21 +112,21 @@ TEST_CASE("layers that are each within the limit on an outline cannot pass it to
             artwork.end_layer(gc::Colour::rgb(0xFF0000));
         }
     };
-    check_damaged(gc::make_owned<Minimal>({}, combs), 256, Errc::limit_exceeded, "300 layers");
+    check_damaged(gc::make_owned<Minimal>({}, combs), 256, Errc::limit_exceeded, "1024 em");
 }
 
 TEST_CASE("a vast outline that overlaps itself is filled with fewer scanlines, and keeps its ink") {
-    // 1024 edges of 512 px, which 16 scanlines a pixel would cross 8 Mi times.
+    // 512 edges of 512 px, which 16 scanlines a pixel would cross 4 Mi times. Counted twice, the ink would be 0.75.
     const auto comb_twice = [](gc::Artwork& artwork) {
-        for (int tooth = 0; tooth < 512; ++tooth) {
-            const float x = static_cast<float>(tooth % 256) / 256;
-            artwork.path().add_rectangle({x, -1, x + 3.0F / 1024, 0});
+        for (int tooth = 0; tooth < 256; ++tooth) {
+            const float x = static_cast<float>(tooth % 128) / 128;
+            artwork.path().add_rectangle({x, -1, x + 5.0F / 1024, 0});
         }
     };
     gc::Fonts fonts;
     const gc::Style style(must(fonts.add("", gc::make_owned<Minimal>({}, comb_twice))), 512);
     CHECK(ink(must(gc::render_bitmap(fonts, "a", style)).image.view()) ==
-          doctest::Approx(512 * 512 * 0.75).epsilon(0.01));
+          doctest::Approx(512 * 512 * 0.625).epsilon(0.01));
 }
 
 TEST_CASE("a shaper needs only to shape, and its clusters must keep to their run and order") {

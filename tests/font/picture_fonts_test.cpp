@@ -462,3 +462,41 @@ TEST_CASE("icons measure and wrap unloaded, and only those that show are loaded"
     REQUIRE(gc::draw(cache, batch, U"\uE000 \uE001", {0, 0}, style));
     CHECK(asked == U"\uE000\uE001");
 }
+
+TEST_CASE("with square corners, a pixel font's outline and shadow enlarge as its letters do") {
+    gc::Fonts fonts;
+    const gc::Font font = *gc::load_builtin(fonts);
+    const auto painted = [&](float times, gc::Outline outline) {
+        const gc::Style style =
+            gc::Style(font, 8 * times).unsmoothed().outline(outline).shadow(gc::Shadow({times, times}));
+        return std::move(gc::render_bitmap(fonts, "Ag/%", style)->image);
+    };
+    const gc::Image small = painted(1, gc::Outline(1));
+    const auto is_enlargement = [&](const gc::Image& large) {
+        REQUIRE(large.size() == gc::Size{4 * small.size().width, 4 * small.size().height});
+        int wrong = 0;
+        for (int y = 0; y < large.size().height; ++y) {
+            for (int x = 0; x < large.size().width; ++x)
+                wrong += std::memcmp(large.view().at(x, y), small.view().at(x / 4, y / 4), 4) != 0 ? 1 : 0;
+        }
+        return wrong == 0;
+    };
+    CHECK(is_enlargement(painted(4, gc::Outline(4).square())));
+    CHECK_FALSE(is_enlargement(painted(4, gc::Outline(4))));
+}
+
+TEST_CASE("a square spread is a picture of its own, may end within a pixel, and may be hollow") {
+    gc::Cache cache;
+    REQUIRE(cache.add_page(gc::Page(64, 64).format(gc::PixelFormat::a8)));
+    const gc::Image dot = test::mask_of({"#"});
+    const gc::Font font = *gc::load_grid(cache.fonts(), "", gc::GridFont({1, 1}).pixels(dot.view()).characters("."));
+    const auto picture = [&](const gc::GlyphOptions& options) {
+        const gc::Rect rect = cache.glyph(font, '.', 1, {}, options)->rect;
+        return cache.page(0).pixels.part(rect);
+    };
+    CHECK(picture(gc::GlyphOptions().spread(2)).at(0, 0)[0] < 128);
+    CHECK(test::drawing_of(picture(gc::GlyphOptions().spread(2).square().hollow())) == "#####/#####/##.##/#####/#####");
+    const gc::ImageView partial = picture(gc::GlyphOptions().spread(1.5F).square());
+    CHECK(std::vector<int>(partial.row(0), partial.row(0) + 5) == std::vector<int>{64, 128, 128, 128, 64});
+    CHECK(std::vector<int>(partial.row(1), partial.row(1) + 5) == std::vector<int>{128, 255, 255, 255, 128});
+}

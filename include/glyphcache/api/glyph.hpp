@@ -15,6 +15,23 @@ enum class ColourMode : std::uint8_t {
 };
 
 namespace detail {
+/// How a spread is shaped. It is one byte, since looks and styles are compared as bytes.
+class SpreadForm {
+public:
+    enum Trait : std::uint8_t { hollow = 1, square = 2 };
+
+    [[nodiscard]] bool is(Trait trait) const { return (bits_ & trait) != 0; }
+    [[nodiscard]] SpreadForm with(Trait trait, bool on) const {
+        SpreadForm form;
+        form.bits_ = static_cast<std::uint8_t>(on ? bits_ | trait : bits_ & ~trait);
+        return form;
+    }
+    [[nodiscard]] std::uint8_t bits() const { return bits_; }
+
+private:
+    std::uint8_t bits_ = 0;
+};
+
 /// Everything about a picture but its glyph, size and colour, as the user gave it. Lengths are logical pixels.
 struct LookValues {
     float sigma = 0;
@@ -22,7 +39,7 @@ struct LookValues {
     float gamma = 1;
     float phase = 0;
     ColourMode mode = ColourMode::automatic;
-    bool hollow = false;
+    SpreadForm form;
     bool unsmoothed = false;
     bool silhouette = false;
 
@@ -70,7 +87,13 @@ public:
         return set(values_.look.spread, width);
     }
     /// Cuts the glyph itself out of its spread.
-    GlyphOptions& hollow(bool on = true) { return set(values_.look.hollow, on); }
+    GlyphOptions& hollow(bool on = true) {
+        return set(values_.look.form, values_.look.form.with(detail::SpreadForm::hollow, on));
+    }
+    /// Gives the spread square corners, as pixel art has.
+    GlyphOptions& square(bool on = true) {
+        return set(values_.look.form, values_.look.form.with(detail::SpreadForm::square, on));
+    }
     /// Gives a colour glyph's shape in the colour asked for, as its outline and shadow need.
     GlyphOptions& silhouette(bool on = true) { return set(values_.look.silhouette, on); }
     /// Raises coverage to the power of 1 / gamma: above 1 thickens.

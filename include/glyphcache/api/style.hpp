@@ -19,7 +19,8 @@ struct EffectValues {
     float sigma = 0;
     float spread = 0;
     Colour colour = {0, 0, 0, 0}; // transparent is off
-    std::uint32_t hollow = 0;
+    SpreadForm form = {};
+    std::uint8_t unused[3] = {};
 };
 
 /// A style has a bit for each of these that is not at its default, so that one test rules them all out.
@@ -102,13 +103,15 @@ static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
 
 } // namespace detail
 
-/// A round outline, black unless coloured.
+/// An outline with round corners, black unless coloured.
 class Outline : public detail::Options<Outline, detail::EffectValues> {
 public:
     explicit Outline(float width) { values_ = {{}, 0, width, Colour::rgb(0)}; }
     Outline& colour(Colour value) { return set(values_.colour, value); }
     /// Leaves out what lies under the glyph, so that it doesn't show through a half-transparent fill.
-    Outline& hollow(bool on = true) { return set(values_.hollow, std::uint32_t{on}); }
+    Outline& hollow(bool on = true) { return set(values_.form, values_.form.with(detail::SpreadForm::hollow, on)); }
+    /// Gives it square corners, as pixel art has. So have the text's shadow and glow then.
+    Outline& square(bool on = true) { return set(values_.form, values_.form.with(detail::SpreadForm::square, on)); }
 };
 
 /// A drop shadow of the text and its outline, black unless coloured.

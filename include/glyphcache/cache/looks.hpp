@@ -3,6 +3,7 @@
 
 #include "../api/detail/maths.hpp"
 #include "../api/detail/vector.hpp"
+#include "../api/glyph.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -18,7 +19,7 @@ struct Look {
     std::uint16_t sigma = 0;
     std::uint16_t spread = 0;
     std::int16_t gamma = 0; // the logarithm
-    bool hollow = false;
+    SpreadForm form;
     bool unsmoothed = false;
 
     [[nodiscard]] bool is_plain() const { return *this == Look(); }

@@ -85,7 +85,8 @@ public:
         recipe.sigma = static_cast<float>(look.sigma) / sigma_steps;
         recipe.spread = static_cast<float>(look.spread) / spread_steps;
         if (look.gamma != 0) recipe.gamma = std::exp2(static_cast<float>(look.gamma) / gamma_steps);
-        recipe.hollow = look.hollow;
+        recipe.hollow = look.form.is(SpreadForm::hollow);
+        recipe.square = look.form.is(SpreadForm::square);
         recipe.unsmoothed = look.unsmoothed;
         recipe.silhouette = key.get(Key::silhouette) != 0;
         recipe.text_colour = Colour::rgb(key.get(Key::colour));

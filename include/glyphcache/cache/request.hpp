@@ -132,7 +132,7 @@ struct Target {
             look.spread = static_cast<std::uint16_t>(steps(values.spread * scale * spread_steps));
             if (values.gamma != 1)
                 look.gamma = static_cast<std::int16_t>(steps(128 + std::log2(values.gamma) * gamma_steps) - 128);
-            look.hollow = values.hollow && look.spread != 0;
+            if (look.spread != 0) look.form = values.form;
         }
         look.unsmoothed = values.unsmoothed;
         key.set(Key::size, greater(steps(size * scale * size_steps), 1));

@@ -102,7 +102,8 @@ struct Brush {
         brush.look.sigma = std::sqrt(style.blur * style.blur + effect.sigma * effect.sigma);
         brush.look.spread =
             effect.spread + (layer != outline_layer && style.outline.colour.a != 0 ? style.outline.spread : 0);
-        brush.look.hollow = effect.hollow != 0;
+        brush.look.form = effect.form.with(SpreadForm::square,
+                                           style.outline.colour.a != 0 && style.outline.form.is(SpreadForm::square));
         brush.offset = {brush.snapping.whole(double{effect.offset.x * scale}),
                         brush.snapping.whole(double{effect.offset.y * scale})};
         return brush;

@@ -33,7 +33,7 @@ struct BrushKey {
             return bit_cast<std::uint32_t>(low) | std::uint64_t{bit_cast<std::uint32_t>(high)} << 32;
         };
         const LookValues& look = brush.look;
-        const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.hollow} << 8 |
+        const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.form.bits()} << 8 |
                                        std::uint32_t{look.unsmoothed} << 16 | std::uint32_t{look.silhouette} << 24;
         return {{bit_cast<std::uint64_t>(brush.font), pair(brush.size, switches), pair(look.sigma, look.spread),
                  pair(look.gamma, look.phase),

@@ -4,6 +4,7 @@
 #include "../api/glyph.hpp"
 #include "blur.hpp"
 #include "dilate.hpp"
+#include "dilate_square.hpp"
 #include "layers.hpp"
 #include "resample.hpp"
 #include "tone.hpp"
@@ -25,8 +26,8 @@ struct PaintInput {
 class Painter {
 public:
     GLYPHCACHE_COLD explicit Painter(const Allocator& allocator)
-        : rasteriser_(allocator), resampler_(allocator), dilator_(allocator), blur_(allocator), shape_(allocator),
-          other_(allocator) {}
+        : rasteriser_(allocator), resampler_(allocator), dilator_(allocator), square_dilator_(allocator),
+          blur_(allocator), shape_(allocator), other_(allocator) {}
 
     /// The picture that covers picture_rect(ink, recipe), valid until the next call. It is an `a8` mask for an
     /// outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
@@ -67,9 +68,12 @@ public:
         const MutableImageView shape = painter.shape_.view();
         Canvas& grown_shape = painter.other_;
         const Rect rect = grown(picture_rect(input.ink, recipe), -blur_padding(recipe.sigma));
-        if (!is_outline(*input.artwork) ||
-            !painter.rasteriser_.fill_spread(placed(input, rect), shape.size(), recipe.spread, recipe.unsmoothed,
-                                             painter.budget_, grown_shape)) {
+        if (recipe.square) {
+            painter.square_dilator_.dilate(shape, recipe.spread, recipe.unsmoothed,
+                                           grown_shape.reset(shape.size(), PixelFormat::a8));
+        } else if (!is_outline(*input.artwork) ||
+                   !painter.rasteriser_.fill_spread(placed(input, rect), shape.size(), recipe.spread, recipe.unsmoothed,
+                                                    painter.budget_, grown_shape)) {
             painter.dilator_.dilate(shape, recipe.spread, recipe.unsmoothed,
                                     grown_shape.reset(shape.size(), PixelFormat::a8));
         }
@@ -146,6 +150,7 @@ private:
     Rasteriser rasteriser_;
     Resampler resampler_;
     Dilator dilator_;
+    SquareDilator square_dilator_;
     GammaCurve gamma_;
     Blur blur_;
     Canvas shape_;

@@ -16,9 +16,10 @@ struct Recipe {
     float em = 0;            ///< which sets the budget; 0 leaves that to the size of the picture
     float shift_x = 0;       ///< the subpixel phase, from 0 up to 1
     float sigma = 0;         ///< of the Gaussian blur
-    float spread = 0;        ///< a round dilation before the blur; any at all implies `silhouette`
+    float spread = 0;        ///< a dilation before the blur; any at all implies `silhouette`
     float gamma = 1;         ///< a mask's coverage is raised to 1 / gamma, before the blur
     bool hollow = false;     ///< with a spread: cut the glyph itself out
+    bool square = false;     ///< with a spread: square corners in place of round ones
     bool unsmoothed = false; ///< sample each pixel at its centre alone
     bool silhouette = false; ///< layers and colour pictures give only their alpha, as a mask
     Colour text_colour;      ///< for layers that take the text's colour
