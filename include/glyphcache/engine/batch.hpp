@@ -23,7 +23,7 @@ GLYPHCACHE_API QuadBuffer& QuadBuffer::operator=(QuadBuffer&& other) noexcept {
     return *this;
 }
 
-GLYPHCACHE_NOINLINE GLYPHCACHE_API QuadBuffer::~QuadBuffer() = default;
+GLYPHCACHE_API QuadBuffer::~QuadBuffer() = default;
 
 GLYPHCACHE_API void QuadBuffer::swap(QuadBuffer& other) {
     bytes_.swap(other.bytes_);
