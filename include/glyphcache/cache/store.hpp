@@ -24,8 +24,9 @@ public:
 
     /// Catches up with fonts that were replaced or unloaded. Call it before any other use.
     void follow(Registry& fonts) {
-        if (GLYPHCACHE_UNLIKELY(fonts.revision() != fonts_revision_)) retire_stale_faces(fonts);
+        if (GLYPHCACHE_UNLIKELY(!has_followed(fonts))) retire_stale_faces(fonts);
     }
+    [[nodiscard]] bool has_followed(const Registry& fonts) const { return fonts.revision() == fonts_revision_; }
 
     [[nodiscard]] Result<void> require_page() const {
         if (page_count() != 0) return {};

@@ -58,9 +58,11 @@ struct Bar {
 
 /// How a brush turns positions on the device into pens.
 struct Snapping {
+    static Snapping of(const StyleValues& style) { return {style.snap ? style.phases : 0}; }
+
     int phases = 1; ///< 0 doesn't snap
 
-    [[nodiscard]] GLYPHCACHE_INLINE DevicePen pen(double x) const {
+    [[nodiscard]] GLYPHCACHE_NOINLINE DevicePen pen(double x) const {
         if (phases == 1) return {static_cast<float>(snapped(x)), 0};
         if (phases == 0) return {static_cast<float>(x), 0};
         // A product is quicker than a division, and the half keeps it clear of the whole numbers.
@@ -83,13 +85,8 @@ struct Brush {
         look.gamma = style.gamma;
         look.mode = style.mode;
         look.unsmoothed = style.unsmoothed;
-        return {style.font,
-                style.size,
-                look,
-                &style.code.effects,
-                faded(colour, style.opacity),
-                {},
-                {style.snap ? style.phases : 0}};
+        return {style.font, style.size,         look, &style.code.effects, faded(colour, style.opacity),
+                {},         Snapping::of(style)};
     }
 
     /// The style is valid. A shadow and a glow are those of the outlined text.

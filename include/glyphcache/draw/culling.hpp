@@ -12,19 +12,20 @@ namespace detail {
 inline constexpr Box everywhere{-3e38F, -3e38F, 3e38F, 3e38F};
 
 /// Free of branches, so that many boxes are quick to check.
-inline bool are_finite(View<const Box> boxes) {
+GLYPHCACHE_INLINE bool are_finite(View<const Box> boxes) {
+    const auto carry = [](float edge) { return (bit_cast<std::uint32_t>(edge) & 0x7F800000U) + 0x00800000U; };
     std::uint32_t carries = 0;
-    for (const Box& box : boxes) {
-        for (const float edge : {box.left, box.top, box.right, box.bottom})
-            carries |= (bit_cast<std::uint32_t>(edge) & 0x7F800000U) + 0x00800000U;
-    }
+    for (const Box& box : boxes) carries |= (carry(box.left) | carry(box.top)) | (carry(box.right) | carry(box.bottom));
     return carries >> 31 == 0;
 }
 
+GLYPHCACHE_NOINLINE inline bool are_valid_occluders(View<const Box> boxes) {
+    return boxes.size() <= limits::occluders && are_finite(boxes);
+}
+
 GLYPHCACHE_INLINE bool is_valid_drawing(Point origin, const DrawValues& options) {
-    return is_coordinate(origin.x) && is_coordinate(origin.y) &&
-           (!options.culls() || (are_finite({&options.clip, 1}) && options.occluders.size() <= limits::occluders &&
-                                 are_finite(options.occluders)));
+    return is_coordinate(origin.x) && is_coordinate(origin.y) && (!options.clipped || are_finite({&options.clip, 1})) &&
+           (options.occluders.empty() || are_valid_occluders(options.occluders));
 }
 
 GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Error invalid_drawing(Point origin, const DrawValues& options) {
@@ -52,16 +53,6 @@ GLYPHCACHE_NOINLINE inline bool is_covered(Box box, View<const Box> occluders) {
         return true;
     }
     return false;
-}
-
-/// Cuts a quad that meets the clip down to it.
-GLYPHCACHE_NOINLINE inline void trim(Box& box, Box& uv, Box clip) {
-    const Box whole = std::exchange(box, intersection(box, clip));
-    if (box == whole) return;
-    const float u = uv.width() / whole.width();
-    const float v = uv.height() / whole.height();
-    uv = {uv.left + (box.left - whole.left) * u, uv.top + (box.top - whole.top) * v,
-          uv.right - (whole.right - box.right) * u, uv.bottom - (whole.bottom - box.bottom) * v};
 }
 
 /// Boxes are in logical pixels.

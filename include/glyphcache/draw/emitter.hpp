@@ -18,6 +18,16 @@ inline void tally(Fetched fetched, DrawReport& report) {
 }
 
 struct Easel;
+struct Label;
+class Emitter;
+
+/// The loops that write one form of quad. A call names those of its sink, so a program compiles only the forms that it
+/// uses.
+struct Kernels {
+    std::size_t (*write_ready)(Emitter&, const Item*, GlyphStretch&);
+    bool (*write_label[3])(const Easel&, QuadBuffer&, Label&); ///< by Care
+};
+
 /// Adds all that valid options show of a layout. `used`, if given, gets the entry behind each quad.
 using AddLayoutFn = Result<DrawReport> (*)(const Easel&, QuadBuffer&, const Layout&, Point origin, const DrawValues&,
                                            Vector<EntryId>* used);
@@ -28,6 +38,7 @@ struct Easel {
     Store& store;
     QuadTables& tables;
     Vector<Box>& nearby_occluders;
+    const Kernels* kernels;  ///< for the batch; null if there is none
     AddLayoutFn add_effects; ///< for text with effects, while a budget or jobs can put pictures off; otherwise null
 };
 
@@ -39,15 +50,17 @@ public:
     /// first picture that is not.
     Emitter(const Easel& easel, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr,
             When when = When::now)
-        : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), out_(out), options_(options), used_(used),
-          culling_(options, easel.nearby_occluders), scale_(double{store_.target().scale}),
-          to_logical_(1 / store_.target().scale), first_(out.size()), when_(when) {}
+        : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), kernels_(easel.kernels), out_(out),
+          options_(options), used_(used), culling_(options, easel.nearby_occluders),
+          scale_(double{store_.target().scale}), to_logical_(1 / store_.target().scale), first_(out.size()),
+          when_(when) {}
 
     /// Adds all that the options show of a layout. After an error, the batch is as it was when the emitter was made.
     GLYPHCACHE_NOINLINE Result<void> add_layout(const Layout& layout, Point origin, bool continues_layer = false) {
         if (!layout.items.empty()) GLYPHCACHE_TRY(store_.begin_drawing(fonts_));
         const Result<Position> reached =
-            LayerWalk<Emitter>(fonts_, layout, store_.target().scale, origin, options_, *this).run(continues_layer);
+            LayerWalk<Emitter, true>(fonts_, layout, store_.target().scale, origin, options_, *this)
+                .run(continues_layer);
         if (!reached) out_.truncate(first_);
         GLYPHCACHE_TRY(reached);
         report_.cursor = Cursor(*reached);
@@ -64,7 +77,8 @@ public:
     void begin_layer() { options_.stops_when_full ? out_.keep_order() : out_.begin_layer(); }
 
     GLYPHCACHE_INLINE Result<void> choose(const Brush& brush) {
-        table_ = tables_.find(fonts_, store_, brush);
+        table_ = tables_.latest(BrushKey::of(brush), brush.colour);
+        if (!table_) table_ = tables_.find(fonts_, store_, Brush(brush));
         if (GLYPHCACHE_UNLIKELY(!table_)) return Brush(brush).request(store_.target()).error();
         code_ = brush.code;
         colour_ = brush.colour;
@@ -72,16 +86,20 @@ public:
         return {};
     }
 
+    [[nodiscard]] bool is_tinted() const { return table_->baked_bits == 0; }
+
     GLYPHCACHE_INLINE std::size_t add_glyphs(const Layout& layout, GlyphStretch stretch) {
-        const Form form = out_.form();
-        const auto write = form == Form::indexed    ? &Emitter::write_ready<Form::indexed>
-                           : form == Form::instance ? &Emitter::write_ready<Form::instance>
-                                                    : &Emitter::write_ready<Form::triangles>;
         for (; stretch.first < stretch.end; ++stretch.first) {
-            stretch.first = (this->*write)(layout.items.data(), stretch);
+            stretch.first = kernels_->write_ready(*this, layout.items.data(), stretch);
             if (stretch.first == stretch.end || !add_other(layout, stretch)) break;
         }
         return stretch.first;
+    }
+
+    /// The kernel. Returns the first item that it did not take, and leaves the colour as that item's.
+    template <Form F> static std::size_t write_ready(Emitter& self, const Item* items, GlyphStretch& stretch) {
+        const bool is_usual = self.snapping_.phases == 1 && !self.used_;
+        return is_usual ? self.write_items<F, true>(items, stretch) : self.write_items<F, false>(items, stretch);
     }
 
     GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar) {
@@ -116,8 +134,12 @@ public:
 
     GLYPHCACHE_NOINLINE void add(Quad quad) {
         if (options_.clipped) {
-            if (intersection(quad.box, options_.clip).empty()) return;
-            trim(quad.box, quad.uv, options_.clip);
+            const Bounds clip(Edges::of(options_.clip));
+            Edges box = Edges::of(quad.box);
+            Edges uv = Edges::of(quad.uv);
+            if (!clip.trim(box, uv)) return;
+            box.store(&quad.box);
+            uv.store(&quad.uv);
         }
         out_.add(quad);
     }
@@ -131,52 +153,75 @@ private:
     bool hides(Box on_device) { return culling_.hides(scaled(on_device, to_logical_)); }
     [[nodiscard]] Request request() const { return table_->request.in_colour(colour_).with_code(*code_); }
 
-    /// The kernel. Returns the first item that it did not take.
-    template <Form F> GLYPHCACHE_NOINLINE std::size_t write_ready(const Item* items, const GlyphStretch& stretch) {
-        const std::size_t count = stretch.end - stretch.first;
-        const float baseline = snapping_.whole(stretch.baseline);
-        const Edges clear =
-            Edges::of(culling_.has_occluders() ? clear_of_occluders(items, stretch, baseline) : culling_.clip());
-        if (used_) used_->reserve(used_->size() + count);
-        EntryId* used = used_ ? used_->end() : nullptr;
-        std::uint8_t* const start = out_.reserve(count);
-        QuadWriter<F> writer(tables_, *table_, store_, colour_, to_logical_, start);
-        writer.begin_line(baseline);
+    /// Moves on to the run of the stretch's first item. Returns where that run or the stretch ends.
+    GLYPHCACHE_INLINE std::size_t take_tint(GlyphStretch& stretch, std::size_t item) {
+        if (GLYPHCACHE_LIKELY(!stretch.tints)) return stretch.end;
+        while (stretch.tints->end_item <= item) ++stretch.tints;
+        colour_ = stretch.tints->colour.with_alpha(colour_.a);
+        return lesser<std::size_t>(stretch.end, stretch.tints->end_item);
+    }
 
-        const Snapping snapping = snapping_;
-        const double scale = scale_;
-        const double x = stretch.x;
-        const std::uint64_t phases = table_->phases;
-        const std::uint64_t cell_count = table_->cell_count;
+    template <Form F, bool IsUsual>
+    GLYPHCACHE_INLINE std::size_t write_items(const Item* items, GlyphStretch& stretch) {
+        const QuadTable& table = *table_;
         const Item* item = items + stretch.first;
-        for (const Item* const end = item + count; item != end; ++item) {
-            const DevicePen pen = snapping.pen(item->x() * scale + x);
-            const std::uint64_t cell = item->glyph * phases + pen.phase;
+        const Item* end = items + take_tint(stretch, stretch.first);
+        const double first_x = item->x() * scale_ + stretch.x;
+        if (GLYPHCACHE_UNLIKELY(!LiftedLine::may_start(first_x, stretch.baseline))) return stretch.first;
+        const LiftedLine line(table, snapping_, first_x);
+        const Bounds clear(Edges::of(clear_box(first_x, stretch.baseline)));
+
+        const std::size_t count = stretch.end - stretch.first;
+        if (!IsUsual && used_) used_->reserve(used_->size() + count);
+        EntryId* used = !IsUsual && used_ ? used_->end() : nullptr;
+        std::uint8_t* const start = out_.reserve(count);
+        QuadWriter<F> writer(tables_, table, store_, colour_, start);
+        writer.begin_line(line, stretch.baseline);
+        const double scale = scale_;
+        const auto phases = static_cast<std::uint64_t>(IsUsual ? 1 : snapping_.phases);
+        const double x = phases != 0 ? (stretch.x - first_x) + line.start() : stretch.x;
+        const std::uint64_t cell_count = table.cell_count;
+        for (;; ++item) {
+            if (GLYPHCACHE_UNLIKELY(item == end)) {
+                if (item == items + stretch.end) break;
+                end = items + take_tint(stretch, static_cast<std::size_t>(item - items));
+                writer.set_colour(table, colour_);
+            }
+            const double pen = item->x() * scale + x;
+            const std::uint64_t cell =
+                phases > 1 ? item->glyph * phases + LiftedLine::phase_of(pen, phases) : item->glyph;
             if (GLYPHCACHE_UNLIKELY(cell >= cell_count)) break;
             const ReadyQuad& quad = writer.quad_of(static_cast<std::size_t>(cell));
             if (GLYPHCACHE_UNLIKELY(!writer.takes(quad))) break;
-            const Edges box = writer.box_of(quad, pen.x);
-            if (GLYPHCACHE_UNLIKELY(!box.inside(clear))) {
-                Box edges;
-                box.store(reinterpret_cast<std::uint8_t*>(&edges));
-                if (intersection(edges, culling_.clip()).empty()) continue;
-                break;
+            Edges box = phases != 0 ? writer.snapped_box(quad, pen) : writer.unsnapped_box(quad, pen);
+            Edges uv = Edges::of(quad.uv);
+            if (GLYPHCACHE_UNLIKELY(!clear.holds(box))) {
+                if (culling_.has_occluders() || magnitude(pen - line.start()) >= LiftedLine::reach) break;
+                if (!Bounds(Edges::of(culling_.clip())).trim(box, uv)) continue;
             }
             if (used) *used++ = quad.entry;
-            writer.write(quad, box);
+            writer.write(quad, box, uv);
         }
 
         if (used) used_->set_size(static_cast<std::size_t>(used - used_->data()));
-        const std::size_t quads = writer.quads_since(start);
-        out_.commit(quads, table_->texture);
+        const std::size_t quads = static_cast<std::size_t>(writer.out() - start) / QuadWriter<F>::stride;
+        out_.commit(quads, table.texture);
         store_.count_hits(quads);
         return static_cast<std::size_t>(item - items);
     }
 
-    GLYPHCACHE_NOINLINE Box clear_of_occluders(const Item* items, const GlyphStretch& stretch, float baseline) {
-        return culling_.clear_from(static_cast<float>(items[stretch.first].x() * scale_ + stretch.x) * to_logical_,
-                                   (baseline + table_->ink_top) * to_logical_,
-                                   (baseline + table_->ink_bottom) * to_logical_);
+    /// Quads inside it need no more thought: they are within the clip, clear of occluders, and within the kernel's
+    /// reach of a line that begins at `x` on the device.
+    GLYPHCACHE_INLINE Box clear_box(double x, double baseline) {
+        Box clear = culling_.clip();
+        if (GLYPHCACHE_UNLIKELY(culling_.has_occluders())) {
+            const float y = snapping_.whole(baseline);
+            clear = culling_.clear_from(static_cast<float>(x) * to_logical_, (y + table_->ink_top) * to_logical_,
+                                        (y + table_->ink_bottom) * to_logical_);
+        }
+        clear.left = greater(clear.left, static_cast<float>(x - LiftedLine::reach) * to_logical_);
+        clear.right = lesser(clear.right, static_cast<float>(x + LiftedLine::reach) * to_logical_);
+        return clear;
     }
 
     /// Adds the stretch's first item. False if a cursor stops at it.
@@ -203,21 +248,22 @@ private:
             tables_.refinish_blank(*table_, place);
             return true;
         } else {
-            if (options_.culls() && hides(moved(quad.box, at))) return true;
+            if (options_.culls() && hides(moved(to_box(quad.box), at))) return true;
             store_.touch(quad.entry);
             store_.count_hits(1);
         }
         if (used_) used_->push_back(quad.entry);
         if (quad.finish != table_->finish) QuadTables::set_finish(*table_, store_, quad.finish);
         const Texture& texture = table_->texture;
-        add({texture.page, texture.format, texture.size, scaled(moved(quad.box, at), to_logical_), quad.uv,
-             table_->quad_colour(colour_)});
+        add({texture.page, texture.format, texture.size, scaled(moved(to_box(quad.box), at), to_logical_), quad.uv,
+             bit_cast<Colour>(table_->quad_colour(colour_))});
         return true;
     }
 
     Registry& fonts_;
     Store& store_;
     QuadTables& tables_;
+    const Kernels* kernels_;
     QuadBuffer& out_;
     const DrawValues& options_;
     Vector<EntryId>* used_;

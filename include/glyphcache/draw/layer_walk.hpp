@@ -13,13 +13,15 @@ namespace detail {
 struct GlyphStretch {
     std::size_t first;
     std::size_t end;
-    double x;        ///< the device position of an item whose own x is 0
-    double baseline; ///< on the device
+    double x;                        ///< the device position of an item whose own x is 0
+    double baseline;                 ///< on the device
+    const StyleRun* tints = nullptr; ///< if the items are of several runs, each in its own colour: the first
 };
 
 /// A visitor has `begin_layer()`, `Result<void> choose(const Brush&)`, `std::size_t add_glyphs(const Layout&,
 /// GlyphStretch)`, which returns the item that it stopped at, and `bool add_bar(const Bar&)`, which is false to stop.
-template <class Visitor> class LayerWalk {
+/// With `JoinsRuns`, it also has `bool is_tinted()`, and is given runs that differ only in tint as one stretch.
+template <class Visitor, bool JoinsRuns = false> class LayerWalk {
 public:
     LayerWalk(const Registry& fonts, const Layout& layout, float scale, Point origin, const DrawValues& options,
               Visitor& visitor)
@@ -49,7 +51,7 @@ public:
                 for (const std::size_t end = lesser<std::size_t>(line.end_item, revealed); at_.item < end;) {
                     while (layout_.runs[run_].end_item <= at_.item) ++run_;
                     if (run_ != brush_run_) GLYPHCACHE_TRY(choose_brush());
-                    if (!add_stretch(line, lesser<std::size_t>(end, layout_.runs[run_].end_item))) return at_;
+                    if (!add_stretch(line, end)) return at_;
                 }
             }
         }
@@ -97,12 +99,22 @@ private:
         return {};
     }
 
-    /// Goes on towards `end`, within one run. False if the visitor stopped it.
-    GLYPHCACHE_INLINE bool add_stretch(const Line& line, std::size_t end) {
+    /// Goes on towards `line_end`, with one brush. False if the visitor stopped it.
+    GLYPHCACHE_INLINE bool add_stretch(const Line& line, std::size_t line_end) {
         const bool has_bars = style().has_bars();
+        const StyleRun* const run = &layout_.runs[run_];
+        const StyleRun* last = run;
+        if constexpr (JoinsRuns) {
+            if (run->end_item < line_end && shows_ && !has_bars && (at_.layer != fill_layer || visitor_.is_tinted())) {
+                while (last->end_item < line_end && last[1].style == run->style && last[1].colour.a == run->colour.a)
+                    ++last;
+            }
+        }
+        std::size_t end = lesser<std::size_t>(line_end, last->end_item);
         if (GLYPHCACHE_UNLIKELY(has_bars)) end = end_of_level(end);
         GlyphStretch stretch{at_.item, end, line.origin * scale_ + x_ * scale_ + double{offset_.x},
-                             line.baseline() * scale_ + y_ * scale_ + double{offset_.y}};
+                             line.baseline() * scale_ + y_ * scale_ + double{offset_.y},
+                             last != run && at_.layer == fill_layer ? run : nullptr};
         if (options_.clipped) {
             const auto is_far = [&](std::size_t item) {
                 const double x = layout_.items[item].x() + line.origin;

@@ -4,6 +4,7 @@
 #include "../api/detail/quad_buffer.hpp"
 #include "../cache/store.hpp"
 #include "brush.hpp"
+#include "edges.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -16,7 +17,7 @@ using Finish = std::uint32_t;
 struct ReadyQuad {
     static constexpr Finish unfilled = ~0U;
 
-    Box box; ///< in device pixels from the pen
+    WholeBox box; ///< in device pixels from the pen
     Box uv;
     Finish finish = unfilled;
     EntryId entry = 0;
@@ -25,47 +26,62 @@ struct ReadyQuad {
     std::uint16_t texel_y = 0;
 };
 
-/// The bits of all that shapes and colours a brush's pictures. The numbers are as the user gave them, so to find a
-/// table proves them valid.
+/// The bits of all that shapes a brush's pictures. The numbers are as the user gave them, so to find a table proves
+/// them valid.
 struct BrushKey {
-    GLYPHCACHE_INLINE static BrushKey of(const Brush& brush, const Target& target) {
+    GLYPHCACHE_INLINE static BrushKey of(const Brush& brush) {
         const auto pair = [](auto low, auto high) {
             return bit_cast<std::uint32_t>(low) | std::uint64_t{bit_cast<std::uint32_t>(high)} << 32;
         };
         const LookValues& look = brush.look;
-        const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.form.bits()} << 8 |
-                                       std::uint32_t{look.unsmoothed} << 16 | std::uint32_t{look.silhouette} << 24;
-        return {{bit_cast<std::uint64_t>(brush.font), pair(brush.size, switches), pair(look.sigma, look.spread),
-                 pair(look.gamma, look.phase),
-                 pair(target.bakes(look.mode) ? brush.colour.with_alpha(0) : Colour{0, 0, 0, 0},
-                      brush.snapping.pictures())}};
+        const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.form.bits()} << 16 |
+                                       std::uint32_t{look.unsmoothed} << 9 | std::uint32_t{look.silhouette} << 10 |
+                                       brush.snapping.pictures() << 24;
+        return {{bit_cast<std::uint64_t>(brush.font), pair(brush.size, look.sigma), pair(look.spread, look.gamma),
+                 pair(look.phase, switches)}};
     }
 
-    [[nodiscard]] std::uint64_t hash() const {
-        return ((words[0] + words[2] * 0xD6E8FEB86659FD93ULL + (words[3] ^ words[3] >> 29) * 0xA24BAED4963EE407ULL) ^
-                (words[1] * 0x9E3779B97F4A7C15ULL + words[4] * 0x9FB21C651E98DF25ULL)) >>
+    [[nodiscard]] std::uint64_t hash(std::uint32_t baked_colour) const {
+        const auto folded = [](std::uint64_t word) { return word ^ word >> 29; };
+        return (words[0] + folded(words[1]) * 0x9E3779B97F4A7C15ULL + folded(words[2]) * 0xD6E8FEB86659FD93ULL +
+                folded(words[3]) * 0xA24BAED4963EE407ULL + baked_colour * 0x9FB21C651E98DF25ULL) >>
                1;
     }
     GLYPHCACHE_INLINE bool operator==(const BrushKey& other) const {
         return words[0] == other.words[0] && words[1] == other.words[1] && words[2] == other.words[2] &&
-               words[3] == other.words[3] && words[4] == other.words[4];
+               words[3] == other.words[3];
     }
 
-    std::uint64_t words[5];
+    std::uint64_t words[4];
 };
+
+/// The bits of a colour that are its red, green and blue.
+inline std::uint32_t rgb_bits() { return bit_cast<std::uint32_t>(Colour().with_alpha(0)); }
 
 /// The quads of one brush, in any tint. It has a cell for each character and phase, which holds the place of a quad.
 struct QuadTable {
-    [[nodiscard]] GLYPHCACHE_INLINE Colour quad_colour(Colour brush) const {
-        const Colour straight = is_white ? Colour().with_alpha(brush.a) : brush;
-        return is_premultiplied(texture.format) && brush.a != 255 ? straight.premultiplied() : straight;
+    [[nodiscard]] GLYPHCACHE_INLINE bool serves(const BrushKey& brush, Colour colour) const {
+        return key == brush && (bit_cast<std::uint32_t>(colour) & baked_bits) == baked_colour;
+    }
+
+    /// As its four bytes.
+    [[nodiscard]] GLYPHCACHE_INLINE std::uint32_t quad_colour(Colour brush) const {
+        const std::uint32_t straight = bit_cast<std::uint32_t>(brush) | white_bits;
+        if (GLYPHCACHE_LIKELY(brush.a == 255) || !is_premultiplied(texture.format)) return straight;
+        return bit_cast<std::uint32_t>(bit_cast<Colour>(straight).premultiplied());
     }
 
     BrushKey key;
+    std::uint32_t baked_bits; ///< rgb_bits() if the colour is part of the key, and otherwise 0
+    std::uint32_t baked_colour;
     Request request;
     CharacterTable* characters;
     double unit; ///< the pixels in one Em
     LineBox box;
+    double scale;
+    double reach;      ///< no ink lies further from its pen, in logical pixels and after snapping
+    double half_phase; ///< what rounds a pen to the nearest phase, once the rest is cut off
+    float to_logical;
     std::uint32_t phases;
     std::uint32_t first_cell = 0;
     std::uint32_t cell_count = 0;
@@ -77,7 +93,7 @@ struct QuadTable {
     // Of the quad that was drawn last, which the next glyph and the next text are likely to share.
     Finish finish = 0;
     Texture texture = {};
-    bool is_white = false; ///< the texels hold the colour
+    std::uint32_t white_bits = 0; ///< rgb_bits() if the texels hold the colour
 };
 
 /// All of it is a copy of what the store says. It follows the store's changes, and is thrown away when most of it
@@ -90,19 +106,33 @@ public:
 
     /// Call it before any other use, and after anything that may have changed the store.
     GLYPHCACHE_INLINE void follow(Store& store) {
-        if (GLYPHCACHE_UNLIKELY(store.revision() != store_revision_ || !store.changed().empty())) catch_up(store);
+        if (GLYPHCACHE_UNLIKELY(!has_followed(store))) catch_up(store);
+    }
+    [[nodiscard]] GLYPHCACHE_INLINE bool has_followed(const Store& store) const {
+        return store.revision() == store_revision_ && store.changed().empty();
     }
 
     /// The table that was found last, if it is the brush's.
-    [[nodiscard]] GLYPHCACHE_INLINE QuadTable* latest(const BrushKey& key) const {
-        return GLYPHCACHE_LIKELY(latest_ && latest_->key == key) ? latest_ : nullptr;
+    [[nodiscard]] GLYPHCACHE_INLINE QuadTable* latest(const BrushKey& key, Colour colour) const {
+        return GLYPHCACHE_LIKELY(latest_ && latest_->serves(key, colour)) ? latest_ : nullptr;
     }
 
     /// Null if the brush or its font is not valid, or there is no page. It lasts until the next call.
-    GLYPHCACHE_INLINE QuadTable* find(Registry& fonts, Store& store, const Brush& brush) {
-        const BrushKey key = BrushKey::of(brush, store.target());
-        if (QuadTable* table = latest(key)) return table;
-        return find_other(fonts, store, Brush(brush));
+    GLYPHCACHE_NOINLINE QuadTable* find(Registry& fonts, Store& store, const Brush& brush) {
+        const BrushKey key = BrushKey::of(brush);
+        if (latest(key, brush.colour)) return latest_;
+        const std::uint32_t baked_bits = store.target().bakes(brush.look.mode) ? rgb_bits() : 0;
+        const std::uint32_t* index = by_hash_.find(key.hash(bit_cast<std::uint32_t>(brush.colour) & baked_bits));
+        latest_ = index && tables_[*index].serves(key, brush.colour) ? &tables_[*index]
+                                                                     : add_table(fonts, store, brush, baked_bits);
+        if (latest_) latest_->last_frame = store.frame();
+        return latest_;
+    }
+
+    /// The same for a style's fill, which is quick if it is the brush that was used last.
+    GLYPHCACHE_INLINE QuadTable* find_fill(Registry& fonts, Store& store, const StyleValues& style) {
+        if (QuadTable* table = latest(BrushKey::of(Brush::of_fill(style, {})), style.colour)) return table;
+        return find(fonts, store, Brush::of_fill(style, style.colour));
     }
 
     /// These two last until the next quad_for(). Cells that have no quad lead to one that is never filled.
@@ -122,7 +152,8 @@ public:
         if (fetched.entry != 0) {
             const PageId page = store.page_of(fetched.entry);
             const Rect texels = store.texture_rect(fetched.entry);
-            quad = {to_box(store.picture_rect(fetched.entry)),
+            const Rect rect = store.picture_rect(fetched.entry);
+            quad = {{rect.x, rect.y, rect.right(), rect.bottom()},
                     to_uv(to_box(texels), store.page(page).size),
                     2 * page + fetched.own_colours,
                     fetched.entry,
@@ -132,8 +163,8 @@ public:
         }
         const bool is_left_out = fetched.entry == 0 && fetched.outcome != Fetched::blank;
         if (is_left_out || fetched.damaged || (fetched.takes_text_colour && !table.request.baked)) return quad;
-        table.ink_top = lesser(table.ink_top, quad.box.top);
-        table.ink_bottom = greater(table.ink_bottom, quad.box.bottom);
+        table.ink_top = lesser(table.ink_top, static_cast<float>(quad.box.top));
+        table.ink_bottom = greater(table.ink_bottom, static_cast<float>(quad.box.bottom));
         if (fetched.entry != 0) {
             if (fetched.entry >= first_copies_.size()) first_copies_.resize(fetched.entry + 1);
             next_copies_[place] = std::exchange(first_copies_[fetched.entry], place);
@@ -148,7 +179,7 @@ public:
         const PageValues& page = store.page(finish / 2);
         table.finish = finish;
         table.texture = {finish / 2, page.format, page.size};
-        table.is_white = table.request.baked || finish % 2 != 0;
+        table.white_bits = finish % 2 != 0 ? rgb_bits() : table.baked_bits;
     }
 
     /// Counts the times that entries were found removed or moved.
@@ -208,24 +239,24 @@ private:
         latest_ = nullptr;
     }
 
-    GLYPHCACHE_NOINLINE QuadTable* find_other(Registry& fonts, Store& store, const Brush& brush) {
-        const BrushKey key = BrushKey::of(brush, store.target());
-        const std::uint32_t* index = by_hash_.find(key.hash());
-        latest_ = index && tables_[*index].key == key ? &tables_[*index] : add_table(fonts, store, brush, key);
-        if (latest_) latest_->last_frame = store.frame();
-        return latest_;
-    }
-
-    GLYPHCACHE_NOINLINE QuadTable* add_table(Registry& fonts, const Store& store, const Brush& brush,
-                                             const BrushKey& key) {
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE QuadTable* add_table(Registry& fonts, const Store& store, const Brush& brush,
+                                                             std::uint32_t baked_bits) {
         const Result<Request> request = brush.request(store.target());
         if (!request || !fonts.holds(brush.font) || store.page_count() == 0) return nullptr;
         if (memory() > most_memory) clear();
-        std::uint32_t* index = by_hash_.find(key.hash()); // another key's, which gives way
-        *(index ? index : &by_hash_.insert(key.hash(), 0)) = static_cast<std::uint32_t>(tables_.size());
+        const BrushKey key = BrushKey::of(brush);
+        const std::uint32_t baked_colour = bit_cast<std::uint32_t>(brush.colour) & baked_bits;
+        std::uint32_t* index = by_hash_.find(key.hash(baked_colour)); // another key's, which gives way
+        *(index ? index : &by_hash_.insert(key.hash(baked_colour), 0)) = static_cast<std::uint32_t>(tables_.size());
+
+        CharacterTable& characters = fonts.characters(brush.font);
+        const float scale = store.target().scale;
+        const std::uint32_t phases = brush.snapping.pictures();
+        const float reach = characters.reach() * brush.size + brush.look.spread + 5 * brush.look.sigma + 4 / scale;
         QuadTable& table =
-            tables_.push_back({key, *request, &fonts.characters(brush.font), pixels_per_em_unit(brush.size),
-                               LineBox::of(fonts.face(brush.font), brush.size), brush.snapping.pictures()});
+            tables_.push_back({key, baked_bits, baked_colour, *request, &characters, pixels_per_em_unit(brush.size),
+                               LineBox::of(fonts.face(brush.font), brush.size), double{scale}, double{reach},
+                               snap_offset / phases, 1 / scale, phases});
         set_finish(table, store, 0);
         widen(table, Steps::ascii * table.phases);
         return &table;

@@ -1,118 +1,80 @@
 // The kernel of warm drawing: moves a ready-made quad to its pen, and writes it in a batch's form.
 #pragma once
 
-#include "../core/simd.hpp"
 #include "quad_tables.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-inline namespace GLYPHCACHE_ISA {
+/// The kernel snaps a pen with no conversion, which would be slow and depend on the processor's rounding mode. A
+/// double from 2^20 up to 2^21 has its whole part in its upper 32 bits, and its fraction in the lower. So pens are
+/// *lifted* to the middle of that range, counting from a whole pixel near them.
+class LiftedLine {
+public:
+    /// Pens must lie within so many device pixels of the line's start.
+    static constexpr double reach = 1 << 18;
 
-/// A box or a quad's UVs in one register. The scalar twin, at the end, is what the out-of-line path does too.
-struct Edges {
-#if defined(GLYPHCACHE_SSE2)
-    static Edges of(const Box& box) { return {_mm_loadu_ps(&box.left)}; }
-    static Edges of_x(float x) { return {_mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(_mm_set_ss(x)), 0x44))}; }
-    Edges operator+(Edges other) const { return {_mm_add_ps(lanes, other.lanes)}; }
-    Edges operator*(Edges other) const { return {_mm_mul_ps(lanes, other.lanes)}; }
-    /// Whether it lies within `outer`.
-    [[nodiscard]] bool inside(Edges outer) const {
-        const __m128 signs = _mm_set_ps(-0.0F, -0.0F, 0, 0);
-        return _mm_movemask_ps(_mm_cmplt_ps(_mm_xor_ps(lanes, signs), _mm_xor_ps(outer.lanes, signs))) == 0;
-    }
-    void store(std::uint8_t* to) const { _mm_storeu_ps(reinterpret_cast<float*>(to), lanes); }
+    /// Whether a line may start here; beyond, floats no longer hold every pixel.
+    static bool may_start(double x, double baseline) { return magnitude(x) < 1 << 23 && magnitude(baseline) < 1 << 23; }
 
-    // Each corner is x, y, u, v.
-    static Edges top_left(Edges box, Edges uv) { return {_mm_movelh_ps(box.lanes, uv.lanes)}; }
-    static Edges top_right(Edges box, Edges uv) {
-        return {_mm_shuffle_ps(box.lanes, uv.lanes, _MM_SHUFFLE(1, 2, 1, 2))};
-    }
-    static Edges bottom_right(Edges box, Edges uv) { return {_mm_movehl_ps(uv.lanes, box.lanes)}; }
-    static Edges bottom_left(Edges box, Edges uv) {
-        return {_mm_shuffle_ps(box.lanes, uv.lanes, _MM_SHUFFLE(3, 0, 3, 0))};
-    }
+    /// `x` is on the device. A brush that doesn't snap keeps its pens as they are.
+    GLYPHCACHE_INLINE LiftedLine(const QuadTable& table, Snapping snapping, double x)
+        : whole_(snapping.phases != 0 ? static_cast<std::int32_t>(x) : 0),
+          start_(snapping.phases != 0 ? (x - whole_) + (middle + table.half_phase) : x) {}
 
-    __m128 lanes;
-#elif defined(GLYPHCACHE_NEON)
-    static Edges of(const Box& box) { return {vld1q_f32(&box.left)}; }
-    static Edges of_x(float x) { return {vzip1q_f32(vdupq_n_f32(x), vdupq_n_f32(0))}; }
-    Edges operator+(Edges other) const { return {vaddq_f32(lanes, other.lanes)}; }
-    Edges operator*(Edges other) const { return {vmulq_f32(lanes, other.lanes)}; }
-    [[nodiscard]] bool inside(Edges outer) const {
-        const float32x4_t signs = vcombine_f32(vdup_n_f32(1), vdup_n_f32(-1));
-        return vmaxvq_u32(vcltq_f32(vmulq_f32(lanes, signs), vmulq_f32(outer.lanes, signs))) == 0;
-    }
-    void store(std::uint8_t* to) const { vst1q_u8(to, vreinterpretq_u8_f32(lanes)); }
+    /// The pen at the line's start.
+    [[nodiscard]] double start() const { return start_; }
+    /// What turns a pen's upper word into its pixel.
+    [[nodiscard]] std::int32_t word_to_pixel() const { return whole_ - upper_word_of_middle; }
 
-    static Edges top_left(Edges box, Edges uv) {
-        return {vcombine_f32(vget_low_f32(box.lanes), vget_low_f32(uv.lanes))};
-    }
-    static Edges top_right(Edges box, Edges uv) { return mix(bottom_right(box, uv), top_left(box, uv)); }
-    static Edges bottom_right(Edges box, Edges uv) {
-        return {vcombine_f32(vget_high_f32(box.lanes), vget_high_f32(uv.lanes))};
-    }
-    static Edges bottom_left(Edges box, Edges uv) { return mix(top_left(box, uv), bottom_right(box, uv)); }
-    static Edges mix(Edges xs, Edges ys) {
-        return {vbslq_f32(vreinterpretq_u32_u64(vdupq_n_u64(0xFFFFFFFFU)), xs.lanes, ys.lanes)};
+    static std::uint32_t phase_of(double pen, std::uint64_t phases) {
+        return static_cast<std::uint32_t>((bit_cast<std::uint64_t>(pen) & 0xFFFFFFFFU) * phases >> 32);
     }
 
-    float32x4_t lanes;
-#else
-    static Edges of(const Box& box) { return {box}; }
-    static Edges of_x(float x) { return {{x, 0, x, 0}}; }
-    Edges operator+(Edges other) const { return {moved(lanes, {other.lanes.left, other.lanes.top})}; }
-    Edges operator*(Edges other) const { return {scaled(lanes, other.lanes.left)}; }
-    [[nodiscard]] bool inside(Edges outer) const {
-        return lanes.left >= outer.lanes.left && lanes.top >= outer.lanes.top && lanes.right <= outer.lanes.right &&
-               lanes.bottom <= outer.lanes.bottom;
-    }
-    void store(std::uint8_t* to) const { std::memcpy(to, &lanes, sizeof lanes); }
+private:
+    static constexpr double middle = 3 << 19;
+    static constexpr std::int32_t upper_word_of_middle = 0x41380000;
 
-    static Edges top_left(Edges box, Edges uv) {
-        return {{box.lanes.left, box.lanes.top, uv.lanes.left, uv.lanes.top}};
-    }
-    static Edges top_right(Edges box, Edges uv) {
-        return {{box.lanes.right, box.lanes.top, uv.lanes.right, uv.lanes.top}};
-    }
-    static Edges bottom_right(Edges box, Edges uv) {
-        return {{box.lanes.right, box.lanes.bottom, uv.lanes.right, uv.lanes.bottom}};
-    }
-    static Edges bottom_left(Edges box, Edges uv) {
-        return {{box.lanes.left, box.lanes.bottom, uv.lanes.left, uv.lanes.bottom}};
-    }
-
-    Box lanes;
-#endif
+    std::int32_t whole_;
+    double start_;
 };
 
-/// Writes the quads of one table, one finish and one line into room that has been reserved. Nothing takes its address,
-/// so that all of it can live in registers.
+inline namespace GLYPHCACHE_ISA {
+
+/// Writes the quads of one table and one finish into room that has been reserved. Nothing takes its address, so that
+/// all of it can live in registers.
 template <Form F> class QuadWriter {
 public:
     static constexpr auto stride = static_cast<std::size_t>(F);
 
     GLYPHCACHE_INLINE QuadWriter(const QuadTables& tables, const QuadTable& table, Store& store, Colour colour,
-                                 float to_logical, std::uint8_t* out)
-        : to_logical_(Edges::of({to_logical, to_logical, to_logical, to_logical})), cells_(tables.cells(table)),
+                                 std::uint8_t* out)
+        : to_logical_(Edges::at(table.to_logical, table.to_logical)), cells_(tables.cells(table)),
           quads_(tables.quads()), last_used_(store.last_used()), out_(out), frame_(store.frame()),
-          finish_(table.finish), colour_(bit_cast<std::uint32_t>(table.quad_colour(colour))) {}
+          finish_(table.finish), colour_(table.quad_colour(colour)) {}
 
-    GLYPHCACHE_INLINE void begin_line(float baseline) { baseline_ = Edges::of({0, baseline, 0, baseline}); }
+    GLYPHCACHE_INLINE void set_colour(const QuadTable& table, Colour colour) { colour_ = table.quad_colour(colour); }
+
+    GLYPHCACHE_INLINE void begin_line(const LiftedLine& line, double baseline) {
+        line_ = WholeEdges::at(line.word_to_pixel(), static_cast<std::int32_t>(snapped(baseline)));
+        baseline_ = static_cast<float>(baseline);
+    }
 
     [[nodiscard]] GLYPHCACHE_INLINE const ReadyQuad& quad_of(std::size_t cell) const { return quads_[cells_[cell]]; }
     /// False if the quad is unfilled, or of another finish.
     [[nodiscard]] GLYPHCACHE_INLINE bool takes(const ReadyQuad& quad) const { return quad.finish == finish_; }
 
-    /// In logical pixels.
-    [[nodiscard]] GLYPHCACHE_INLINE Edges box_of(const ReadyQuad& quad, float pen) const {
-        return (Edges::of(quad.box) + baseline_ + Edges::of_x(pen)) * to_logical_;
+    /// These two give logical pixels.
+    [[nodiscard]] GLYPHCACHE_INLINE Edges snapped_box(const ReadyQuad& quad, double pen) const {
+        return Edges::of(WholeEdges::of(quad.box) + line_ + WholeEdges::of_upper_word(pen)) * to_logical_;
+    }
+    [[nodiscard]] GLYPHCACHE_INLINE Edges unsnapped_box(const ReadyQuad& quad, double pen) const {
+        return (Edges::of(WholeEdges::of(quad.box)) + Edges::at(static_cast<float>(pen), baseline_)) * to_logical_;
     }
 
     /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
-    GLYPHCACHE_INLINE void write(const ReadyQuad& quad, Edges box) {
-        const Edges uv = Edges::of(quad.uv);
+    GLYPHCACHE_INLINE void write(const ReadyQuad& quad, Edges box, Edges uv) {
         const std::size_t bytes = quad.shows & stride;
         last_used_[quad.entry] = frame_;
         std::uint8_t* to = out_;
@@ -137,13 +99,12 @@ public:
         out_ += bytes;
     }
 
-    [[nodiscard]] GLYPHCACHE_INLINE std::size_t quads_since(const std::uint8_t* start) const {
-        return static_cast<std::size_t>(out_ - start) / stride;
-    }
+    [[nodiscard]] std::uint8_t* out() const { return out_; }
 
 private:
     Edges to_logical_;
-    Edges baseline_{};
+    WholeEdges line_{};
+    float baseline_ = 0;
     const std::uint32_t* cells_;
     const ReadyQuad* quads_;
     std::uint32_t* last_used_;

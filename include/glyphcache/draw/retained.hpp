@@ -87,6 +87,13 @@ public:
         return true;
     }
 
+    /// Whether drawing the same layout again must give other quads: all are shown, and move by over a pixel.
+    [[nodiscard]] bool surely_moves(Point origin, const DrawValues& options, float scale) const {
+        const float distance = greater(magnitude(origin.x - origin_.x), magnitude(origin.y - origin_.y)) * scale;
+        return is_whole_ && report_.quads != 0 && !clipped_ && occluders_.empty() && !options.culls() &&
+               within(distance, 1.01F, 1e6F) && within(magnitude(origin.x) + magnitude(origin.y), 0, 1e5F);
+    }
+
     [[nodiscard]] const DrawReport& report() const { return report_; }
     [[nodiscard]] std::size_t memory() const { return entries_.memory() + occluders_.memory(); }
 

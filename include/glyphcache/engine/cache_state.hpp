@@ -19,13 +19,20 @@ public:
     [[nodiscard]] Store& store() { return store_; }
 
     /// Catches up with the fonts and the store. It needs a Visit.
-    GLYPHCACHE_INLINE Easel easel(Registry& fonts) {
+    GLYPHCACHE_INLINE Easel easel(Registry& fonts, const Kernels* kernels = nullptr) {
         store_.follow(fonts);
         tables_.follow(store_);
-        return {fonts, store_, tables_, nearby_occluders_, add_effects_};
+        return {fonts, store_, tables_, nearby_occluders_, kernels, add_effects_};
     }
 
     void draw_effects_with(AddLayoutFn add) { add_effects_ = add; }
+
+    /// The table that was used last, if it serves the brush and nothing has changed since.
+    [[nodiscard]] GLYPHCACHE_INLINE const QuadTable* ready_table(const Registry& fonts, const Brush& brush) const {
+        const bool is_current = store_.has_followed(fonts) && tables_.has_followed(store_);
+        return GLYPHCACHE_LIKELY(is_current) ? tables_.latest(BrushKey::of(brush), brush.colour) : nullptr;
+    }
+    [[nodiscard]] const QuadTables& tables() const { return tables_; }
 
     void end_frame(Registry& fonts) {
         tables_.end_frame(store_);

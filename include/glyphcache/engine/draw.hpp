@@ -16,10 +16,10 @@ namespace detail {
 template <class AddFn>
 GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& to, AddFn add_quads) {
     const Visit visit(registry_of(cache));
-    GLYPHCACHE_TRY(visit);
+    if (GLYPHCACHE_UNLIKELY(!visit)) return Visit::error();
     CacheState& state = state_of(cache);
     AnyBatch& batch = GLYPHCACHE_LIKELY(to.batch) ? *to.batch : state.batch_for_sinks();
-    Result<DrawReport> report = add_quads(state.easel(registry_of(cache)), buffer_of(batch));
+    Result<DrawReport> report = add_quads(state.easel(registry_of(cache), to.kernels), buffer_of(batch));
     if (GLYPHCACHE_UNLIKELY(!to.batch)) {
         to.deliver(to, static_cast<const InstanceBatch&>(batch));
         state.finish_with(buffer_of(batch));
@@ -66,36 +66,59 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> finish_label(FontsState& fonts, co
     demand.rest = &label.at;
     do {
         // The label's style has been checked, and an unshaped line cannot fail otherwise.
-        GLYPHCACHE_TRY(scratch.lay_out(label.text, label.style, demand));
+        GLYPHCACHE_TRY(scratch.lay_out(label.view(), label.style, demand));
         GLYPHCACHE_TRY(emitter.add_layout(scratch.layout, label.origin, true));
         const Paragraph& finished = fonts.typesetter().last_paragraph();
         if (finished.is_last()) break;
-        label.table = easel.tables.find(easel.fonts, easel.store, Brush::of_fill(label.style, label.style.colour));
+        label.table = easel.tables.find_fill(easel.fonts, easel.store, label.style);
         label.at.paragraph_begin = finished.next;
         label.at.line_top += label.table->box.height() * double{label.style.line_spacing};
-    } while (!write_label(easel, out, label));
+    } while (!draw_label(easel, out, label));
     DrawReport report = emitter.report();
     report.quads = out.size() - first;
     return report;
 }
 
-GLYPHCACHE_API Result<DrawReport> draw_text(Cache& cache, const Destination& to, const RichText& text, Point origin,
-                                            const Style& style, const DrawOptions& options) {
-    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
-        const StyleValues& values = values_of(style);
-        if (is_label(text, values, values_of(options)) && is_valid_drawing(origin, values_of(options))) {
-            const Brush brush = Brush::of_fill(values, values.colour);
-            if (QuadTable* table = brush.shows() ? easel.tables.find(easel.fonts, easel.store, brush) : nullptr) {
-                Label label{text.text, origin, values, values_of(options), brush.colour, table};
+/// Takes the short cut if it can.
+struct TextAdder {
+    GLYPHCACHE_INLINE Result<DrawReport> operator()(const Easel& easel, QuadBuffer& out) const {
+        if (GLYPHCACHE_LIKELY(is_label(text, style, origin, options))) {
+            const Colour colour = faded(style.colour, style.opacity);
+            QuadTable* table =
+                GLYPHCACHE_LIKELY(colour.a != 0) ? easel.tables.find_fill(easel.fonts, easel.store, style) : nullptr;
+            if (GLYPHCACHE_LIKELY(table)) {
+                Label label{static_cast<const std::uint8_t*>(text.text.data()),
+                            text.text.size(),
+                            style,
+                            options,
+                            origin,
+                            colour,
+                            table,
+                            {0, 0, 0, 0}};
                 const std::size_t first = out.size();
                 easel.store.note_handed_out();
                 out.begin_layer();
-                if (GLYPHCACHE_LIKELY(write_label(easel, out, label))) return DrawReport{out.size() - first};
-                return finish_label(state_of(cache.fonts()), easel, out, label, first);
+                if (GLYPHCACHE_LIKELY(draw_label(easel, out, label))) return DrawReport{out.size() - first};
+                return finish_label(fonts, easel, out, label, first);
             }
         }
-        return lay_out_and_add(state_of(cache.fonts()), easel, out, text, origin, values, values_of(options));
-    });
+        return lay_out_and_add(fonts, easel, out, text, origin, style, options);
+    }
+
+    FontsState& fonts;
+    const RichText& text;
+    Point origin;
+    const StyleValues& style;
+    const DrawValues& options;
+};
+
+GLYPHCACHE_API const Kernels* indexed_kernels() { return &kernels_of<Form::indexed>; }
+GLYPHCACHE_API const Kernels* triangle_kernels() { return &kernels_of<Form::triangles>; }
+GLYPHCACHE_API const Kernels* instance_kernels() { return &kernels_of<Form::instance>; }
+
+GLYPHCACHE_API Result<DrawReport> draw_text(Cache& cache, const Destination& to, const RichText& text, Point origin,
+                                            const Style& style, const DrawOptions& options) {
+    return draw_into(cache, to, TextAdder{state_of(cache.fonts()), text, origin, values_of(style), values_of(options)});
 }
 
 GLYPHCACHE_API Result<DrawReport> draw_layout(Cache& cache, const Destination& to, const TextLayout& layout,

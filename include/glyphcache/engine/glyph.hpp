@@ -12,14 +12,25 @@ GLYPHCACHE_INLINE Brush brush_for(Font font, float size, Colour colour, const Gl
     return {font, size, options.look, &options.code, colour, {}, {}};
 }
 
-/// The quad has the table's finish.
-GLYPHCACHE_INLINE Glyph glyph_from(const QuadTable& table, const ReadyQuad& quad, CharacterId id, Colour colour,
-                                   float to_logical) {
+/// The quad has the table's finish. A blank has an empty one, on no page.
+GLYPHCACHE_INLINE Glyph glyph_from(const QuadTable& table, const ReadyQuad& quad, std::size_t id, Colour colour) {
     const Texture& texture = table.texture;
-    return {
-        {texture.page, texture.format, texture.size, scaled(quad.box, to_logical), quad.uv, table.quad_colour(colour)},
-        {quad.texel_x, quad.texel_y, static_cast<int>(quad.box.width()), static_cast<int>(quad.box.height())},
-        static_cast<float>((*table.characters)[id].advance * table.unit)};
+    const WholeBox& box = quad.box;
+    const auto shown = [&](auto value) {
+        return static_cast<decltype(value)>(static_cast<std::uint32_t>(value) & quad.shows);
+    };
+    const auto format = static_cast<PixelFormat>(shown(static_cast<unsigned>(texture.format)) |
+                                                 (~quad.shows & static_cast<unsigned>(Quad().format)));
+    Glyph glyph{{shown(texture.page),
+                 format,
+                 {shown(texture.size.width), shown(texture.size.height)},
+                 {},
+                 quad.uv,
+                 bit_cast<Colour>(table.quad_colour(colour) | ~quad.shows)},
+                {quad.texel_x, quad.texel_y, box.right - box.left, box.bottom - box.top},
+                static_cast<float>((*table.characters)[id].advance * table.unit)};
+    (Edges::of(WholeEdges::of(box)) * Edges::at(table.to_logical, table.to_logical)).store(&glyph.quad.box);
+    return glyph;
 }
 
 /// `named` is a codepoint, or with `by_id` a glyph of the font itself.
@@ -56,8 +67,7 @@ GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, st
         if (quad.shows == 0) easel.tables.refinish_blank(*table, place);
     }
     if (quad.shows != 0) QuadTables::set_finish(*table, store, quad.finish);
-    Glyph glyph = glyph_from(*table, quad, id, colour, 1 / store.target().scale);
-    if (quad.shows == 0) glyph.quad = {};
+    Glyph glyph = glyph_from(*table, quad, id, colour);
     glyph.damaged = fetched.damaged;
     return glyph;
 }
@@ -66,7 +76,28 @@ GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, st
 
 GLYPHCACHE_API_INLINE Result<Glyph> Cache::glyph(Font font, char32_t codepoint, float size, Colour colour,
                                                  const GlyphOptions& options) {
-    return detail::fetch_glyph(*this, font, codepoint, false, size, colour, values_of(options));
+    using namespace detail;
+    // A warm glyph of the brush that was used last calls nothing, and so needs no Visit.
+    const Registry& fonts = registry_of(*this);
+    const QuadTable* table = state_->ready_table(fonts, brush_for(font, size, colour, values_of(options)));
+    if (GLYPHCACHE_LIKELY(table && !fonts.busy() && codepoint <= last_codepoint)) {
+        const std::size_t id = table->characters->directory().plain(codepoint);
+        const ReadyQuad& quad =
+            state_->tables()
+                .quads()[GLYPHCACHE_LIKELY(id < table->cell_count) ? state_->tables().cells(*table)[id] : 0];
+        if (GLYPHCACHE_LIKELY(quad.finish == table->finish && id != 0)) {
+            Store& store = state_->store();
+            store.touch(quad.entry);
+            store.count_hits(quad.shows & 1U);
+            store.note_handed_out();
+            return glyph_from(*table, quad, id, colour);
+        }
+    }
+    // Copied, so that the result of the path above need not be in memory.
+    const Result<Glyph> fetched =
+        fetch_glyph(*this, font, codepoint, false, size, colour, GlyphValues(values_of(options)));
+    if (!fetched) return fetched.error();
+    return *fetched;
 }
 
 GLYPHCACHE_API Result<Glyph> Cache::glyph_by_id(Font font, GlyphId id, float size, Colour colour,

@@ -108,20 +108,25 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     const detail::Visit visit(detail::registry_of(cache));
     GLYPHCACHE_TRY(visit);
     detail::CacheState& shared = state_of(cache);
-    const detail::Easel easel = shared.easel(detail::registry_of(cache));
+    const detail::Easel easel = shared.easel(detail::registry_of(cache), detail::indexed_kernels());
     detail::BatchRecord& record = state_->record;
     if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
 
-    // The quads are made aside, to tell whether they have changed.
-    detail::QuadBuffer& fresh = buffer_of(shared.batch_for_texts());
+    // Unless the quads are sure to change, they are made aside, to tell whether they have.
+    const bool changes = ready && record.surely_moves(origin, values_of(options), easel.store.target().scale);
+    if (changes) {
+        batch_.clear();
+        revision_ = easel.fonts.next_serial();
+    }
+    detail::QuadBuffer& fresh = buffer_of(changes ? batch_ : shared.batch_for_texts());
     detail::Vector<detail::EntryId>& used = record.begin();
     Result<DrawReport> report =
         ready ? add_layout(easel, fresh, *layout_of(layout_), origin, values_of(options), &used) : ready.error();
-    if (!buffer_of(batch_).same_as(fresh.settled())) {
+    if (fresh.settled(); !changes && !buffer_of(batch_).same_as(fresh)) {
         buffer_of(batch_).assign(fresh);
         revision_ = easel.fonts.next_serial();
     }
-    shared.finish_with(fresh);
+    if (!changes) shared.finish_with(fresh);
     shared.seen(); // grown now, so that the next frame allocates nothing
     if (report) record.finish(easel, origin, values_of(options), *report);
     return report;

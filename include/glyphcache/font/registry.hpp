@@ -46,6 +46,8 @@ public:
 
     [[nodiscard]] const Allocator& allocator() const { return slots_.allocator(); }
     [[nodiscard]] std::uint64_t identity() const { return identity_; }
+    /// Whether a Visit is held.
+    [[nodiscard]] bool busy() const { return busy_; }
     /// Changes whenever a face or a character table is destroyed, or emoji change their font.
     [[nodiscard]] std::uint64_t revision() const { return revision_; }
     /// A number that has not been given before.

@@ -29,6 +29,30 @@ public:
             layout.runs[run_++].end_item = static_cast<std::uint32_t>(layout.items.size());
         return run_ != before;
     }
+    /// The same for the last item, when those from `first` on were added, one for each character, with no call of
+    /// enter().
+    void catch_up(std::size_t first) {
+        const Item* const items = layout.items.data();
+        const std::size_t last = layout.items.size() - 1;
+        for (; layout.runs[run_].text_end <= items[last].offset();
+             layout.runs[run_++].end_item = static_cast<std::uint32_t>(first)) {
+            const std::size_t text_end = layout.runs[run_].text_end;
+            const std::size_t earliest = first;
+            first =
+                lesser<std::size_t>(last, first + (text_end - lesser<std::size_t>(text_end, items[first].offset())));
+            while (first > earliest && items[first - 1].offset() >= text_end) --first;
+        }
+    }
+
+    /// Where the runs from this one on stop having its style.
+    std::size_t style_end() {
+        if (layout.styles.size() == 1) return StyleRun::open;
+        last_in_style_ = greater(last_in_style_, run_);
+        while (last_in_style_ + 1 < layout.runs.size() && layout.runs[last_in_style_ + 1].style == run().style)
+            ++last_in_style_;
+        return layout.runs[last_in_style_].text_end;
+    }
+
     [[nodiscard]] const StyleRun& run() const { return layout.runs[run_]; }
     [[nodiscard]] const ResolvedStyle& style() const { return layout.styles[run().style]; }
     [[nodiscard]] const ResolvedStyle& base() const { return layout.styles[0]; }
@@ -89,6 +113,7 @@ private:
     }
 
     std::size_t run_ = 0;
+    std::size_t last_in_style_ = 0;
 };
 
 /// Places glyphs through the user's shapers. Fonts::add_shaper makes the one object, so that a program with no shaper

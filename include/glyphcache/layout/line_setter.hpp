@@ -53,6 +53,12 @@ public:
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
     void skip_line() { stack(work_.base().box); }
 
+    /// For an unwrapped line in the text's own style, when only the metrics are wanted.
+    void count_line(double width) {
+        widest_ = greater(widest_, width);
+        stack(work_.base().box);
+    }
+
     /// Whether the style allows no more lines.
     [[nodiscard]] bool is_full() const {
         return style_.max_lines != 0 && count_ == static_cast<std::size_t>(style_.max_lines);

@@ -31,26 +31,14 @@ struct ItemWriter {
     double letter_spacing;
 };
 
-/// A visitor of walk_plain that only adds the steps up.
-struct StepAdder {
-    template <bool> GLYPHCACHE_INLINE bool put(std::size_t, std::size_t, Em step, const std::uint8_t*) {
-        sum += step;
-        return true;
-    }
-
-    std::int64_t sum = 0;
-};
-
 /// The tight loop takes plain characters. Any other cluster is placed out of line, and the loop goes on after it.
 class Placer {
 public:
     explicit Placer(const Allocator& allocator) : codepoints_(allocator), offsets_(allocator), glyphs_(allocator) {}
 
-    /// `offset` is the start of a cluster in the composition's paragraph. With `only_width`, the items of plain
-    /// characters may be left out, but for the last of each stretch.
-    void begin(const Composition& work, std::size_t offset, bool only_width) {
+    /// `offset` is the start of a cluster in the composition's paragraph.
+    void begin(const Composition& work, std::size_t offset) {
         at_ = offset;
-        only_width_ = only_width;
         previous_ = no_character;
         kerner_.begin_paragraph(work.paragraph.begin);
     }
@@ -63,11 +51,13 @@ public:
             if (const std::uint32_t style = work.run().style;
                 work.enter(at_) && work.run().style != style && work.after_glyph)
                 previous_ = not_plain;
-            const std::size_t stop = lesser<std::size_t>(limit, work.run().text_end);
+            const std::size_t stop = lesser(limit, work.style_end());
             const bool settled = previous_ == not_plain || place_plain(work, stop);
             if (ends_at(work.text, at_, work.paragraph)) return true;
             if (at_ >= limit) return false;
-            if (at_ < stop && !(settled && learn(work))) place_cluster(work);
+            if (at_ == stop || (settled && learn(work))) continue;
+            work.enter(at_);
+            place_cluster(work);
         }
     }
 
@@ -80,9 +70,6 @@ private:
     /// Runs the tight loop. False if it gave its last character back, because the next one joins that cluster.
     bool place_plain(Composition& work, std::size_t stop) {
         const ResolvedStyle& style = work.style();
-        if (only_width_ && work.text.unit_bytes() == 1 && style.spacing.letter_spacing == 0 &&
-            !style.spacing.adjusts() && skim(work, stop))
-            return true;
         Vector<Item>& items = work.layout.items;
         CharacterTable& table = *style.characters;
         const Spacing& spacing = style.spacing;
@@ -103,6 +90,7 @@ private:
         at_ = reached;
         if (items.size() == first) return false;
         if (spacing.adjusts()) adjust(work, first);
+        work.catch_up(first);
         finish_stretch(work);
         return !joined;
     }
@@ -121,25 +109,6 @@ private:
                                                    text + stop * sizeof(Unit), previous, writer);
         items.resize_unwritten(static_cast<std::size_t>(writer.next - items.data()));
         return static_cast<std::size_t>(end - text) / sizeof(Unit);
-    }
-
-    /// The same loop for measuring, with one item for the whole stretch. False, with nothing done, if that won't do.
-    bool skim(Composition& work, std::size_t stop) {
-        CharacterTable& table = *work.style().characters;
-        const auto* text = static_cast<const std::uint8_t*>(work.text.data());
-        const Steps::Known steps = table.steps().known();
-        StepAdder adder;
-        std::size_t last = previous_;
-        const auto reached = static_cast<std::size_t>(
-            walk_plain<std::uint8_t>(table.directory(), steps, text + at_, text + stop, last, adder) - text);
-        if (reached == at_) return true;
-        if (is_joined(work, table[last], reached)) return false;
-        Vector<Item>& items = work.layout.items;
-        items.push_back({{}, static_cast<CharacterId>(last), 0, table[last].advance})
-            .set_x(work.pen + static_cast<double>(adder.sum - table[previous_].advance) * work.style().spacing.unit);
-        at_ = reached;
-        finish_stretch(work);
-        return true;
     }
 
     void finish_stretch(Composition& work) {
@@ -218,8 +187,7 @@ private:
     Kerner kerner_;
     std::size_t at_ = 0;
     std::size_t previous_ = no_character; // the plain character that ends at at_, or not_plain
-    bool only_width_ = false;
-    Vector<char32_t> codepoints_; // these three are of one cluster
+    Vector<char32_t> codepoints_;         // these three are of one cluster
     Vector<std::uint32_t> offsets_;
     Vector<ClusterGlyph> glyphs_;
 };

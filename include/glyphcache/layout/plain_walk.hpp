@@ -32,19 +32,26 @@ GLYPHCACHE_INLINE PlainCharacter plain_at(CharacterTable::Directory directory, c
         const Decoded pair = decode_utf16(static_cast<char32_t>(first), static_cast<char32_t>(load_unit<Unit>(at + 2)));
         return {pair.length == 2 ? directory.plain(pair.codepoint) : 0, 4};
     } else {
+        if (GLYPHCACHE_LIKELY(end - at > 3)) {
+            // Three bytes, as in Chinese and Japanese, are tested and decoded as one word.
+            const std::uint32_t word =
+                at[0] | std::uint32_t{at[1]} << 8 | std::uint32_t{at[2]} << 16 | std::uint32_t{at[3]} << 24;
+            const std::uint32_t block = (word << 4 & 0xF0) | (word >> 10 & 0x0F);
+            if (GLYPHCACHE_LIKELY((word & 0xC0C0F0) == 0x8080E0 && block >= 8))
+                return {directory.plain(block, (word >> 2 & 0xC0) + (word >> 16 & 0x3F)), 3};
+        }
         if (first < 0xE0) {
             if (first < 0x80) return {directory.plain(0, first), 1};
             if (first < 0xC2 || end - at < 2 || (at[1] & 0xC0) != 0x80) return {0, 0};
             return {directory.plain(first >> 2 & 7, (first << 6 & 0xC0) | (at[1] & 0x3FU)), 2};
         }
-        if (end - at < 3) return {0, 0};
-        const std::size_t second = at[1] ^ 0x80U;
-        const std::size_t third = at[2] ^ 0x80U;
-        if (GLYPHCACHE_UNLIKELY((second | third) > 0x3F)) return {0, 0};
-        const std::size_t three = (first - 0xE0) << 12 | second << 6 | third;
-        if (GLYPHCACHE_LIKELY(three - 0x800 < 0xF800)) return {directory.plain(three), 3};
-        if (first < 0xF0 || end - at < 4 || (at[3] & 0xC0) != 0x80) return {0, 0};
-        const std::size_t four = (three - 0x10000) << 6 | (at[3] & 0x3FU);
+        if (first < 0xF0) {
+            if (end - at != 3 || (at[1] & 0xC0) != 0x80 || (at[2] & 0xC0) != 0x80 || (first == 0xE0 && at[1] < 0xA0))
+                return {0, 0};
+            return {directory.plain((first & 0x0F) << 12 | (at[1] & 0x3FU) << 6 | (at[2] & 0x3FU)), 3};
+        }
+        if (end - at < 4 || ((at[1] ^ 0x80U) | (at[2] ^ 0x80U) | (at[3] ^ 0x80U)) > 0x3F) return {0, 0};
+        const std::size_t four = (first - 0xF0) << 18 | (at[1] & 0x3FU) << 12 | (at[2] & 0x3FU) << 6 | (at[3] & 0x3FU);
         return {four - 0x10000 < 0x100000 ? directory.plain(four) : 0, 4};
     }
 }

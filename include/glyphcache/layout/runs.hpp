@@ -15,7 +15,8 @@ inline Result<void> validate_text(const RichText& rich) {
     return {};
 }
 
-GLYPHCACHE_NOINLINE inline Result<void> validate_spans(const Registry& fonts, const RichText& rich,
+/// Returns whether they all differ from `base` in colour alone.
+GLYPHCACHE_NOINLINE inline Result<bool> validate_spans(const Registry& fonts, const RichText& rich,
                                                        const StyleValues& base) {
     std::size_t reached = 0;
     const StyleValues* valid = &base;
@@ -30,7 +31,7 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_spans(const Registry& fonts, co
         GLYPHCACHE_TRY(validate_style(fonts, style));
         valid = &style;
     }
-    return {};
+    return valid == &base;
 }
 
 /// The index of a valid style among the layout's. Texts mostly go back and forth between a few, so only the first and
@@ -49,18 +50,21 @@ inline std::uint32_t resolve_span_style(Registry& fonts, const StyleValues& styl
     return static_cast<std::uint32_t>(count);
 }
 
-GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> spans, Colour base_colour,
+GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> spans, bool only_colours,
                                               Layout& layout) {
     const auto narrow = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
+    layout.runs.reserve(2 * spans.size() + 1);
+    StyleRun* next = layout.runs.data();
+    const Colour base_colour = layout.styles[0].values.colour;
     std::size_t reached = 0;
     for (std::size_t index = 0; index < spans.size(); ++index) {
         const Span& span = spans[index];
         if (span.begin != std::exchange(reached, span.end))
-            layout.runs.push_back({narrow(span.begin), StyleRun::open, 0, 0, base_colour});
-        layout.runs.push_back({narrow(span.end), StyleRun::open,
-                               resolve_span_style(fonts, values_of(span.style), layout), narrow(index + 1),
-                               span.style.colour()});
+            *next++ = {narrow(span.begin), StyleRun::open, 0, 0, base_colour};
+        const std::uint32_t style = only_colours ? 0 : resolve_span_style(fonts, values_of(span.style), layout);
+        *next++ = {narrow(span.end), StyleRun::open, style, narrow(index + 1), span.style.colour()};
     }
+    layout.runs.set_size(static_cast<std::size_t>(next - layout.runs.data()));
 }
 
 /// Empties the layout, and gives it its styles and runs. Bad input leaves it as it was.
@@ -70,7 +74,8 @@ inline Result<void> begin_layout(Registry& fonts, const RichText& rich, const St
     const bool same_style = layout.fonts_identity == fonts.identity() && layout.fonts_revision == fonts.revision() &&
                             same_but_colour(style, layout.styles[0].values);
     if (!same_style) GLYPHCACHE_TRY(validate_style(fonts, style));
-    if (!rich.spans.empty()) GLYPHCACHE_TRY(validate_spans(fonts, rich, style));
+    const Result<bool> only_colours = rich.spans.empty() ? true : validate_spans(fonts, rich, style);
+    GLYPHCACHE_TRY(only_colours);
 
     layout.styles.truncate(same_style ? 1 : 0);
     if (!same_style) layout.styles.push_back(ResolvedStyle(fonts, style));
@@ -88,7 +93,7 @@ inline Result<void> begin_layout(Registry& fonts, const RichText& rich, const St
     layout.levels.clear();
     layout.lines.clear();
     layout.runs.clear();
-    if (!rich.spans.empty()) add_span_runs(fonts, rich.spans, style.colour, layout);
+    if (!rich.spans.empty()) add_span_runs(fonts, rich.spans, *only_colours, layout);
     layout.runs.push_back({StyleRun::open, StyleRun::open, 0, 0, style.colour});
     return {};
 }

@@ -108,9 +108,9 @@ inline bool same_but_colour(const StyleValues& a, const StyleValues& b) {
         std::memcpy(&bits, reinterpret_cast<const char*>(&style) + at, sizeof bits);
         return bits;
     };
-    std::uint64_t differences = bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity);
-    for (std::size_t at = offsetof(StyleValues, font); at < StyleValues::compared_bytes; at += 8)
-        differences |= word(a, at) ^ word(b, at);
+    std::uint64_t differences =
+        (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) | (word(a, 8) ^ word(b, 8));
+    for (std::size_t at = 16; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
     return differences == 0;
 }
 

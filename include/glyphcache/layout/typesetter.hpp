@@ -9,6 +9,16 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// A visitor of walk_plain that only adds the steps up.
+struct StepAdder {
+    template <bool> GLYPHCACHE_INLINE bool put(std::size_t, std::size_t, Em step, const std::uint8_t*) {
+        sum += step;
+        return true;
+    }
+
+    std::int64_t sum = 0;
+};
+
 /// How much of a layout the caller needs. By default, all of it.
 struct Demand {
     /// The layout is left with its metrics alone.
@@ -91,6 +101,9 @@ private:
     /// Code units that are placed at a time, so that text past the last line costs next to nothing.
     static constexpr std::size_t stretch = 512;
     static constexpr std::size_t long_text = 4096;
+    static constexpr std::uint32_t options_that_need_items =
+        bits_of(Option::wrap, Option::max_lines, Option::kerning, Option::letter_spacing, Option::equal_digits,
+                Option::advance_grid);
 
     /// Lines whose tops lie outside it, and pens past its right, show nothing.
     struct Window {
@@ -122,14 +135,15 @@ private:
     GLYPHCACHE_INLINE void set_paragraph(Composition& work, LineSetter& lines, const Demand& demand,
                                          const Window& window) {
         const StyleValues& style = work.base().values;
-        const bool only_width =
-            demand.only_metrics && style.wrap == 0 && style.max_lines == 0 && work.layout.runs.size() == 1;
-        if (only_width) {
+        if (demand.only_metrics && work.layout.runs.size() == 1) {
             work.layout.items.clear();
             work.layout.nudges.clear();
+            if (work.text.unit_bytes() == 1 && (style.unusual & options_that_need_items) == 0 &&
+                add_up_plain_lines(work, lines))
+                return;
         }
         lines.begin_paragraph();
-        placer_.begin(work, demand.rest ? demand.rest->offset : work.paragraph.begin, only_width);
+        placer_.begin(work, demand.rest ? demand.rest->offset : work.paragraph.begin);
         if (demand.rest) work.pen = demand.rest->pen;
         for (bool ended = false; !ended && !lines.is_full() && (style.wrap == 0 || lines.top() <= window.bottom);) {
             ended = placer_.place(work, stretch);
@@ -138,6 +152,29 @@ private:
                 ended = true;
             }
             lines.set_lines(ended);
+        }
+    }
+
+    /// The width of a line of plain characters is the sum of its steps. True at the text's end; otherwise the
+    /// composition is left at the first paragraph that is not all plain.
+    GLYPHCACHE_NOINLINE static bool add_up_plain_lines(Composition& work, LineSetter& lines) {
+        CharacterTable& table = *work.base().characters;
+        const Steps::Known steps = table.steps().known();
+        const auto* const text = static_cast<const std::uint8_t*>(work.text.data());
+        const std::uint8_t* const end = text + work.text.size();
+        for (const std::uint8_t* at = text + work.paragraph.begin;;
+             work.paragraph.begin = static_cast<std::size_t>(at - text)) {
+            StepAdder adder;
+            std::size_t last = no_character;
+            at = walk_plain<std::uint8_t>(table.directory(), steps, at, end, last, adder);
+            const std::size_t line_end = at == end                                      ? 0
+                                         : *at == '\n'                                  ? 1
+                                         : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2
+                                                                                        : 0;
+            if (at != end && line_end == 0) return false;
+            lines.count_line(static_cast<double>(adder.sum + table[last].advance) * work.base().spacing.unit);
+            if (line_end == 0) return ends_at(work.text, work.text.size(), work.paragraph);
+            at += line_end;
         }
     }
 

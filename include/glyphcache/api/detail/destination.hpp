@@ -7,14 +7,37 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// The loops that write each form of quad.
+struct Kernels;
+const Kernels* indexed_kernels();
+const Kernels* triangle_kernels();
+const Kernels* instance_kernels();
+
+template <class BatchType> const Kernels* kernels_for(const BatchType& batch) {
+    if constexpr (std::is_base_of_v<Batch, BatchType>) {
+        return indexed_kernels();
+    } else if constexpr (std::is_base_of_v<TriangleBatch, BatchType>) {
+        return triangle_kernels();
+    } else if constexpr (std::is_base_of_v<InstanceBatch, BatchType>) {
+        return instance_kernels();
+    } else {
+        const Form form = buffer_of(batch).form();
+        return form == Form::indexed    ? indexed_kernels()
+               : form == Form::instance ? instance_kernels()
+                                        : triangle_kernels();
+    }
+}
+
 /// Where quads go: straight into a batch, or to a callable that is given them afterwards, from a batch of ours.
 struct Destination {
     AnyBatch* batch = nullptr;
+    const Kernels* kernels = nullptr;
     void (*deliver)(const Destination&, const InstanceBatch&) = nullptr;
 };
 
 template <class Sink> struct CallableDestination : Destination {
     explicit CallableDestination(Sink& callable) : sink(callable) {
+        kernels = instance_kernels();
         deliver = [](const Destination& self, const InstanceBatch& quads) {
             Sink& to = static_cast<const CallableDestination&>(self).sink;
             const QuadBuffer& buffer = buffer_of(quads).settled();
@@ -29,7 +52,7 @@ template <class Sink> struct CallableDestination : Destination {
 
 template <class Sink> auto destination_of(Sink& sink) {
     if constexpr (std::is_base_of_v<AnyBatch, Sink>)
-        return Destination{&sink};
+        return Destination{&sink, kernels_for(sink)};
     else
         return CallableDestination<Sink>(sink);
 }
