@@ -19,7 +19,7 @@ struct Position {
     bool done = false;
 };
 
-inline constexpr Position text_end{0, 0, Position::glyph, true};
+inline constexpr Position all_drawn{0, 0, Position::glyph, true};
 
 struct DrawValues {
     static constexpr std::size_t everything = ~std::size_t{0};
@@ -77,7 +77,7 @@ struct DrawReport {
     std::size_t too_large = 0; ///< those of the dropped that no page could ever hold
     std::size_t deferred = 0;  ///< past a budget, or waiting for a paint job
     std::size_t damaged = 0;   ///< drawn as the missing glyph, for the reason in Fonts::last_damage
-    Cursor cursor{detail::text_end};
+    Cursor cursor{detail::all_drawn};
     bool full_of_colours = false; ///< glyphs were dropped for baked colours of others: ColourMode::tinted would help
     /// From prewarming alone: the pictures of its set that were evicted during this call or since the one before.
     /// If it isn't 0, the set may no longer be all cached, however complete() each call was.

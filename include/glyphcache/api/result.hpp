@@ -72,6 +72,7 @@ template <class T> class [[nodiscard]] Result {
 public:
     Result(const T& value) : value_(value), ok_(true) {}
     Result(T&& value) : value_(std::move(value)), ok_(true) {}
+    explicit Result(std::in_place_t) : value_(), ok_(true) {}
     Result(const Error& error) : ok_(false) { detail::copy_error(&error_, error); }
     Result(const Result& other) : ok_(other.ok_) { take(other); }
     Result(Result&& other) noexcept : ok_(other.ok_) { take(std::move(other)); }

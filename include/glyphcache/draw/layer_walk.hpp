@@ -55,7 +55,7 @@ public:
                 }
             }
         }
-        return text_end;
+        return all_drawn;
     }
 
 private:

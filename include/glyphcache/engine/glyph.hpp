@@ -12,24 +12,18 @@ GLYPHCACHE_INLINE Brush brush_for(Font font, float size, Colour colour, const Gl
     return {font, size, options.look, &options.code, colour, {}, {}};
 }
 
-/// The quad has the table's finish. A blank has an empty one, on no page.
-GLYPHCACHE_INLINE Glyph glyph_from(const QuadTable& table, const ReadyQuad& quad, std::size_t id, Colour colour) {
-    const Texture& texture = table.texture;
-    const WholeBox& box = quad.box;
-    const auto shown = [&](auto value) {
-        return static_cast<decltype(value)>(static_cast<std::uint32_t>(value) & quad.shows);
-    };
-    const auto format = static_cast<PixelFormat>(shown(static_cast<unsigned>(texture.format)) |
-                                                 (~quad.shows & static_cast<unsigned>(Quad().format)));
-    Glyph glyph{{shown(texture.page),
-                 format,
-                 {shown(texture.size.width), shown(texture.size.height)},
-                 {},
-                 quad.uv,
-                 bit_cast<Colour>(table.quad_colour(colour) | ~quad.shows)},
-                {quad.texel_x, quad.texel_y, box.right - box.left, box.bottom - box.top},
-                static_cast<float>((*table.characters)[id].advance * table.unit)};
-    (Edges::of(WholeEdges::of(box)) * Edges::at(table.to_logical, table.to_logical)).store(&glyph.quad.box);
+/// The quad has the table's finish. The result is written in place and with no branch, a blank's being an empty Glyph.
+GLYPHCACHE_INLINE Result<Glyph> glyph_from(const QuadTable& table, const ReadyQuad& quad, std::size_t id,
+                                           Colour colour) {
+    static_assert(offsetof(Quad, box) == sizeof(Texture));
+    static constexpr Texture none;
+    Result<Glyph> glyph{std::in_place};
+    std::memcpy(static_cast<void*>(&glyph->quad), quad.shows != 0 ? &table.texture : &none, sizeof(Texture));
+    (Edges::of(WholeEdges::of(quad.box)) * Edges::at(table.to_logical, table.to_logical)).store(&glyph->quad.box);
+    glyph->quad.uv = quad.uv;
+    glyph->quad.colour = bit_cast<Colour>(table.quad_colour(colour) | ~quad.shows);
+    glyph->rect = {quad.texel_x, quad.texel_y, quad.box.right - quad.box.left, quad.box.bottom - quad.box.top};
+    glyph->advance = static_cast<float>((*table.characters)[id].advance * table.unit);
     return glyph;
 }
 
@@ -67,8 +61,8 @@ GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, st
         if (quad.shows == 0) easel.tables.refinish_blank(*table, place);
     }
     if (quad.shows != 0) QuadTables::set_finish(*table, store, quad.finish);
-    Glyph glyph = glyph_from(*table, quad, id, colour);
-    glyph.damaged = fetched.damaged;
+    Result<Glyph> glyph = glyph_from(*table, quad, id, colour);
+    glyph->damaged = fetched.damaged;
     return glyph;
 }
 
@@ -93,11 +87,7 @@ GLYPHCACHE_API_INLINE Result<Glyph> Cache::glyph(Font font, char32_t codepoint, 
             return glyph_from(*table, quad, id, colour);
         }
     }
-    // Copied, so that the result of the path above need not be in memory.
-    const Result<Glyph> fetched =
-        fetch_glyph(*this, font, codepoint, false, size, colour, GlyphValues(values_of(options)));
-    if (!fetched) return fetched.error();
-    return *fetched;
+    return fetch_glyph(*this, font, codepoint, false, size, colour, GlyphValues(values_of(options)));
 }
 
 GLYPHCACHE_API Result<Glyph> Cache::glyph_by_id(Font font, GlyphId id, float size, Colour colour,
