@@ -10,8 +10,9 @@ namespace detail {
 
 /// For an opacity from 0 to 1.
 inline Colour faded(Colour colour, float opacity) {
-    if (GLYPHCACHE_LIKELY(opacity == 1)) return colour;
-    return colour.with_alpha(static_cast<std::uint8_t>(static_cast<float>(colour.a) * opacity + 0.5F));
+    if (GLYPHCACHE_UNLIKELY(bit_cast<std::uint32_t>(opacity) != bit_cast<std::uint32_t>(1.0F)))
+        colour.a = static_cast<std::uint8_t>(round_to_int(static_cast<float>(colour.a) * opacity));
+    return colour;
 }
 
 /// A pen on the device, and which of the brush's pictures of a glyph belongs there.

@@ -41,6 +41,11 @@ GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, 
 
 /// One text on its way through the short cut.
 struct Label {
+    GLYPHCACHE_INLINE Label(TextView utf8, const StyleValues& its_style, const DrawValues& its_options,
+                            Point its_origin, Colour faded_colour, QuadTable* its_table)
+        : text(static_cast<const std::uint8_t*>(utf8.data())), size(utf8.size()), style(its_style),
+          options(its_options), origin(its_origin), colour(faded_colour), table(its_table) {}
+
     const std::uint8_t* text;
     std::size_t size;
     const StyleValues& style;
@@ -112,8 +117,11 @@ template <Form F, Care C> struct LabelWriter {
         if constexpr (C == Care::all) {
             if (spacing) {
                 const Character* characters = &(*table.characters)[0];
-                drawn = next = pen + spacing->distance(previous, characters[previous].advance, id, step) * table.scale;
-                if (spacing->is_fixed_digit(id))
+                const Em left = characters[previous].advance;
+                drawn = next = pen + (GLYPHCACHE_UNLIKELY(spacing->grid > 0)
+                                          ? spacing->distance(previous, left, id, step) * table.scale
+                                          : spacing->step(previous, left, id, step) * unit + letter_spacing);
+                if (characters[id].advance != spacing->digit_width && spacing->is_fixed_digit(id))
                     drawn += double{spacing->digit_shift(characters[id].advance)} * table.scale;
             }
             if (phases > 1) cell = id * phases + LiftedLine::phase_of(drawn, phases);

@@ -12,19 +12,26 @@ inline namespace v0 {
 
 namespace detail {
 
-/// Runs `add_quads(easel, buffer)` under a Visit. A callable gets its quads afterwards, from a batch of ours.
+using AddQuads = Callback<Result<DrawReport>(const Easel&, QuadBuffer&)>;
+
+/// A callable gets its quads afterwards, from a batch of ours.
+GLYPHCACHE_NOINLINE inline Result<DrawReport> draw_for_callable(Cache& cache, const Destination& to,
+                                                                AddQuads add_quads) {
+    CacheState& state = state_of(cache);
+    InstanceBatch& batch = state.batch_for_sinks();
+    Result<DrawReport> report = add_quads(state.easel(registry_of(cache), to.kernels), buffer_of(batch));
+    to.deliver(to, batch);
+    state.finish_with(buffer_of(batch));
+    return report;
+}
+
+/// Runs `add_quads(easel, buffer)` under a Visit.
 template <class AddFn>
 GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& to, AddFn add_quads) {
     const Visit visit(registry_of(cache));
     if (GLYPHCACHE_UNLIKELY(!visit)) return Visit::error();
-    CacheState& state = state_of(cache);
-    AnyBatch& batch = GLYPHCACHE_LIKELY(to.batch) ? *to.batch : state.batch_for_sinks();
-    Result<DrawReport> report = add_quads(state.easel(registry_of(cache), to.kernels), buffer_of(batch));
-    if (GLYPHCACHE_UNLIKELY(!to.batch)) {
-        to.deliver(to, static_cast<const InstanceBatch&>(batch));
-        state.finish_with(buffer_of(batch));
-    }
-    return report;
+    if (GLYPHCACHE_UNLIKELY(!to.batch)) return draw_for_callable(cache, to, AddFn(add_quads));
+    return add_quads(state_of(cache).easel(registry_of(cache), to.kernels), buffer_of(*to.batch));
 }
 
 inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const Layout& layout, Point origin,
@@ -79,6 +86,13 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> finish_label(FontsState& fonts, co
     return report;
 }
 
+/// Written in place, since copying what was just stored in small pieces stalls the processor.
+GLYPHCACHE_INLINE Result<DrawReport> report_of(std::size_t quads) {
+    Result<DrawReport> report{std::in_place};
+    report->quads = quads;
+    return report;
+}
+
 /// Takes the short cut if it can.
 struct TextAdder {
     GLYPHCACHE_INLINE Result<DrawReport> operator()(const Easel& easel, QuadBuffer& out) const {
@@ -87,18 +101,11 @@ struct TextAdder {
             QuadTable* table =
                 GLYPHCACHE_LIKELY(colour.a != 0) ? easel.tables.find_fill(easel.fonts, easel.store, style) : nullptr;
             if (GLYPHCACHE_LIKELY(table)) {
-                Label label{static_cast<const std::uint8_t*>(text.text.data()),
-                            text.text.size(),
-                            style,
-                            options,
-                            origin,
-                            colour,
-                            table,
-                            {0, 0, 0, 0}};
+                Label label(text.text, style, options, origin, colour, table);
                 const std::size_t first = out.size();
                 easel.store.note_handed_out();
                 out.begin_layer();
-                if (GLYPHCACHE_LIKELY(draw_label(easel, out, label))) return DrawReport{out.size() - first};
+                if (GLYPHCACHE_LIKELY(draw_label(easel, out, label))) return report_of(out.size() - first);
                 return finish_label(fonts, easel, out, label, first);
             }
         }

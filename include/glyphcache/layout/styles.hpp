@@ -62,12 +62,16 @@ struct Spacing {
     /// Whether the font's own steps need more than scaling and letter spacing; see distance().
     [[nodiscard]] bool adjusts() const { return grid > 0 || equal_digits || !kerning; }
 
-    /// From the pen of one plain character to that of the next, given the font's own step between them.
+    /// From the pen of one plain character to that of the next, given the font's own step between them, but for the
+    /// grid and the letter spacing.
+    [[nodiscard]] GLYPHCACHE_INLINE Em step(std::size_t left, Em left_advance, std::size_t right, Em own) const {
+        return is_fixed_digit(left) ? digit_width : kerning && !is_fixed_digit(right) ? own : left_advance;
+    }
+    /// The same in pixels, and with those. The advance and the kerning are each rounded to the grid.
     [[nodiscard]] GLYPHCACHE_INLINE double distance(std::size_t left, Em left_advance, std::size_t right,
-                                                    Em step) const {
-        if (is_fixed_digit(left)) return pixels(digit_width) + letter_spacing;
-        const bool kerns = kerning && !is_fixed_digit(right);
-        return pixels(left_advance) + (letter_spacing + (kerns ? pixels(step - left_advance) : 0));
+                                                    Em own) const {
+        const Em advance = is_fixed_digit(left) ? digit_width : left_advance;
+        return pixels(advance) + (letter_spacing + pixels(step(left, left_advance, right, own) - advance));
     }
 };
 

@@ -32,10 +32,10 @@ struct Demand {
 
     /// Lays out only the rest of one unwrapped paragraph, whose start the caller has dealt with.
     struct Rest {
-        std::size_t paragraph_begin;
-        std::size_t offset;
-        double pen;
-        double line_top;
+        std::size_t paragraph_begin = 0;
+        std::size_t offset = 0;
+        double pen = 0;
+        double line_top = 0;
     };
     const Rest* rest = nullptr;
 };
