@@ -24,6 +24,7 @@
 #include "engine/file.hpp"
 #include "engine/fonts.hpp"
 #include "engine/glyph.hpp"
+#include "engine/instances.hpp"
 #include "engine/line_features.hpp"
 #include "engine/picture_fonts.hpp"
 #include "engine/prewarm.hpp"

@@ -46,6 +46,10 @@ public:
     template <class Temporary, class = std::enable_if_t<!std::is_trivially_destructible_v<Temporary>>>
     Result<Font> load_borrowed(std::string_view, Temporary&&, const FontOptions& = {}) = delete;
 
+    /// Another instance of a loaded variable font, from any loader, by the options' `instance` and `axis`. Axes that
+    /// they leave alone stay where `font` has them. It shares the font's bytes, may outlive it, and has no fallbacks.
+    Result<Font> load_instance(std::string_view name, Font font, const FontOptions& options);
+
     /// Takes any kind of font, such as one of your own: `add("name", make_owned<MySource>(fonts.allocator()))`.
     Result<Font> add(std::string_view name, Owned<Source> source);
 
@@ -66,6 +70,12 @@ public:
 
     /// Names, glyph count, and metrics in font units. The names last until the font is replaced or unloaded.
     Result<FontInfo> info(Font font) const;
+
+    /// Calls `found(std::string_view name, View<const Variation> values)` for each instance that a variable font names,
+    /// and returns how many there are. The arguments live only during the call.
+    template <class FoundFn> Result<std::size_t> list_instances(Font font, FoundFn&& found) {
+        return find_instances(font, [&](std::string_view name, View<const Variation> values) { found(name, values); });
+    }
 
     /// In logical pixels.
     Result<FontMetrics> metrics(Font font, float size) const;
@@ -94,6 +104,7 @@ private:
     friend const detail::FontsState& state_of(const Fonts& fonts) { return *fonts.state_; }
 
     Result<std::size_t> find_missing(Font font, TextView text, detail::Callback<void(char32_t, std::size_t)> found);
+    Result<std::size_t> find_instances(Font font, detail::Callback<void(std::string_view, View<const Variation>)> found);
 
     Owned<detail::FontsState> state_;
 };

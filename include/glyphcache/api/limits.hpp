@@ -55,10 +55,15 @@ inline constexpr int frames_in_flight = 64;
 inline constexpr int prewarm_sets = 31;
 inline constexpr int row_alignment = 4096;
 
-// Kerning tables. What lies past one of these is not read, and kerns nothing.
+// Kerning, and again the placing of marks. What lies past one of these is not read, and moves nothing.
 inline constexpr std::size_t kerning_scripts = 1024;
 inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
 inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
+
+// Variable fonts.
+inline constexpr std::size_t font_axes = 64;
+inline constexpr std::size_t named_instances = 1024;   ///< later ones are not read
+inline constexpr std::size_t variation_regions = 2048; ///< for one advance, kerning or metric; past it, that stays put
 
 // Fonts that are pictures.
 inline constexpr std::size_t bmfont_bytes = std::size_t{64} << 20; ///< the .fnt file

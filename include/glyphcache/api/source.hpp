@@ -28,6 +28,15 @@ struct FontMetrics {
     [[nodiscard]] float line_height() const { return ascent + descent + line_gap; }
 };
 
+/// One axis of a variable font, in the font's own units, such as 100 to 900 for "wght".
+struct VariationAxis {
+    Tag tag = 0;
+    float lowest = 0;
+    float default_value = 0;
+    float highest = 0;
+    float value = 0; ///< where this instance stands
+};
+
 /// What a Source says about itself, once, when it is added.
 struct FontInfo {
     float units_per_em = 0;
@@ -40,12 +49,38 @@ struct FontInfo {
     bool depends_on_size = false; ///< artwork differs by size, through hinting or several bitmap strikes
     bool is_tile_sheet = false;   ///< glyph n + 1 is tile n, a picture that fills a cell of a grid
     bool has_kerning = false;     ///< Source::kerning is worth asking
+    float weight = 400;           ///< as in CSS: 400 is regular, and 700 bold
+    bool italic = false;          ///< or oblique
+    View<const VariationAxis> axes = {}; ///< of a variable font; valid as long as the source
 };
 
 /// One axis of a variable font, and where a source stands on it.
 struct Variation {
     Tag axis = 0;
     float value = 0;
+};
+
+class Source;
+
+namespace detail {
+/// Source::vary for the core's own sources.
+Result<Owned<Source>> vary_truetype(Source& source, View<const Variation> values);
+} // namespace detail
+
+/// What Source::vary is asked for. It borrows the values. Only a program that makes one compiles the code that varies
+/// TrueType fonts.
+class AxisValues {
+public:
+    explicit AxisValues(View<const Variation> values) : values_(values), code_(detail::vary_truetype) {}
+
+    [[nodiscard]] View<const Variation> values() const { return values_; }
+
+private:
+    using Code = Result<Owned<Source>> (*)(Source&, View<const Variation>);
+    friend Code code_of(const AxisValues& values) { return values.code_; }
+
+    View<const Variation> values_;
+    Code code_;
 };
 
 /// Answers are remembered, so a source is asked only on a miss and need not be fast. It must give the same answer
@@ -84,8 +119,14 @@ public:
     /// An OpenType table, valid as long as the source; empty if there is none. Kerning and shapers read these.
     virtual Bytes table(Tag /*tag*/) { return {}; }
 
-    /// The design coordinates of a variable font's instance, for shapers.
+    /// The design coordinates of a variable font's instance, for shapers, kerning and anchors.
     virtual View<const Variation> variations() { return {}; }
+
+    /// Another instance of a variable font, which shares this one's bytes and may outlive it. Axes that are not named
+    /// stay where they are here, the last value for an axis holds, and one past an axis's end counts as that end.
+    virtual Result<Owned<Source>> vary(const AxisValues& /*values*/) {
+        return Error(Errc::invalid_value, "the font is not variable");
+    }
 };
 
 } // namespace v0

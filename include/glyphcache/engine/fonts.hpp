@@ -4,6 +4,7 @@
 #include "../core/file.hpp"
 #include "../font/missing.hpp"
 #include "../font/sfnt/sfnt_source.hpp"
+#include "../font/varied_layout.hpp"
 #include "../layout/shaped_placer.hpp"
 #include "fonts_state.hpp"
 
@@ -23,7 +24,9 @@ GLYPHCACHE_COLD inline Result<Font> load_sfnt(Fonts& fonts, std::string_view nam
                                               Vector<std::uint8_t> storage, const FontOptions& options) {
     Result<Owned<Source>> source = open_sfnt(bytes, std::move(storage), options, fonts.allocator());
     GLYPHCACHE_TRY(source);
-    return fonts.add(name, std::move(*source));
+    const FontValues& values = values_of(options);
+    if (values.add_instance) return values.add_instance(fonts, name, **source, values);
+    return add_unvaried(fonts, name, std::move(*source));
 }
 
 } // namespace detail
@@ -62,9 +65,10 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> Fonts::load_borrowed(std::string_vie
 }
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> Fonts::add(std::string_view name, Owned<Source> source) {
+    Result<Font> font = detail::add_unvaried(*this, name, std::move(source));
     const detail::Visit visit(state_->registry());
-    GLYPHCACHE_TRY(visit);
-    return state_->registry().add(name, std::move(source));
+    if (font) vary_layout(state_->registry().face(*font), allocator());
+    return font;
 }
 
 GLYPHCACHE_API Result<void> Fonts::unload(Font font) {

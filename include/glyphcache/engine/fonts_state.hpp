@@ -99,6 +99,14 @@ inline Result<void> validate_call(const Visit& visit, const Registry& fonts, Fon
     return fonts.validate(font);
 }
 
+/// Fonts::add for a source that is known to be no instance of a variable font, which spares a program that code.
+GLYPHCACHE_COLD inline Result<Font> add_unvaried(Fonts& fonts, std::string_view name, Owned<Source> source) {
+    Registry& registry = state_of(fonts).registry();
+    const Visit visit(registry);
+    GLYPHCACHE_TRY(visit);
+    return registry.add(name, std::move(source));
+}
+
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache

@@ -60,6 +60,13 @@ public:
         }
     }
 
+    /// See vary_layout. The font's bounds are its default instance's, which another one's ink may pass.
+    void vary(Owned<LayoutVariations> variations) {
+        variations_ = std::move(variations);
+        kerning_.vary(variations_.get());
+        reach_ *= 2;
+    }
+
     GLYPHCACHE_COLD static Result<void> validate(const FontInfo& info) {
         if (!within(info.units_per_em, 1.0F / 1024, 1e6F))
             return Error(Errc::invalid_value, "the font has %g units per em", static_cast<double>(info.units_per_em));
@@ -169,6 +176,7 @@ private:
     FontInfo info_;
     std::uint64_t id_;
     float reach_ = 2;
+    Owned<LayoutVariations> variations_;
     Kerning kerning_;
     Memo<PairAdjustment> pairs_;
     Memo<Em> advances_;

@@ -2,8 +2,8 @@
 // stb_truetype's own skips extension lookups and most value formats, and ignores features and scripts.
 #pragma once
 
-#include "kerning/plans.hpp"
-#include "kerning/subtables.hpp"
+#include "opentype/pairs.hpp"
+#include "opentype/plans.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -21,13 +21,11 @@ struct PairQuery {
 class Kerning {
 public:
     GLYPHCACHE_COLD Kerning(Source& source, const Allocator& allocator)
-        : plans_(table_of_version_1(source, make_tag("GPOS")), Reader(source.table(make_tag("kern"))), allocator),
-          present_(plans_.any()) {
-        const Reader gdef = table_of_version_1(source, make_tag("GDEF"));
-        glyph_classes_ = linked_table(gdef, 4);
-        mark_classes_ = linked_table(gdef, 10);
-        if (gdef.u16(2) >= 2) mark_sets_ = linked_table(gdef, 12);
-    }
+        : plans_(source, LookupPlans::Purpose::kerning, allocator), classes_(source.table(make_tag("GDEF"))),
+          present_(plans_.any()) {}
+
+    /// Before the first pair. `variations` must outlive this.
+    void vary(LayoutVariations* variations) { plans_.vary(variations); }
 
     /// The font has kerning in `GPOS`, or a `kern` table.
     [[nodiscard]] bool present() const { return present_; }
@@ -35,7 +33,7 @@ public:
     /// False only if no pair of any script starts with it.
     bool may_start_pair(GlyphId left) {
         plans_.prepare();
-        return plans_.may_start_pair(left);
+        return plans_.may_start(left);
     }
 
     /// A value of the `kern` table comes wholly in `advance`.
@@ -54,37 +52,18 @@ public:
     }
 
 private:
-    enum GlyphClass : std::uint32_t { base = 1, ligature = 2, mark = 3 };
-
-    GLYPHCACHE_COLD static Reader table_of_version_1(Source& source, Tag tag) {
-        const Reader table(source.table(tag));
-        return table.u16(0) == 1 ? table : Reader();
-    }
-
-    [[nodiscard]] std::uint32_t class_of(GlyphId glyph) const {
-        return glyph_classes_.empty() ? std::uint32_t{base} : class_of_glyph(glyph_classes_, glyph);
-    }
-
-    [[nodiscard]] GLYPHCACHE_NOINLINE bool skips(const KerningStep& step, GlyphId glyph, std::uint32_t kind) const {
-        if (kind == base) return (step.flags & skips_bases) != 0;
-        if (kind == ligature) return (step.flags & skips_ligatures) != 0;
-        if (kind != mark) return false;
-        if ((step.flags & skips_marks) != 0) return true;
-        if ((step.flags & filters_marks) != 0) {
-            return step.mark_set >= mark_sets_.u16(2) ||
-                   coverage_index(mark_sets_.from(mark_sets_.u32(4 + step.mark_set * 4)), glyph) == no_record;
-        }
-        return (step.flags & mark_class_bits) != 0 && step.flags >> 8 != class_of_glyph(mark_classes_, glyph);
+    [[nodiscard]] bool skips(const LookupStep& step, GlyphId glyph, std::uint32_t kind) const {
+        return classes_.skips(step.flags, step.mark_set, glyph, kind);
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE PairKerning apply(std::size_t plan, const PairQuery& query) const {
         PairKerning sum;
         if (query.right > 0xFFFF) return sum;
-        const std::uint32_t left_class = class_of(query.left);
-        const std::uint32_t right_class = class_of(query.right);
+        const std::uint32_t left_class = classes_.of(query.left);
+        const std::uint32_t right_class = classes_.of(query.right);
         std::uint32_t ended_lookup = no_record;
-        for (const KerningStep& step : plans_.steps(plan)) {
-            if (query.left < step.lowest_left || query.left > step.highest_left) continue;
+        for (const LookupStep& step : plans_.steps(plan)) {
+            if (query.left < step.lowest_first || query.left > step.highest_first) continue;
             if (step.lookup == ended_lookup || (query.carry & step.carry_bit) != 0) continue;
             // A lookup that heeds only a few marks is taken to skip those that stand here.
             if (query.across_marks && (step.flags & (skips_marks | filters_marks | mark_class_bits)) == 0) continue;
@@ -97,21 +76,19 @@ private:
                 else if (value != 0)
                     sum.right_offset.y = -value;
             } else if (!skips(step, query.left, left_class) &&
-                       add_pair_adjustment(step.subtable, query.left, query.right, sum)) {
+                       add_pair_adjustment(step.subtable, query.left, query.right, plans_.variations(), sum)) {
                 ended_lookup = step.lookup;
                 if (step.subtable.u16(6) != 0) sum.carry |= step.carry_bit;
             }
         }
         // Marks take no room, whatever kerning says.
-        if (left_class == mark) sum.advance = 0;
-        if (right_class == mark) sum.right_advance = 0;
+        if (left_class == GlyphClasses::mark) sum.advance = 0;
+        if (right_class == GlyphClasses::mark) sum.right_advance = 0;
         return sum;
     }
 
-    KerningPlans plans_;
-    Reader glyph_classes_;
-    Reader mark_classes_;
-    Reader mark_sets_;
+    LookupPlans plans_;
+    GlyphClasses classes_;
     bool present_;
 };
 

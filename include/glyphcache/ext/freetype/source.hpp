@@ -3,18 +3,23 @@
 
 #include "strikes.hpp"
 
+#include <algorithm>
+#include <memory>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace freetype_detail {
 
 class FreeTypeSource : public Source {
 public:
-    FreeTypeSource(FileBytes storage, const Allocator& allocator)
+    FreeTypeSource(std::shared_ptr<const FileBytes> storage, const Allocator& allocator)
         : allocator_(allocator), storage_(std::move(storage)), face_(allocator), behind_sbix_(allocator),
           strikes_(allocator) {}
 
     Result<void> open(Bytes bytes, const FreeTypeOptions& options) {
         if (options.hinting() > Hinting::full) return Error(Errc::invalid_value, "the hinting mode is unknown");
+        bytes_ = bytes;
+        unvaried_.face(options.face() & 0xFFFF).hinting(options.hinting()).strike(options.strike());
         GLYPHCACHE_TRY(face_.open(bytes, options.face()));
         GLYPHCACHE_TRY(strikes_.open(face_.get(), options.strike()));
         Face* outlines = &face_;
@@ -43,6 +48,8 @@ public:
         if (style_.empty())
             style_ = name(TT_NAME_ID_TYPOGRAPHIC_SUBFAMILY, TT_NAME_ID_FONT_SUBFAMILY, face_->style_name);
         gather_info();
+        gather_axes(outlines->choices());
+        gather_weight_and_slant();
         return {};
     }
 
@@ -96,7 +103,51 @@ public:
     Bytes table(Tag tag) override { return face_.table(tag); }
     View<const Variation> variations() override { return variations_; }
 
+    Result<Owned<Source>> vary(const AxisValues& values) override {
+        FreeTypeOptions options = unvaried_;
+        for (const Variation& variation : variations_) options.axis(variation.axis, variation.value);
+        for (const Variation& variation : values.values()) options.axis(variation.axis, variation.value);
+        auto twin = make_owned<FreeTypeSource>(allocator_, storage_, allocator_);
+        GLYPHCACHE_TRY(twin->open(bytes_, options));
+        twin->take_name_of_instance();
+        return Owned<Source>(std::move(twin));
+    }
+
 private:
+    void take_name_of_instance() {
+        const auto same = [](Variation a, Variation b) { return a.value == b.value; };
+        for (const NamedInstance& known : face_.choices().instances) {
+            const std::vector<Variation>& place = known.coordinates;
+            if (!std::equal(place.begin(), place.end(), variations_.begin(), variations_.end(), same)) continue;
+            info_.style = style_ = known.name;
+            return;
+        }
+    }
+
+    void gather_axes(const FontChoices& offered) {
+        for (const FontAxis& axis : offered.axes) {
+            const float value = variations_.empty() ? axis.default_value : variations_[axes_.size()].value;
+            axes_.push_back({axis.tag, axis.lowest, axis.default_value, axis.highest, value});
+        }
+        info_.axes = axes_;
+    }
+
+    /// By the same rules as the core's loader.
+    void gather_weight_and_slant() {
+        const auto* os2 = parsed<TT_OS2>(FT_SFNT_OS2);
+        const int stated = os2 ? os2->usWeightClass : 0;
+        const int by_flag = (face_->style_flags & FT_STYLE_FLAG_BOLD) != 0 ? 700 : 400;
+        info_.weight = static_cast<float>(stated == 0 ? by_flag : std::clamp(stated < 10 ? 100 * stated : stated, 1, 1000));
+        bool stated_italic = (face_->style_flags & FT_STYLE_FLAG_ITALIC) != 0;
+        for (const VariationAxis& axis : axes_) {
+            if (axis.tag == make_tag("wght") && axis.highest >= 10) info_.weight = std::clamp(axis.value, 1.0F, 1000.0F);
+            if (axis.tag != make_tag("ital") && axis.tag != make_tag("slnt")) continue;
+            stated_italic &= axis.default_value == 0;
+            info_.italic |= axis.tag == make_tag("ital") ? axis.value >= 0.5F : axis.value != 0;
+        }
+        info_.italic |= stated_italic;
+    }
+
     Result<void> fill_artwork(GlyphId glyph, float size_px, Artwork& artwork) {
         if (!outlines_) return strikes_.describe(glyph, size_px, info_.units_per_em, artwork);
         const auto has_picture = [&] {
@@ -219,7 +270,9 @@ private:
     }
 
     Allocator allocator_;
-    FileBytes storage_; // empty if the bytes are borrowed
+    std::shared_ptr<const FileBytes> storage_; // empty if the bytes are borrowed
+    Bytes bytes_;
+    FreeTypeOptions unvaried_;
     Face face_;
     Face behind_sbix_;
     FT_Face outlines_ = nullptr; // one of those two, or null
@@ -227,6 +280,7 @@ private:
     Strikes strikes_;
     Hinting hinting_ = Hinting::none;
     std::vector<Variation> variations_;
+    std::vector<VariationAxis> axes_;
     std::string family_;
     std::string style_;
     FontInfo info_;

@@ -4,6 +4,7 @@
 
 #include "glyf_points.hpp"
 #include "metrics.hpp"
+#include "variator.hpp"
 
 #include <cmath>
 
@@ -29,12 +30,28 @@ public:
     }
     [[nodiscard]] bool is_open() const { return !loca_.empty(); }
 
-    Fault append(GlyphId glyph, Path& path, Budget& budget) {
+    /// `variator` must outlive this.
+    void vary(Variator* variator) { variator_ = variator; }
+
+    Fault find_pens(GlyphId glyph, Pens& pens, Budget& budget) {
         points_.clear();
         on_curve_.clear();
         contour_ends_.clear();
-        float origin = 0;
-        if (const Fault fault = gather(glyph, 0, origin, budget)) return fault;
+        return gather(glyph, 0, pens, budget);
+    }
+
+    /// `data` is a composite glyph's.
+    static std::size_t count_components(Reader data) {
+        std::size_t count = 1;
+        for (std::size_t at = header_bytes; (data.u16(at) & Component::has_successor) != 0; ++count)
+            at += Component(data.from(at), {}).bytes;
+        return count;
+    }
+
+    Fault append(GlyphId glyph, Path& path, Budget& budget) {
+        Pens pens;
+        if (const Fault fault = find_pens(glyph, pens, budget)) return fault;
+        const float origin = pens.origin;
         for (Point& point : points_) point = {point.x - origin, -point.y};
         PathWriter writer(path, points_.size() + contour_ends_.size(), 2 * points_.size() + contour_ends_.size());
         std::size_t first = 0;
@@ -50,22 +67,29 @@ private:
     static constexpr Fault cut_short = "its data in 'glyf' is cut short";
     static constexpr std::size_t header_bytes = 10;
 
-    /// Adds the glyph's points, with y up. `origin` is the x at which the pen stands among them.
-    GLYPHCACHE_NOINLINE Fault gather(std::uint64_t glyph, int depth, float& origin, Budget& budget) {
+    /// Adds the glyph's points, with y up.
+    GLYPHCACHE_NOINLINE Fault gather(std::uint64_t glyph, int depth, Pens& pens, Budget& budget) {
         if (glyph >= glyph_count_) return "it is made of a glyph that the font lacks";
         const std::size_t start = long_offsets_ ? loca_.u32(4 * glyph) : 2 * loca_.u16(2 * glyph);
         const std::size_t end = long_offsets_ ? loca_.u32(4 * glyph + 4) : 2 * loca_.u16(2 * glyph + 2);
-        origin = -static_cast<float>(metrics_.left_bearing(glyph));
-        if (start == end || start == glyf_.size()) return nullptr;
+        pens.origin = -static_cast<float>(metrics_.left_bearing(glyph));
+        const auto id = static_cast<GlyphId>(glyph);
+        if (start == end || start == glyf_.size()) return vary_points(id, {}, {}, pens, budget);
         // As in FreeType, a glyph whose end makes no sense may run to the end of the table.
         const Reader data = start < end && end <= glyf_.size() ? glyf_.part(start, end - start) : glyf_.from(start);
         if (data.size() < header_bytes) return data.empty() ? "'loca' puts it outside 'glyf'" : cut_short;
-        origin += static_cast<float>(data.i16(2));
+        pens.origin += static_cast<float>(data.i16(2));
         const std::int32_t contours = data.i16(0);
-        if (contours < 0) return gather_components(data, depth, origin, budget);
-        return contours == 0
-                   ? nullptr
-                   : gather_simple(static_cast<GlyphId>(glyph), data, static_cast<std::size_t>(contours), budget);
+        if (contours < 0) return gather_components(id, data, depth, pens, budget);
+        const std::size_t first = points_.size();
+        const auto count = static_cast<std::size_t>(contours);
+        if (const Fault fault = count == 0 ? nullptr : gather_simple(id, data, count, budget)) return fault;
+        const Reader contour_ends({data.bytes().data() + header_bytes, 2 * count});
+        return vary_points(id, {points_.data() + first, points_.size() - first}, contour_ends, pens, budget);
+    }
+
+    Fault vary_points(GlyphId glyph, View<Point> points, Reader contour_ends, Pens& pens, Budget& budget) {
+        return variator_ ? variator_->move_points(glyph, points, contour_ends, pens, budget) : nullptr;
     }
 
     Fault gather_simple(GlyphId glyph, Reader data, std::size_t contours, Budget& budget) {
@@ -100,7 +124,7 @@ private:
             scales_offset = 0x800,
         };
 
-        GLYPHCACHE_COLD explicit Component(Reader record) : flags(record.u16(0)), glyph(record.u16(2)) {
+        GLYPHCACHE_COLD Component(Reader record, Point delta) : flags(record.u16(0)), glyph(record.u16(2)) {
             const bool words = (flags & has_word_arguments) != 0;
             parent_point = words ? record.u16(4) : record.u8(4);
             own_point = words ? record.u16(6) : record.u8(5);
@@ -114,10 +138,10 @@ private:
             } else if (flags & has_matrix) {
                 matrix = {next_scale(), next_scale(), next_scale(), next_scale()};
             }
-            moves = (flags & (has_scale | has_two_scales | has_matrix)) != 0 || parent_point != 0 || own_point != 0;
+            moves = (flags & (has_scale | has_two_scales | has_matrix)) != 0 || parent_point != 0 || own_point != 0 || delta != Point();
             if (!(flags & arguments_are_offsets)) return;
-            matrix.dx = static_cast<float>(words ? record.i16(4) : record.i8(4));
-            matrix.dy = static_cast<float>(words ? record.i16(6) : record.i8(5));
+            matrix.dx = static_cast<float>(words ? record.i16(4) : record.i8(4)) + delta.x;
+            matrix.dy = static_cast<float>(words ? record.i16(6) : record.i8(5)) + delta.y;
             if (flags & scales_offset) {
                 matrix.dx *= std::sqrt(matrix.xx * matrix.xx + matrix.xy * matrix.xy);
                 matrix.dy *= std::sqrt(matrix.yy * matrix.yy + matrix.yx * matrix.yx);
@@ -133,21 +157,24 @@ private:
         std::size_t bytes = 0;
     };
 
-    GLYPHCACHE_COLD Fault gather_components(Reader data, int depth, float& origin, Budget& budget) {
+    GLYPHCACHE_COLD Fault gather_components(GlyphId glyph, Reader data, int depth, Pens& pens, Budget& budget) {
         constexpr std::size_t steps_per_component = 32;
         if (depth == limits::glyph_nesting)
             return "its components nest deeper than limits::glyph_nesting, or in a circle";
         const std::size_t first = points_.size();
+        const Point* delta = nullptr;
+        if (const Fault fault = variator_ ? variator_->move_components(glyph, data, depth, delta, pens, budget) : nullptr)
+            return fault;
         for (std::size_t at = header_bytes;;) {
-            const Component component(data.from(at));
+            const Component component(data.from(at), delta ? *delta++ : Point());
             if (!data.has(at, component.bytes)) return cut_short;
             at += component.bytes;
             if (!budget.spend_steps(steps_per_component)) return Budget::no_steps;
 
             const std::size_t own_first = points_.size();
-            float own_origin = 0;
-            if (const Fault fault = gather(component.glyph, depth + 1, own_origin, budget)) return fault;
-            if (component.flags & Component::lends_metrics) origin = own_origin;
+            Pens own_pens;
+            if (const Fault fault = gather(component.glyph, depth + 1, own_pens, budget)) return fault;
+            if (component.flags & Component::lends_metrics) pens = own_pens;
             const View<Point> own(points_.data() + own_first, points_.size() - own_first);
             if (!budget.spend_steps(own.size() / 2)) return Budget::no_steps;
             if (component.moves && !component.matrix.apply(own)) return Matrix::too_far;
@@ -194,6 +221,7 @@ private:
     HorizontalMetrics metrics_;
     std::uint32_t glyph_count_ = 0;
     bool long_offsets_ = false;
+    Variator* variator_ = nullptr;
     PointUnpacker unpacker_;
     Vector<Point> points_;
     Vector<std::uint8_t> on_curve_;

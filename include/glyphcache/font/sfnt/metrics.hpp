@@ -79,6 +79,27 @@ GLYPHCACHE_COLD inline FontMetrics read_font_metrics(const Directory& directory)
     return metrics;
 }
 
+/// From `OS/2`, or failing that `head`, and then from those of `info.axes` that say more.
+GLYPHCACHE_COLD inline void read_weight_and_slant(const Directory& directory, FontInfo& info) {
+    const Reader os2 = directory.table("OS/2");
+    const std::uint32_t mac_style = directory.table("head").u16(44);
+    const std::uint32_t stated = os2.u16(4);
+    // Old fonts count weights from 1 to 9.
+    info.weight = static_cast<float>(stated == 0   ? 400 + 300 * (mac_style & 1)
+                                     : stated < 10 ? 100 * stated
+                                                   : lesser(stated, 1000U));
+    bool stated_italic = os2.size() >= 64 ? (os2.u16(62) & 0x201) != 0 : (mac_style & 2) != 0;
+    for (const VariationAxis& axis : info.axes) {
+        // Apple's first variable fonts have weights near 1, which are not those of CSS.
+        if (axis.tag == make_tag("wght") && axis.highest >= 10) info.weight = clamped(axis.value, 1.0F, 1000.0F);
+        if (axis.tag != make_tag("ital") && axis.tag != make_tag("slnt")) continue;
+        // The flag describes the default instance, so it yields to an axis that leans there.
+        stated_italic &= axis.default_value == 0;
+        info.italic |= axis.tag == make_tag("ital") ? axis.value >= 0.5F : axis.value != 0;
+    }
+    info.italic |= stated_italic;
+}
+
 } // namespace detail::sfnt
 } // namespace v0
 } // namespace glyphcache

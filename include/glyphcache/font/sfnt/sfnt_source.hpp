@@ -2,6 +2,8 @@
 #pragma once
 
 #include "../../api/font_options.hpp"
+#include "../../core/shared_bytes.hpp"
+#include "../opentype/axes.hpp"
 #include "../square_ems.hpp"
 #include "cbdt.hpp"
 #include "cff.hpp"
@@ -18,12 +20,14 @@ namespace detail::sfnt {
 /// Opening checks the tables' headers, and each glyph is checked as it is described. The bytes are only read.
 class SfntSource final : public Source {
 public:
-    GLYPHCACHE_COLD SfntSource(Vector<std::uint8_t> storage, const Allocator& allocator)
-        : storage_(std::move(storage)), truetype_(allocator), cff_(allocator), names_(allocator), decoded_(allocator) {}
+    GLYPHCACHE_COLD SfntSource(const SharedBytes& storage, const Allocator& allocator)
+        : storage_(storage), truetype_(allocator), cff_(allocator), names_(allocator), axes_(allocator), decoded_(allocator) {}
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE ~SfntSource() override = default;
 
     GLYPHCACHE_COLD Result<void> open(Bytes bytes, const FontOptions& options) {
         GLYPHCACHE_TRY(directory_.open(bytes, values_of(options).face));
+        bytes_ = bytes;
+        options_ = options;
         decoder_ = values_of(options).image_decoder;
         budget_ = Budget(bytes.size());
         foreign_.open(directory_);
@@ -49,15 +53,29 @@ public:
         return {};
     }
 
+    /// Another source for the same face and bytes, with a variator of its own or none.
+    GLYPHCACHE_COLD Result<Owned<Source>> open_again(Owned<Variator> variator) {
+        auto twin = make_owned<SfntSource>(allocator(), storage_, allocator());
+        twin->truetype_.vary(variator.get());
+        twin->variator_ = std::move(variator);
+        GLYPHCACHE_TRY(twin->open(bytes_, options_));
+        return Owned<Source>(std::move(twin));
+    }
+    [[nodiscard]] const Allocator& allocator() const { return names_.allocator(); }
+    [[nodiscard]] const HorizontalMetrics& horizontal_metrics() const { return metrics_; }
+
     FontInfo info() override { return info_; }
     GlyphId glyph_id(char32_t codepoint) override { return existing(characters_.glyph(codepoint)); }
     GlyphId variant_id(char32_t codepoint, char32_t selector) override {
         return existing(characters_.variant(codepoint, selector));
     }
     float advance(GlyphId glyph) override {
-        return glyph < info_.glyph_count ? static_cast<float>(metrics_.advance(glyph)) : 0;
+        if (glyph >= info_.glyph_count) return 0;
+        return variator_ ? variator_->advance(glyph, truetype_, budget_) : static_cast<float>(metrics_.advance(glyph));
     }
     Bytes table(Tag tag) override { return directory_.table(tag).bytes(); }
+    View<const Variation> variations() override { return variator_ ? variator_->variations() : View<const Variation>(); }
+    GLYPHCACHE_COLD Result<Owned<Source>> vary(const AxisValues& values) override { return code_of(values)(*this, values.values()); }
 
     GLYPHCACHE_NOINLINE Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
         Fault fault = glyph < info_.glyph_count ? nullptr : "the font has no such glyph";
@@ -171,6 +189,11 @@ private:
         read_name(names, 17, 2, names_);
         info_.family = {names_.data(), family_bytes};
         info_.style = {names_.data() + family_bytes, names_.size() - family_bytes};
+
+        read_axes(directory_.table("fvar").bytes(), axes_);
+        info_.axes = axes_;
+        if (variator_) variator_->adjust(info_);
+        read_weight_and_slant(directory_, info_);
     }
 
     /// In a font without the letter, `usual_share` of the em.
@@ -204,7 +227,10 @@ private:
         return fault;
     }
 
-    Vector<std::uint8_t> storage_;
+    SharedBytes storage_; // empty if the bytes are borrowed
+    Bytes bytes_;
+    FontOptions options_;
+    Owned<Variator> variator_;
     Directory directory_;
     Budget budget_; // that each glyph starts with
     FontInfo info_;
@@ -217,6 +243,7 @@ private:
     ForeignGlyphs foreign_;
     ImageDecoder decoder_ = nullptr;
     Vector<char> names_;
+    Vector<VariationAxis> axes_;
     Image decoded_;
 };
 
@@ -227,7 +254,7 @@ namespace detail {
 /// `storage` is empty for borrowed bytes. Otherwise it holds `bytes`, and the source keeps it.
 GLYPHCACHE_COLD inline Result<Owned<Source>> open_sfnt(Bytes bytes, Vector<std::uint8_t> storage,
                                                        const FontOptions& options, const Allocator& allocator) {
-    Owned<Source> source = make_owned<sfnt::SfntSource>(allocator, std::move(storage), allocator);
+    Owned<Source> source = make_owned<sfnt::SfntSource>(allocator, SharedBytes(std::move(storage)), allocator);
     GLYPHCACHE_TRY(static_cast<sfnt::SfntSource&>(*source).open(bytes, options));
     return source;
 }

@@ -15,6 +15,18 @@ GLYPHCACHE_NOINLINE inline Reader linked_table(Reader parent, std::uint32_t fiel
     return offset != 0 ? parent.from(offset) : Reader();
 }
 
+/// The same for a 32-bit offset.
+GLYPHCACHE_NOINLINE inline Reader long_linked_table(Reader parent, std::uint64_t field) {
+    const std::uint32_t offset = parent.u32(field);
+    return offset != 0 ? parent.from(offset) : Reader();
+}
+
+/// Empty for any other major version, since that may be laid out in another way.
+GLYPHCACHE_COLD inline Reader table_of_version_1(Bytes bytes) {
+    const Reader table(bytes);
+    return table.u16(0) == 1 ? table : Reader();
+}
+
 /// What each record of a sorted array begins with.
 enum class RecordKey : std::uint8_t { glyph, glyph_range, four_bytes };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../api/source.hpp"
-#include "common_tables.hpp"
+#include "layout_table.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -29,25 +29,43 @@ inline std::uint32_t value_record_bytes(std::uint32_t format) {
     return bytes;
 }
 
-/// The fields after these three are for vertical text, single pixel sizes and variation axes.
-GLYPHCACHE_NOINLINE inline void add_value_record(Reader record, std::uint32_t format, Point& offset, float& advance) {
-    if ((format & 1) != 0) offset.x += static_cast<float>(record.i16(0));
-    if ((format & 2) != 0) offset.y -= static_cast<float>(record.i16(value_record_bytes(format & 1)));
-    if ((format & 4) != 0) advance += static_cast<float>(record.i16(value_record_bytes(format & 3)));
-}
+/// A ValueRecord, with the table from which its offsets count.
+struct ValueRecord {
+    Reader fields;
+    std::uint32_t format;
+    Reader parent;
+    LayoutVariations* variations;
+
+    GLYPHCACHE_NOINLINE void add_to(Point& offset, float& advance) const {
+        offset.x += value(1);
+        offset.y -= value(2);
+        advance += value(4);
+    }
+
+private:
+    /// The bit for a value's Device table is four places above its own.
+    [[nodiscard]] GLYPHCACHE_NOINLINE float value(std::uint32_t bit) const {
+        const float plain = (format & bit) != 0 ? static_cast<float>(fields.i16(place_of(bit))) : 0;
+        const std::uint32_t device = variations && (format & bit << 4) != 0 ? fields.u16(place_of(bit << 4)) : 0;
+        return device != 0 ? plain + variations->delta(parent.from(device)) : plain;
+    }
+    [[nodiscard]] std::uint32_t place_of(std::uint32_t bit) const { return value_record_bytes(format & (bit - 1)); }
+};
 
 /// GPOS lookup type 2. True if the subtable holds the pair, which ends its lookup even if every value is zero.
-inline bool add_pair_adjustment(Reader subtable, GlyphId left, GlyphId right, PairKerning& sum) {
+inline bool add_pair_adjustment(Reader subtable, GlyphId left, GlyphId right, LayoutVariations* variations,
+                                PairKerning& sum) {
     const std::uint32_t covered = coverage_index(linked_table(subtable, 2), left);
     if (covered == no_record) return false;
     const std::uint32_t left_format = subtable.u16(4);
     const std::uint32_t right_format = subtable.u16(6);
     const std::uint32_t left_bytes = value_record_bytes(left_format);
     const std::uint32_t bytes = left_bytes + value_record_bytes(right_format);
+    Reader parent = subtable;
     Reader values;
     if (subtable.u16(0) == 1) {
         if (covered >= subtable.u16(8)) return false;
-        const Reader pairs = linked_table(subtable, 10 + covered * 2);
+        const Reader pairs = parent = linked_table(subtable, 10 + covered * 2);
         const std::uint32_t index = find_record(pairs.from(2), pairs.u16(0), bytes + 2, RecordKey::glyph, right);
         if (index == no_record) return false;
         values = pairs.from(4 + index * (bytes + 2));
@@ -59,8 +77,8 @@ inline bool add_pair_adjustment(Reader subtable, GlyphId left, GlyphId right, Pa
         if (row >= rows || column >= columns || !subtable.has(16, rows * columns * bytes)) return false;
         values = subtable.from(16 + (row * columns + column) * bytes);
     }
-    add_value_record(values, left_format, sum.left_offset, sum.advance);
-    add_value_record(values.from(left_bytes), right_format, sum.right_offset, sum.right_advance);
+    ValueRecord{values, left_format, parent, variations}.add_to(sum.left_offset, sum.advance);
+    ValueRecord{values.from(left_bytes), right_format, parent, variations}.add_to(sum.right_offset, sum.right_advance);
     return true;
 }
 
