@@ -1,7 +1,7 @@
 // Holds our pair kerning against HarfBuzz's, on any font.
 #pragma once
 
-#include <glyphcache/font/kerning.hpp>
+#include <glyphcache/font/varied_layout.hpp>
 
 #include <hb-ot.h>
 #include <hb.h>
@@ -15,6 +15,7 @@
 namespace test {
 
 using KerningTables = std::map<glyphcache::Tag, std::vector<std::uint8_t>>;
+using Place = std::vector<glyphcache::Variation>; ///< on a font's axes; empty for the default
 using GlyphIds = std::vector<glyphcache::GlyphId>;
 
 /// Where kerning alone moves each glyph (x, then y down), and last the pen.
@@ -23,7 +24,7 @@ using KernedPositions = std::vector<float>;
 /// A font that is nothing but its tables.
 class TableSource : public glyphcache::Source {
 public:
-    explicit TableSource(KerningTables tables) : tables_(std::move(tables)) {}
+    explicit TableSource(KerningTables tables, Place place = {}) : tables_(std::move(tables)), place_(std::move(place)) {}
 
     glyphcache::FontInfo info() override { return {}; }
     glyphcache::GlyphId glyph_id(char32_t /*codepoint*/) override { return 0; }
@@ -33,15 +34,23 @@ public:
         return {};
     }
     glyphcache::Bytes table(glyphcache::Tag tag) override { return tables_[tag]; }
+    glyphcache::View<const glyphcache::Variation> variations() override { return place_; }
 
 private:
     KerningTables tables_;
+    Place place_;
 };
+
+inline void move_to(hb_font_t* font, const Place& place) {
+    std::vector<hb_variation_t> variations;
+    for (const glyphcache::Variation variation : place) variations.push_back({variation.axis, variation.value});
+    if (!place.empty()) hb_font_set_variations(font, variations.data(), static_cast<unsigned>(variations.size()));
+}
 
 /// HarfBuzz with only `kern` on. Glyphs are fed as private-use characters and have no width of their own.
 class HarfBuzzKerning {
 public:
-    explicit HarfBuzzKerning(KerningTables tables) : source_(std::move(tables)) {
+    explicit HarfBuzzKerning(KerningTables tables, const Place& place = {}) : source_(std::move(tables)) {
         const auto serve = [](hb_face_t*, hb_tag_t tag, void* source) {
             const glyphcache::Bytes bytes = static_cast<TableSource*>(source)->table(tag);
             return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
@@ -56,6 +65,7 @@ public:
         hb_face_set_glyph_count(face, 0xFFFF);
         font_.reset(hb_font_create(face));
         hb_face_destroy(face);
+        move_to(font_.get(), place);
         hb_font_funcs_t* funcs = hb_font_funcs_create();
         hb_font_funcs_set_nominal_glyph_func(funcs, glyph_of, nullptr, nullptr);
         hb_font_funcs_set_glyph_h_advance_func(funcs, no_width, nullptr, nullptr);
@@ -115,9 +125,10 @@ inline KernedPositions kerned_positions(glyphcache::detail::Kerning& kerning, co
     return out;
 }
 
-inline bool is_pair_lookup(glyphcache::detail::Reader lookup) {
-    return lookup.u16(lookup.u16(0) == 9 ? lookup.u16(6) + 2 : 0) == 2;
+inline std::uint32_t type_of(glyphcache::detail::Reader lookup) {
+    return lookup.u16(lookup.u16(0) == 9 ? lookup.u16(6) + 2 : 0);
 }
+inline bool is_pair_lookup(glyphcache::detail::Reader lookup) { return type_of(lookup) == 2; }
 
 inline bool kerns_with_other_lookups(hb_face_t* face, glyphcache::Bytes gpos) {
     const glyphcache::detail::Reader lookups = glyphcache::detail::linked_table(glyphcache::detail::Reader(gpos), 8);
@@ -131,17 +142,19 @@ inline bool kerns_with_other_lookups(hb_face_t* face, glyphcache::Bytes gpos) {
     return found;
 }
 
-/// The same tables, in which every GPOS lookup but the pair adjustments has no subtables.
-inline KerningTables with_only_pair_lookups(KerningTables tables) {
+/// The same tables, in which every GPOS lookup of another type has no subtables.
+inline KerningTables with_only_lookups(KerningTables tables, std::uint32_t first_type, std::uint32_t last_type) {
     std::vector<std::uint8_t>& gpos = tables[glyphcache::make_tag("GPOS")];
     const glyphcache::detail::Reader reader(gpos);
     const std::uint32_t list = reader.u16(8);
     for (std::uint32_t i = 0; i < reader.u16(list); ++i) {
         const std::uint32_t lookup = list + reader.u16(list + 2 + 2 * i);
-        if (!is_pair_lookup(reader.from(lookup)) && reader.has(lookup, 6)) gpos[lookup + 4] = gpos[lookup + 5] = 0;
+        const std::uint32_t type = type_of(reader.from(lookup));
+        if ((type < first_type || type > last_type) && reader.has(lookup, 6)) gpos[lookup + 4] = gpos[lookup + 5] = 0;
     }
     return tables;
 }
+inline KerningTables with_only_pair_lookups(KerningTables tables) { return with_only_lookups(std::move(tables), 2, 2); }
 
 /// The glyphs to pair up in each left-to-right script: all of printable Latin-1 as Latin, its digits and punctuation
 /// as no script, and for any other script its first letters with a full stop and a comma.
@@ -187,7 +200,7 @@ struct KerningCounts {
 
 inline KerningTables kerning_tables(hb_face_t* face) {
     KerningTables tables;
-    for (const char* name : {"GPOS", "GDEF", "kern", "head"}) {
+    for (const char* name : {"GPOS", "GDEF", "kern", "head", "fvar", "avar"}) {
         const hb_tag_t tag = hb_tag_from_string(name, 4);
         hb_blob_t* blob = hb_face_reference_table(face, tag);
         unsigned size = 0;
@@ -198,8 +211,8 @@ inline KerningTables kerning_tables(hb_face_t* face) {
     return tables;
 }
 
-/// Compares every pair of each of kerning_alphabets(), and a long run of each.
-inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index) {
+/// Compares every pair of each of kerning_alphabets(), or every `step`th, and a long run of each.
+inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index, const Place& place = {}, std::size_t step = 1) {
     hb_blob_t* blob = hb_blob_create(reinterpret_cast<const char*>(file.data()), static_cast<unsigned>(file.size()),
                                      HB_MEMORY_MODE_READONLY, nullptr, nullptr);
     hb_face_t* face = hb_face_create(blob, face_index);
@@ -210,10 +223,12 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
     hb_face_destroy(face);
     hb_blob_destroy(blob);
 
-    TableSource source(tables);
+    TableSource source(tables, place);
+    glyphcache::detail::VariedLayout variations(source, glyphcache::detail::coordinates_of(source, {}), {});
     glyphcache::detail::Kerning ours(source, {});
-    HarfBuzzKerning theirs(tables);
-    HarfBuzzKerning their_pairs(with_only_pair_lookups(tables));
+    if (!place.empty()) ours.vary(&variations);
+    HarfBuzzKerning theirs(tables, place);
+    HarfBuzzKerning their_pairs(with_only_pair_lookups(tables), place);
     const auto kerned = [&](const GlyphIds& glyphs, glyphcache::Tag script) {
         return ours.present() ? kerned_positions(ours, glyphs, script) : KernedPositions(2 * glyphs.size() + 1);
     };
@@ -228,7 +243,7 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
     std::mt19937 random(face_index);
     for (const auto& [script, alphabet] : alphabets) {
         GlyphIds glyphs(2);
-        for (std::size_t i = 0; i < alphabet.size() * alphabet.size(); ++i) {
+        for (std::size_t i = 0; i < alphabet.size() * alphabet.size(); i += step) {
             glyphs = {alphabet[i / alphabet.size()], alphabet[i % alphabet.size()]};
             const KernedPositions expected = theirs.positions(glyphs, script);
             const KernedPositions actual = kerned(glyphs, script);

@@ -1,7 +1,8 @@
-// Holds every font under the given folders against FreeType (outlines, advances, characters) and HarfBuzz (kerning).
+// Holds every font under the given folders against FreeType (outlines, advances, characters) and HarfBuzz (kerning,
+// marks), and each variable one again at its extremes and at random coordinates.
 #include "support/fonts.hpp"
-#include "support/kerning_comparison.hpp"
-#include "support/source_comparison.hpp"
+#include "support/instance_comparison.hpp"
+#include "support/mark_comparison.hpp"
 
 #include <glyphcache/ext/stb_image.hpp>
 
@@ -22,12 +23,48 @@ struct Totals {
     std::size_t characters = 0;
     std::size_t pairs = 0;
     std::size_t contextual_pairs = 0;
+    std::size_t marks = 0;
+    std::size_t moved_marks = 0;
+    std::size_t variable_faces = 0;
+    std::size_t instances = 0;
 };
+
+gc::FontOptions options_for(int face) { return gc::FontOptions().face(face).image_decoder(gc::decode_with_stb_image); }
+
+/// At one place on its axes, or with none as it loads. False if anything differs.
+bool compare_at(const test::Place& place, const std::string& path, gc::Bytes bytes, int index, gc::Source& source,
+                Totals& totals) {
+    constexpr int clusters_in_script = 1500;
+    const auto face = static_cast<unsigned>(index);
+    const test::SourceCounts shapes = place.empty() ? test::compare_source(source, test::FreeTypeFace(bytes, index))
+                                                    : test::compare_instance(source, bytes, index, place);
+    const test::KerningCounts kerning = test::compare_kerning(bytes, face, place, place.empty() ? 1 : 7);
+    gc::Fonts fonts;
+    const gc::Result<gc::Font> font = fonts.load_borrowed("", bytes, test::at_place(place, options_for(index)));
+    const test::MarkCounts marks = font ? test::compare_marks(fonts, *font, bytes, face, place, clusters_in_script)
+                                        : test::MarkCounts{0, 0, 1, font.error().message()};
+    totals.glyphs += shapes.glyphs;
+    totals.characters += shapes.characters;
+    totals.pairs += kerning.pairs;
+    totals.contextual_pairs += kerning.contextual;
+    totals.marks += marks.marks;
+    totals.moved_marks += marks.moved;
+    if (shapes.wrong + kerning.wrong + marks.wrong == 0) return true;
+    std::printf("WRONG %s:%d", path.c_str(), index);
+    for (const gc::Variation variation : place) {
+        char tag[5] = {};
+        hb_tag_to_string(variation.axis, tag);
+        std::printf(" %s=%g", tag, double{variation.value});
+    }
+    std::printf(": %zu in glyphs and metrics (%s), %zu in kerning (%s), %zu in marks (%s)\n", shapes.wrong,
+                shapes.first_wrong.c_str(), kerning.wrong, kerning.first_wrong.c_str(), marks.wrong,
+                marks.first_wrong.c_str());
+    return false;
+}
 
 void compare_face(const std::string& path, gc::Bytes bytes, int index, Totals& totals) {
     const test::FreeTypeFace face(bytes, index);
-    auto source =
-        gc::detail::open_sfnt(bytes, {}, gc::FontOptions().face(index).image_decoder(gc::decode_with_stb_image), {});
+    auto source = gc::detail::open_sfnt(bytes, {}, options_for(index), {});
     if (!source || !face) {
         const bool is_wrong = face && source.error().code() != gc::Errc::unsupported_format;
         std::printf("%s %s:%d: %s\n", is_wrong ? "WRONG" : "refused", path.c_str(), index,
@@ -35,18 +72,15 @@ void compare_face(const std::string& path, gc::Bytes bytes, int index, Totals& t
         ++(is_wrong ? totals.wrong_faces : totals.refused);
         return;
     }
-    const test::SourceCounts shapes = test::compare_source(**source, face);
-    const test::KerningCounts kerning = test::compare_kerning(bytes, static_cast<unsigned>(index));
+    constexpr int random_places = 4;
+    const std::vector<test::Place> places = test::places_to_try((*source)->info().axes, random_places);
     ++totals.faces;
     if (!(*source)->table(gc::make_tag("CFF ")).empty()) ++totals.postscript_faces;
-    totals.glyphs += shapes.glyphs;
-    totals.characters += shapes.characters;
-    totals.pairs += kerning.pairs;
-    totals.contextual_pairs += kerning.contextual;
-    if (shapes.wrong + kerning.wrong == 0) return;
-    ++totals.wrong_faces;
-    std::printf("WRONG %s:%d: %zu against FreeType (%s), %zu against HarfBuzz (%s)\n", path.c_str(), index,
-                shapes.wrong, shapes.first_wrong.c_str(), kerning.wrong, kerning.first_wrong.c_str());
+    if (!places.empty()) ++totals.variable_faces;
+    totals.instances += places.size();
+    bool agrees = compare_at({}, path, bytes, index, **source, totals);
+    for (const test::Place& place : places) agrees &= compare_at(place, path, bytes, index, **source, totals);
+    if (!agrees) ++totals.wrong_faces;
 }
 
 void collect_fonts(const std::filesystem::path& path, std::set<std::string>& fonts) {
@@ -82,6 +116,8 @@ int main(int argc, char** argv) {
     std::printf("%zu faces (%zu with CFF outlines): %zu glyphs, %zu characters, %zu pairs (%zu left to a shaper)\n",
                 totals.faces, totals.postscript_faces, totals.glyphs, totals.characters, totals.pairs,
                 totals.contextual_pairs);
+    std::printf("%zu marks (%zu moved by anchors); the counts include %zu instances of %zu variable faces\n",
+                totals.marks, totals.moved_marks, totals.instances, totals.variable_faces);
     std::printf("%zu faces refused, %zu wrong\n", totals.refused, totals.wrong_faces);
     return totals.wrong_faces == 0 ? 0 : 1;
 }

@@ -59,6 +59,7 @@ inline constexpr int row_alignment = 4096;
 inline constexpr std::size_t kerning_scripts = 1024;
 inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
 inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
+inline constexpr std::size_t stacked_marks = 32; ///< on one letter; the next one starts from the letter again
 
 // Variable fonts.
 inline constexpr std::size_t font_axes = 64;

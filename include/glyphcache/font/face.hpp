@@ -5,6 +5,7 @@
 #include "../core/memo.hpp"
 #include "../core/unicode.hpp"
 #include "kerning.hpp"
+#include "marks.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -39,7 +40,7 @@ struct GlyphTraits {
 class Face {
 public:
     GLYPHCACHE_COLD Face(Owned<Source> source, const FontInfo& info, std::uint64_t id, const Allocator& allocator)
-        : source_(std::move(source)), info_(info), id_(id), kerning_(*source_, allocator), pairs_(allocator, 16384),
+        : source_(std::move(source)), info_(info), id_(id), kerning_(*source_, allocator), marks_(*source_, allocator), pairs_(allocator, 16384),
           advances_(allocator, 16384), traits_(allocator, 16384) {
         FontMetrics& metrics = info_.metrics;
         const float em = info_.units_per_em;
@@ -64,6 +65,7 @@ public:
     void vary(Owned<LayoutVariations> variations) {
         variations_ = std::move(variations);
         kerning_.vary(variations_.get());
+        marks_.vary(variations_.get());
         reach_ *= 2;
     }
 
@@ -124,6 +126,8 @@ public:
         return advances_.insert(glyph, to_em(source_->advance(glyph)));
     }
 
+    Marks& marks() { return marks_; }
+
     [[nodiscard]] bool has_kerning() const { return kerning_.present() || info_.has_kerning; }
     bool may_start_pair(GlyphId left) { return kerning_.present() ? kerning_.may_start_pair(left) : info_.has_kerning; }
 
@@ -178,6 +182,7 @@ private:
     float reach_ = 2;
     Owned<LayoutVariations> variations_;
     Kerning kerning_;
+    Marks marks_;
     Memo<PairAdjustment> pairs_;
     Memo<Em> advances_;
     Memo<GlyphTraits> traits_;

@@ -1,7 +1,7 @@
-// Kerns each glyph of a paragraph against the base glyph before it.
+// Kerns each glyph of a paragraph against the base glyph before it, and hands marks to the MarkPlacer.
 #pragma once
 
-#include "composition.hpp"
+#include "mark_placer.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -37,11 +37,14 @@ public:
         const ResolvedStyle& style = work.style();
         const Spacing& spacing = style.spacing;
         const Character character = (*style.characters)[id];
-        const bool kerns = spacing.kerning && !spacing.is_fixed_digit(codepoint);
-        if (kerns && character.properties.mark()) {
+        if (character.properties.mark()) {
             across_marks_ = true;
-            return work.add_glyph(id, character.advance, place, codepoint);
+            if (marks_.starts_pile(work, character, place))
+                marks_.begin_pile(work, character, place, script_of_pile(work, place));
+            return marks_.add(work, id, place, codepoint);
         }
+        marks_.interrupt();
+        const bool kerns = spacing.kerning && !spacing.is_fixed_digit(codepoint);
         const PairAdjustment pair =
             kerns && left_style_ ? look_up(work, character, place & (Item::continues_cluster - 1)) : PairAdjustment();
         if (!pair.plain) work.layout.nudge(left_item_, spacing.shift(pair.left_offset[0], pair.left_offset[1]));
@@ -70,6 +73,13 @@ private:
         return in_context;
     }
 
+    /// That of its letter, or else of the text around it.
+    std::uint8_t script_of_pile(const Composition& work, std::uint32_t place) {
+        const CharacterId base = (place & Item::continues_cluster) != 0 ? work.layout.items.back().character() : no_character;
+        const std::uint8_t own = (*work.style().characters)[base].properties.script;
+        return own != 0 ? own : script_at(work, place & (Item::continues_cluster - 1));
+    }
+
     /// That of the last letter before `offset`, or failing that the paragraph's first. The text is read only once.
     GLYPHCACHE_COLD std::uint8_t script_at(const Composition& work, std::size_t offset) {
         while (has_scripts_ && script_read_ < work.text.size() && (script_read_ < offset || script_ == 0)) {
@@ -81,6 +91,7 @@ private:
         return script_;
     }
 
+    MarkPlacer marks_;
     const ResolvedStyle* left_style_ = nullptr; // null if the next glyph is not kerned
     CharacterId left_ = no_character;
     std::size_t left_item_ = 0;

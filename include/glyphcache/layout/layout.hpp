@@ -138,14 +138,19 @@ struct Layout {
         if ((items[item].glyph & Item::nudged) == 0) return {};
         return nudges[last_reached(nudges, [&](const Nudge& nudge) { return nudge.item <= item; })].shift;
     }
-    /// No later item may have been nudged.
+    /// Later items that have been nudged are taken for its marks, and move with it.
     GLYPHCACHE_NOINLINE void nudge(std::size_t item, Point by) {
         if (by == Point()) return;
-        if ((items[item].glyph & Item::nudged) == 0) nudges.push_back({static_cast<std::uint32_t>(item), {}});
+        if ((items[item].glyph & Item::nudged) == 0) {
+            Nudge* added = &nudges.push_back({static_cast<std::uint32_t>(item), {}});
+            for (; added != nudges.begin() && added[-1].item > item; --added) std::swap(added[-1], *added);
+        }
         items[item].glyph |= Item::nudged;
-        Point& shift = nudges.back().shift;
-        shift = {shift.x + by.x, shift.y + by.y};
-        longest_nudge = greater(longest_nudge, double{magnitude(shift.x) + magnitude(shift.y)});
+        for (std::size_t at = nudges.size(); at > 0 && nudges[at - 1].item >= item; --at) {
+            Point& shift = nudges[at - 1].shift;
+            shift = {shift.x + by.x, shift.y + by.y};
+            longest_nudge = greater(longest_nudge, double{magnitude(shift.x) + magnitude(shift.y)});
+        }
     }
 
     GLYPHCACHE_COLD void truncate_items(std::size_t count) {

@@ -27,6 +27,8 @@ public:
         if (gdef.u16(2) >= 2) mark_sets_ = linked_table(gdef, 12);
     }
 
+    [[nodiscard]] bool any() const { return !classes_.empty(); }
+
     /// `otherwise` is for a font that gives no glyph a class.
     [[nodiscard]] std::uint32_t of(std::uint32_t glyph, Class otherwise = base) const {
         return classes_.empty() ? std::uint32_t{otherwise} : class_of_glyph(classes_, glyph);
