@@ -18,7 +18,7 @@ inline Result<void> validate(Bytes bytes) {
 
 inline Result<Font> load(Fonts& fonts, std::string_view name, Bytes bytes, FileBytes storage,
                          const FreeTypeOptions& options) {
-    auto source = make_owned<FreeTypeSource>(fonts.allocator(), std::make_shared<const FileBytes>(std::move(storage)), fonts.allocator());
+    Owned<FreeTypeSource> source = make_owned<FreeTypeSource>(fonts.allocator(), std::move(storage), fonts.allocator());
     GLYPHCACHE_TRY(source->open(bytes, options));
     return fonts.add(name, std::move(source));
 }

@@ -12,6 +12,8 @@ namespace freetype_detail {
 
 class FreeTypeSource : public Source {
 public:
+    FreeTypeSource(FileBytes storage, const Allocator& allocator)
+        : FreeTypeSource(std::make_shared<const FileBytes>(std::move(storage)), allocator) {}
     FreeTypeSource(std::shared_ptr<const FileBytes> storage, const Allocator& allocator)
         : allocator_(allocator), storage_(std::move(storage)), face_(allocator), behind_sbix_(allocator),
           strikes_(allocator) {}
