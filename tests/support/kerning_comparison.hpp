@@ -24,7 +24,8 @@ using KernedPositions = std::vector<float>;
 /// A font that is nothing but its tables.
 class TableSource : public glyphcache::Source {
 public:
-    explicit TableSource(KerningTables tables, Place place = {}) : tables_(std::move(tables)), place_(std::move(place)) {}
+    explicit TableSource(KerningTables tables, Place place = {})
+        : tables_(std::move(tables)), place_(std::move(place)) {}
 
     glyphcache::FontInfo info() override { return {}; }
     glyphcache::GlyphId glyph_id(char32_t /*codepoint*/) override { return 0; }
@@ -212,7 +213,8 @@ inline KerningTables kerning_tables(hb_face_t* face) {
 }
 
 /// Compares every pair of each of kerning_alphabets(), or every `step`th, and a long run of each.
-inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index, const Place& place = {}, std::size_t step = 1) {
+inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index, const Place& place = {},
+                                     std::size_t step = 1) {
     hb_blob_t* blob = hb_blob_create(reinterpret_cast<const char*>(file.data()), static_cast<unsigned>(file.size()),
                                      HB_MEMORY_MODE_READONLY, nullptr, nullptr);
     hb_face_t* face = hb_face_create(blob, face_index);
@@ -239,6 +241,7 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
         counts.first_wrong = std::to_string(glyphs.size()) + " glyphs from " + std::to_string(glyphs[0]) + ", " +
                              std::to_string(glyphs[1]) + " in script " + name;
     };
+    const glyphcache::detail::GlyphClasses classes(source.table(glyphcache::make_tag("GDEF")));
     const KernedPositions unmoved(5);
     std::mt19937 random(face_index);
     for (const auto& [script, alphabet] : alphabets) {
@@ -258,8 +261,13 @@ inline KerningCounts compare_kerning(glyphcache::Bytes file, unsigned face_index
             else
                 count_wrong(glyphs, script);
         }
-        glyphs.resize(1000);
-        for (glyphcache::GlyphId& glyph : glyphs) glyph = alphabet[random() % alphabet.size()];
+        // HarfBuzz kerns across a spacing character that the font calls a mark, as Dancing Script does its middle dot.
+        // We go by Unicode there, and kern it as any other.
+        glyphs.clear();
+        for (int i = 0; i < 1000; ++i) {
+            const glyphcache::GlyphId glyph = alphabet[random() % alphabet.size()];
+            if (classes.of(glyph) != glyphcache::detail::GlyphClasses::mark) glyphs.push_back(glyph);
+        }
         const KernedPositions actual = kerned(glyphs, script);
         if (actual != their_pairs.positions(glyphs, script))
             count_wrong(glyphs, script);

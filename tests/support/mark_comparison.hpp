@@ -88,9 +88,9 @@ struct Repertoire {
 /// their own. Marks that any script may use are listed under each.
 inline std::map<hb_script_t, Repertoire> mark_repertoires(hb_face_t* face) {
     std::map<hb_script_t, Repertoire> repertoires;
-    for (const hb_script_t script : {HB_SCRIPT_LATIN, HB_SCRIPT_GREEK, HB_SCRIPT_CYRILLIC, HB_SCRIPT_ARMENIAN,
-                                     HB_SCRIPT_GEORGIAN, HB_SCRIPT_COPTIC, HB_SCRIPT_CHEROKEE, HB_SCRIPT_ETHIOPIC,
-                                     HB_SCRIPT_THAI, HB_SCRIPT_LAO, HB_SCRIPT_HIRAGANA})
+    for (const hb_script_t script :
+         {HB_SCRIPT_LATIN, HB_SCRIPT_GREEK, HB_SCRIPT_CYRILLIC, HB_SCRIPT_ARMENIAN, HB_SCRIPT_GEORGIAN,
+          HB_SCRIPT_COPTIC, HB_SCRIPT_CHEROKEE, HB_SCRIPT_ETHIOPIC, HB_SCRIPT_THAI, HB_SCRIPT_LAO, HB_SCRIPT_HIRAGANA})
         repertoires[script] = {};
     hb_set_t* characters = hb_set_create();
     hb_face_collect_unicodes(face, characters);
@@ -102,7 +102,8 @@ inline std::map<hb_script_t, Repertoire> mark_repertoires(hb_face_t* face) {
                                kind <= HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER;
         for (auto& [own, repertoire] : repertoires) {
             if (is_letter && script == own) repertoire.letters += c;
-            if (kind == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK && (script == own || script == HB_SCRIPT_INHERITED))
+            if (kind == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK &&
+                (script == own || script == HB_SCRIPT_INHERITED))
                 repertoire.marks += c;
         }
     }
@@ -152,7 +153,8 @@ inline MarkCounts compare_marks(glyphcache::Fonts& fonts, glyphcache::Font font,
             };
             counts.marks += glyphs.size() - 1;
             for (std::size_t at = 1; at < glyphs.size(); ++at) counts.moved += expected[at] != expected.back();
-            if (is_laid_out && std::equal(ours.begin(), ours.end(), expected.begin(), expected.end(), are_close)) continue;
+            if (is_laid_out && std::equal(ours.begin(), ours.end(), expected.begin(), expected.end(), are_close))
+                continue;
             if (counts.wrong++ != 0) continue;
             counts.first_wrong = "the marks of characters";
             for (const char32_t codepoint : text) counts.first_wrong += " " + std::to_string(codepoint);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include <doctest/doctest.h>
-#include <glyphcache/engine/file.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
+#include <glyphcache/glyphcache.hpp>
 
 #include <string>
 

@@ -1,8 +1,8 @@
 // Holds the default font source against FreeType, on any font: outlines, advances, characters and line metrics.
 #pragma once
 
-#include <glyphcache/engine/file.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
+#include <glyphcache/glyphcache.hpp>
 
 #include <ft2build.h>
 #include FT_FREETYPE_H

@@ -1,10 +1,10 @@
 // Asks a font source for all that a damaged font might get wrong. The fuzzer and the seeded tests share it.
 #pragma once
 
-#include <glyphcache/engine/file.hpp>
 #include <glyphcache/ext/stb_image.hpp>
 #include <glyphcache/font/kerning.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
+#include <glyphcache/glyphcache.hpp>
 #include <glyphcache/raster/painter.hpp>
 
 namespace test {

@@ -104,7 +104,8 @@ private:
     friend const detail::FontsState& state_of(const Fonts& fonts) { return *fonts.state_; }
 
     Result<std::size_t> find_missing(Font font, TextView text, detail::Callback<void(char32_t, std::size_t)> found);
-    Result<std::size_t> find_instances(Font font, detail::Callback<void(std::string_view, View<const Variation>)> found);
+    Result<std::size_t> find_instances(Font font,
+                                       detail::Callback<void(std::string_view, View<const Variation>)> found);
 
     Owned<detail::FontsState> state_;
 };

@@ -45,12 +45,12 @@ struct FontInfo {
     Box bounds;              ///< around every glyph's ink, in font units; needed if ink lies over 2 em from the pen
     std::string_view family; ///< UTF-8, valid as long as the source
     std::string_view style;
-    bool has_colour = false;      ///< it is preferred for characters that ask for emoji presentation
-    bool depends_on_size = false; ///< artwork differs by size, through hinting or several bitmap strikes
-    bool is_tile_sheet = false;   ///< glyph n + 1 is tile n, a picture that fills a cell of a grid
-    bool has_kerning = false;     ///< Source::kerning is worth asking
-    float weight = 400;           ///< as in CSS: 400 is regular, and 700 bold
-    bool italic = false;          ///< or oblique
+    bool has_colour = false;             ///< it is preferred for characters that ask for emoji presentation
+    bool depends_on_size = false;        ///< artwork differs by size, through hinting or several bitmap strikes
+    bool is_tile_sheet = false;          ///< glyph n + 1 is tile n, a picture that fills a cell of a grid
+    bool has_kerning = false;            ///< Source::kerning is worth asking
+    float weight = 400;                  ///< as in CSS: 400 is regular, and 700 bold
+    bool italic = false;                 ///< or oblique
     View<const VariationAxis> axes = {}; ///< of a variable font; valid as long as the source
 };
 

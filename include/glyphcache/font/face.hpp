@@ -40,8 +40,8 @@ struct GlyphTraits {
 class Face {
 public:
     GLYPHCACHE_COLD Face(Owned<Source> source, const FontInfo& info, std::uint64_t id, const Allocator& allocator)
-        : source_(std::move(source)), info_(info), id_(id), kerning_(*source_, allocator), marks_(*source_, allocator), pairs_(allocator, 16384),
-          advances_(allocator, 16384), traits_(allocator, 16384) {
+        : source_(std::move(source)), info_(info), id_(id), kerning_(*source_, allocator), marks_(*source_, allocator),
+          pairs_(allocator, 16384), advances_(allocator, 16384), traits_(allocator, 16384) {
         FontMetrics& metrics = info_.metrics;
         const float em = info_.units_per_em;
         if (metrics.underline_thickness <= 0) {

@@ -75,7 +75,8 @@ private:
 
     /// That of its letter, or else of the text around it.
     std::uint8_t script_of_pile(const Composition& work, std::uint32_t place) {
-        const CharacterId base = (place & Item::continues_cluster) != 0 ? work.layout.items.back().character() : no_character;
+        const CharacterId base =
+            (place & Item::continues_cluster) != 0 ? work.layout.items.back().character() : no_character;
         const std::uint8_t own = (*work.style().characters)[base].properties.script;
         return own != 0 ? own : script_at(work, place & (Item::continues_cluster - 1));
     }

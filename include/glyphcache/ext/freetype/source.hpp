@@ -50,7 +50,7 @@ public:
         if (style_.empty())
             style_ = name(TT_NAME_ID_TYPOGRAPHIC_SUBFAMILY, TT_NAME_ID_FONT_SUBFAMILY, face_->style_name);
         gather_info();
-        gather_axes(outlines->choices());
+        gather_axes();
         gather_weight_and_slant();
         return {};
     }
@@ -117,6 +117,7 @@ public:
 
 private:
     void take_name_of_instance() {
+        if (variations_.empty()) return;
         const auto same = [](Variation a, Variation b) { return a.value == b.value; };
         for (const NamedInstance& known : face_.choices().instances) {
             const std::vector<Variation>& place = known.coordinates;
@@ -126,10 +127,17 @@ private:
         }
     }
 
-    void gather_axes(const FontChoices& offered) {
-        for (const FontAxis& axis : offered.axes) {
-            const float value = variations_.empty() ? axis.default_value : variations_[axes_.size()].value;
-            axes_.push_back({axis.tag, axis.lowest, axis.default_value, axis.highest, value});
+    /// From the table, since asking FreeType for the axes changes how it reads a default instance.
+    void gather_axes() {
+        const Bytes fvar = FT_HAS_MULTIPLE_MASTERS(face_) ? table(make_tag("fvar")) : Bytes();
+        const auto fixed = [&](std::uint64_t at) {
+            return from_16_16(static_cast<std::int32_t>(long_field(fvar, at)));
+        };
+        for (std::uint64_t at = field(fvar, 4); axes_.size() < field(fvar, 8) && at + 20 <= fvar.size(); at += 20) {
+            const float usual = fixed(at + 8);
+            const float value = axes_.size() < variations_.size() ? variations_[axes_.size()].value : usual;
+            axes_.push_back({long_field(fvar, at), (std::min)(fixed(at + 4), usual), usual,
+                             (std::max)(fixed(at + 12), usual), value});
         }
         info_.axes = axes_;
     }
@@ -139,10 +147,12 @@ private:
         const auto* os2 = parsed<TT_OS2>(FT_SFNT_OS2);
         const int stated = os2 ? os2->usWeightClass : 0;
         const int by_flag = (face_->style_flags & FT_STYLE_FLAG_BOLD) != 0 ? 700 : 400;
-        info_.weight = static_cast<float>(stated == 0 ? by_flag : std::clamp(stated < 10 ? 100 * stated : stated, 1, 1000));
+        info_.weight =
+            static_cast<float>(stated == 0 ? by_flag : std::clamp(stated < 10 ? 100 * stated : stated, 1, 1000));
         bool stated_italic = (face_->style_flags & FT_STYLE_FLAG_ITALIC) != 0;
         for (const VariationAxis& axis : axes_) {
-            if (axis.tag == make_tag("wght") && axis.highest >= 10) info_.weight = std::clamp(axis.value, 1.0F, 1000.0F);
+            if (axis.tag == make_tag("wght") && axis.highest >= 10)
+                info_.weight = std::clamp(axis.value, 1.0F, 1000.0F);
             if (axis.tag != make_tag("ital") && axis.tag != make_tag("slnt")) continue;
             stated_italic &= axis.default_value == 0;
             info_.italic |= axis.tag == make_tag("ital") ? axis.value >= 0.5F : axis.value != 0;

@@ -20,7 +20,7 @@ struct LookupStep {
     std::uint32_t lookup = 0;
     std::uint32_t flags = 0;
     std::uint32_t mark_set = 0;
-    std::uint32_t carry_bit = 0; ///< not 0 if some subtable of its lookup uses up the right glyph
+    std::uint32_t carry_bit = 0;   ///< not 0 if some subtable of its lookup uses up the right glyph
     GlyphId lowest_first = 0xFFFF; ///< a pair's left glyph comes first, or the mark that is attached
     GlyphId highest_first = 0;
     std::uint8_t type = 0;

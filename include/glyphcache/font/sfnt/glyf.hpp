@@ -138,7 +138,8 @@ private:
             } else if (flags & has_matrix) {
                 matrix = {next_scale(), next_scale(), next_scale(), next_scale()};
             }
-            moves = (flags & (has_scale | has_two_scales | has_matrix)) != 0 || parent_point != 0 || own_point != 0 || delta != Point();
+            moves = (flags & (has_scale | has_two_scales | has_matrix)) != 0 || parent_point != 0 || own_point != 0 ||
+                    delta != Point();
             if (!(flags & arguments_are_offsets)) return;
             matrix.dx = static_cast<float>(words ? record.i16(4) : record.i8(4)) + delta.x;
             matrix.dy = static_cast<float>(words ? record.i16(6) : record.i8(5)) + delta.y;
@@ -163,7 +164,8 @@ private:
             return "its components nest deeper than limits::glyph_nesting, or in a circle";
         const std::size_t first = points_.size();
         const Point* delta = nullptr;
-        if (const Fault fault = variator_ ? variator_->move_components(glyph, data, depth, delta, pens, budget) : nullptr)
+        if (const Fault fault =
+                variator_ ? variator_->move_components(glyph, data, depth, delta, pens, budget) : nullptr)
             return fault;
         for (std::size_t at = header_bytes;;) {
             const Component component(data.from(at), delta ? *delta++ : Point());

@@ -21,7 +21,8 @@ namespace detail::sfnt {
 class SfntSource final : public Source {
 public:
     GLYPHCACHE_COLD SfntSource(const SharedBytes& storage, const Allocator& allocator)
-        : storage_(storage), truetype_(allocator), cff_(allocator), names_(allocator), axes_(allocator), decoded_(allocator) {}
+        : storage_(storage), truetype_(allocator), cff_(allocator), names_(allocator), axes_(allocator),
+          decoded_(allocator) {}
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE ~SfntSource() override = default;
 
     GLYPHCACHE_COLD Result<void> open(Bytes bytes, const FontOptions& options) {
@@ -74,8 +75,12 @@ public:
         return variator_ ? variator_->advance(glyph, truetype_, budget_) : static_cast<float>(metrics_.advance(glyph));
     }
     Bytes table(Tag tag) override { return directory_.table(tag).bytes(); }
-    View<const Variation> variations() override { return variator_ ? variator_->variations() : View<const Variation>(); }
-    GLYPHCACHE_COLD Result<Owned<Source>> vary(const AxisValues& values) override { return code_of(values)(*this, values.values()); }
+    View<const Variation> variations() override {
+        return variator_ ? variator_->variations() : View<const Variation>();
+    }
+    GLYPHCACHE_COLD Result<Owned<Source>> vary(const AxisValues& values) override {
+        return code_of(values)(*this, values.values());
+    }
 
     GLYPHCACHE_NOINLINE Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
         Fault fault = glyph < info_.glyph_count ? nullptr : "the font has no such glyph";
