@@ -203,6 +203,7 @@ private:
             writer.write(quad, box, uv);
         }
 
+        writer.finish();
         if (used) used_->set_size(static_cast<std::size_t>(used - used_->data()));
         const std::size_t quads = static_cast<std::size_t>(writer.out() - start) / QuadWriter<F>::stride;
         out_.commit(quads, table.texture);

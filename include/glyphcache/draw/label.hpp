@@ -212,6 +212,7 @@ template <Form F, Care C> bool write_label(const Easel& easel, QuadBuffer& out, 
         }
         label.at.paragraph_begin = static_cast<std::size_t>(at - label.text) + (is_crlf ? 2 : 1);
     }
+    visitor.writer.finish();
     out.commit(quads, table.texture);
     easel.store.count_hits(quads);
     return done;

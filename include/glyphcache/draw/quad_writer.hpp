@@ -76,7 +76,9 @@ public:
     /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
     GLYPHCACHE_INLINE void write(const ReadyQuad& quad, Edges box, Edges uv) {
         const std::size_t bytes = quad.shows & stride;
-        last_used_[quad.entry] = frame_;
+        // Each use is noted one glyph late. Processors that don't speculate past a store hold all later loads back
+        // until its address is known, and this way two glyphs are under way at once.
+        last_used_[std::exchange(unnoted_, quad.entry)] = frame_;
         std::uint8_t* to = out_;
         const auto put = [&](Edges lanes) {
             lanes.store(to);
@@ -99,6 +101,9 @@ public:
         out_ += bytes;
     }
 
+    /// Call it after the last glyph.
+    GLYPHCACHE_INLINE void finish() { last_used_[unnoted_] = frame_; }
+
     [[nodiscard]] std::uint8_t* out() const { return out_; }
 
 private:
@@ -109,6 +114,7 @@ private:
     const ReadyQuad* quads_;
     std::uint32_t* last_used_;
     std::uint8_t* out_;
+    std::size_t unnoted_ = 0; // an entry
     std::uint32_t frame_;
     Finish finish_;
     std::uint32_t colour_;

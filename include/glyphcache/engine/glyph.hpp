@@ -81,7 +81,8 @@ GLYPHCACHE_API_INLINE Result<Glyph> Cache::glyph(Font font, char32_t codepoint, 
                 .quads()[GLYPHCACHE_LIKELY(id < table->cell_count) ? state_->tables().cells(*table)[id] : 0];
         if (GLYPHCACHE_LIKELY(quad.finish == table->finish && id != 0)) {
             Store& store = state_->store();
-            store.touch(quad.entry);
+            // Tested first, since a store whose address comes so late can hold the next call back.
+            if (GLYPHCACHE_UNLIKELY(store.last_used()[quad.entry] != store.frame())) store.touch(quad.entry);
             store.count_hits(quad.shows & 1U);
             store.note_handed_out();
             return glyph_from(*table, quad, id, colour);
