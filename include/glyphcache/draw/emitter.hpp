@@ -232,8 +232,8 @@ private:
         const DevicePen pen = snapping_.pen((item.x() + double{shift.x}) * scale_ + stretch.x);
         const Point at{pen.x, snapping_.whole(stretch.baseline + double{shift.y} * scale_)};
         const std::uint32_t place =
-            tables_.quad_for(*table_, std::size_t{item.character()} * table_->phases + pen.phase);
-        ReadyQuad quad = tables_.quads()[place];
+            tables_.place_of(*table_, std::size_t{item.character()} * table_->phases + pen.phase);
+        ReadyQuad quad = tables_.quad_at(place);
         if (GLYPHCACHE_UNLIKELY(quad.finish == ReadyQuad::unfilled)) {
             Fetched fetched;
             if (item.visible() && !(*table_->characters)[item.character()].is_bare_space()) {

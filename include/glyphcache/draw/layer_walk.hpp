@@ -143,10 +143,12 @@ private:
     GLYPHCACHE_NOINLINE bool add_bars(const Line& line, std::size_t last, double baseline) {
         at_.item = static_cast<std::uint32_t>(last);
         const Extent extent = extent_of_bars(line, last);
-        const double left = (greater(extent.left + line.origin, line.left) + x_) * scale_ + double{offset_.x};
-        const double right =
-            (lesser(extent.right + line.origin, line.left + line.width) + x_) * scale_ + double{offset_.x};
-        if (snapped(right) <= snapped(left)) return true;
+        double left = (greater(extent.left + line.origin, line.left) + x_) * scale_;
+        double right = (lesser(extent.right + line.origin, line.left + line.width) + x_) * scale_;
+        const auto length = static_cast<double>(snapped(right) - snapped(left));
+        if (length <= 0) return true;
+        // A shadow is as long as its bar, even at a fractional offset.
+        if (offset_.x != 0) right = (left += double{offset_.x}) + length;
         const StyleValues& values = style().values;
         const FontMetrics metrics = fonts_.face(values.font).metrics(values.size * static_cast<float>(scale_));
         for (at_.part = greater<std::uint8_t>(at_.part, Position::underline); at_.part <= Position::strike_through;

@@ -58,7 +58,7 @@ struct BrushKey {
 /// The bits of a colour that are its red, green and blue.
 inline std::uint32_t rgb_bits() { return bit_cast<std::uint32_t>(Colour().with_alpha(0)); }
 
-/// The quads of one brush, in any tint. It has a cell for each character and phase, which holds the place of a quad.
+/// The quads of one brush, in any tint. It has a cell for each character and phase.
 struct QuadTable {
     [[nodiscard]] GLYPHCACHE_INLINE bool serves(const BrushKey& brush, Colour colour) const {
         return key == brush && (bit_cast<std::uint32_t>(colour) & baked_bits) == baked_colour;
@@ -94,6 +94,16 @@ struct QuadTable {
     Finish finish = 0;
     Texture texture = {};
     std::uint32_t white_bits = 0; ///< rgb_bits() if the texels hold the colour
+};
+
+/// The cells of one table. Those that have no quad lead to one that is never filled.
+struct Cells {
+    const std::uint32_t* offsets; // in bytes, which saves the kernel a product
+    const ReadyQuad* quads;
+
+    GLYPHCACHE_INLINE const ReadyQuad& operator[](std::size_t cell) const {
+        return *reinterpret_cast<const ReadyQuad*>(reinterpret_cast<const char*>(quads) + offsets[cell]);
+    }
 };
 
 /// All of it is a copy of what the store says. It follows the store's changes, and is thrown away when most of it
@@ -135,15 +145,15 @@ public:
         return find(fonts, store, Brush::of_fill(style, style.colour));
     }
 
-    /// These two last until the next quad_for(). Cells that have no quad lead to one that is never filled.
-    [[nodiscard]] const std::uint32_t* cells(const QuadTable& table) const { return cells_.data() + table.first_cell; }
-    [[nodiscard]] const ReadyQuad* quads() const { return quads_.data(); }
+    /// Lasts until the next place_of().
+    [[nodiscard]] Cells cells(const QuadTable& table) const { return {cells_.data() + table.first_cell, quads_.data()}; }
 
-    /// The place of a cell's own quad, which may be unfilled.
-    GLYPHCACHE_INLINE std::uint32_t quad_for(QuadTable& table, std::size_t cell) {
-        const std::uint32_t place = cell < table.cell_count ? cells(table)[cell] : 0;
-        return GLYPHCACHE_LIKELY(place != 0) ? place : add_quad(table, cell);
+    /// Where a cell's own quad is kept, filled or not.
+    GLYPHCACHE_INLINE std::uint32_t place_of(QuadTable& table, std::size_t cell) {
+        const std::uint32_t offset = cell < table.cell_count ? cells_[table.first_cell + cell] : 0;
+        return GLYPHCACHE_LIKELY(offset != 0) ? offset / std::uint32_t{sizeof(ReadyQuad)} : add_quad(table, cell);
     }
+    [[nodiscard]] const ReadyQuad& quad_at(std::uint32_t place) const { return quads_[place]; }
 
     /// The quad that shows what was fetched for a place. Unless it must be fetched each time, it is kept there.
     GLYPHCACHE_NOINLINE ReadyQuad fill(QuadTable& table, std::uint32_t place, const Store& store, Fetched fetched) {
@@ -267,14 +277,15 @@ private:
         ++table.quad_count;
         quads_.push_back({});
         next_copies_.push_back(0);
-        return cells_[table.first_cell + cell] = static_cast<std::uint32_t>(quads_.size() - 1);
+        cells_[table.first_cell + cell] = static_cast<std::uint32_t>((quads_.size() - 1) * sizeof(ReadyQuad));
+        return static_cast<std::uint32_t>(quads_.size() - 1);
     }
 
     GLYPHCACHE_NOINLINE void widen(QuadTable& table, std::size_t count) {
         const bool is_last = table.first_cell + table.cell_count == cells_.size();
         const std::size_t first = is_last ? table.first_cell : cells_.size();
         cells_.resize_unwritten(first + count);
-        std::memmove(&cells_[first], cells(table), table.cell_count * sizeof(std::uint32_t));
+        std::memmove(&cells_[first], cells_.data() + table.first_cell, table.cell_count * sizeof(std::uint32_t));
         std::memset(&cells_[first + table.cell_count], 0, (count - table.cell_count) * sizeof(std::uint32_t));
         table.first_cell = static_cast<std::uint32_t>(first);
         table.cell_count = static_cast<std::uint32_t>(count);

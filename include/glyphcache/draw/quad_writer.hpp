@@ -51,7 +51,7 @@ public:
     GLYPHCACHE_INLINE QuadWriter(const QuadTables& tables, const QuadTable& table, Store& store, Colour colour,
                                  std::uint8_t* out)
         : to_logical_(Edges::at(table.to_logical, table.to_logical)), cells_(tables.cells(table)),
-          quads_(tables.quads()), last_used_(store.last_used()), out_(out), frame_(store.frame()),
+          last_used_(store.last_used()), out_(out), frame_(store.frame()),
           finish_(table.finish), colour_(table.quad_colour(colour)) {}
 
     GLYPHCACHE_INLINE void set_colour(const QuadTable& table, Colour colour) { colour_ = table.quad_colour(colour); }
@@ -61,7 +61,7 @@ public:
         baseline_ = static_cast<float>(baseline);
     }
 
-    [[nodiscard]] GLYPHCACHE_INLINE const ReadyQuad& quad_of(std::size_t cell) const { return quads_[cells_[cell]]; }
+    [[nodiscard]] GLYPHCACHE_INLINE const ReadyQuad& quad_of(std::size_t cell) const { return cells_[cell]; }
     /// False if the quad is unfilled, or of another finish.
     [[nodiscard]] GLYPHCACHE_INLINE bool takes(const ReadyQuad& quad) const { return quad.finish == finish_; }
 
@@ -110,8 +110,7 @@ private:
     Edges to_logical_;
     WholeEdges line_{};
     float baseline_ = 0;
-    const std::uint32_t* cells_;
-    const ReadyQuad* quads_;
+    Cells cells_;
     std::uint32_t* last_used_;
     std::uint8_t* out_;
     std::size_t unnoted_ = 0; // an entry

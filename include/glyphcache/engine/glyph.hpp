@@ -43,8 +43,8 @@ GLYPHCACHE_NOINLINE inline Result<Glyph> fetch_glyph(Cache& cache, Font font, st
     if (characters[id].invisible()) return Glyph();
     GLYPHCACHE_TRY(store.begin_drawing(fonts));
 
-    const std::uint32_t place = easel.tables.quad_for(*table, id);
-    ReadyQuad quad = easel.tables.quads()[place];
+    const std::uint32_t place = easel.tables.place_of(*table, id);
+    ReadyQuad quad = easel.tables.quad_at(place);
     Fetched fetched;
     if (quad.finish == ReadyQuad::unfilled) {
         if (!characters[id].is_bare_space())
@@ -75,11 +75,10 @@ GLYPHCACHE_API_INLINE Result<Glyph> Cache::glyph(Font font, char32_t codepoint, 
     const Registry& fonts = registry_of(*this);
     const QuadTable* table = state_->ready_table(fonts, brush_for(font, size, colour, values_of(options)));
     if (GLYPHCACHE_LIKELY(table && !fonts.busy() && codepoint <= last_codepoint)) {
-        const std::size_t id = table->characters->directory().plain(codepoint);
-        const ReadyQuad& quad =
-            state_->tables()
-                .quads()[GLYPHCACHE_LIKELY(id < table->cell_count) ? state_->tables().cells(*table)[id] : 0];
-        if (GLYPHCACHE_LIKELY(quad.finish == table->finish && id != 0)) {
+        const std::size_t id = codepoint < Steps::ascii ? codepoint : table->characters->directory().plain(codepoint);
+        // Character 0 is invisible, so its quad is never filled.
+        const ReadyQuad& quad = state_->tables().cells(*table)[GLYPHCACHE_LIKELY(id < table->cell_count) ? id : 0];
+        if (GLYPHCACHE_LIKELY(quad.finish == table->finish)) {
             Store& store = state_->store();
             // Tested first, since a store whose address comes so late can hold the next call back.
             if (GLYPHCACHE_UNLIKELY(store.last_used()[quad.entry] != store.frame())) store.touch(quad.entry);

@@ -68,7 +68,7 @@ public:
         item.glyph = style.characters->id_of('-');
         item.advance = (*style.characters)[item.glyph].advance;
         item.place = item.offset();
-        item.set_x(item.x() + style.spacing.letter_spacing);
+        if (index == 0 || !layout.items[index - 1].is(Item::tab)) item.set_x(item.x() + style.spacing.letter_spacing);
         return item;
     }
 
