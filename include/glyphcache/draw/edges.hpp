@@ -16,7 +16,7 @@ struct WholeBox {
     std::int32_t bottom = 0;
 };
 
-constexpr Box to_box(WholeBox box) {
+constexpr Box in_floats(WholeBox box) {
     return {static_cast<float>(box.left), static_cast<float>(box.top), static_cast<float>(box.right),
             static_cast<float>(box.bottom)};
 }

@@ -249,14 +249,14 @@ private:
             tables_.refinish_blank(*table_, place);
             return true;
         } else {
-            if (options_.culls() && hides(moved(to_box(quad.box), at))) return true;
+            if (options_.culls() && hides(moved(in_floats(quad.box), at))) return true;
             store_.touch(quad.entry);
             store_.count_hits(1);
         }
         if (used_) used_->push_back(quad.entry);
         if (quad.finish != table_->finish) QuadTables::set_finish(*table_, store_, quad.finish);
         const Texture& texture = table_->texture;
-        add({texture.page, texture.format, texture.size, scaled(moved(to_box(quad.box), at), to_logical_), quad.uv,
+        add({texture.page, texture.format, texture.size, scaled(moved(in_floats(quad.box), at), to_logical_), quad.uv,
              bit_cast<Colour>(table_->quad_colour(colour_))});
         return true;
     }

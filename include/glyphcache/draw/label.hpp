@@ -80,7 +80,7 @@ GLYPHCACHE_NOINLINE inline std::size_t step_back(const Easel& easel, Label& labe
         const double shift = spacing.is_fixed_digit(id) ? double{spacing.digit_shift(advance)} : 0;
         const DevicePen at = snapping.pen((pen + shift) * table.scale + double{label.origin.x} * table.scale);
         const ReadyQuad& quad = easel.tables.cells(table)[id * table.phases + at.phase];
-        const Box box = scaled(moved(to_box(quad.box), {at.x, snapping.whole(baseline)}), table.to_logical);
+        const Box box = scaled(moved(in_floats(quad.box), {at.x, snapping.whole(baseline)}), table.to_logical);
         quads += quad.shows != 0 && !(label.options.clipped && intersection(box, label.options.clip).empty());
     }
     label.at.offset = offset;
