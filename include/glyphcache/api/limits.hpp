@@ -96,6 +96,14 @@ inline constexpr float layer_square_ems = 1024;                     ///< in the 
 inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
 
+// Distance fields. The em and the range are in texels.
+inline constexpr int smallest_field_em = 8;
+inline constexpr int field_em = 512;
+inline constexpr int smallest_field_range = 2;
+inline constexpr int field_range = 128;
+inline constexpr std::size_t field_edges = std::size_t{1} << 18; ///< in one glyph, once its curves are cut up
+inline constexpr float field_square_ems = 16384; ///< in the boxes of all those edges, each grown by the range
+
 // Composing a grapheme cluster and choosing its font.
 inline constexpr std::size_t cluster_characters = 32;               ///< a longer cluster is done a piece at a time
 inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for each font; then all are forgotten

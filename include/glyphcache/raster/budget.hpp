@@ -37,6 +37,11 @@ public:
         return lesser(limits::layer_square_ems * em_px_ * em_px_, static_cast<float>(limits::layer_pixels));
     }
 
+    /// What the edges of a distance field may visit.
+    [[nodiscard]] float field_texels() const {
+        return lesser(limits::field_square_ems * em_px_ * em_px_, static_cast<float>(limits::layer_pixels));
+    }
+
     /// What is left for refinements. A step is one vertex, or one crossing of a scanline.
     [[nodiscard]] std::size_t steps() const {
         return static_cast<std::size_t>(clamped(steps_, 0.0F, static_cast<float>(limits::outline_length)));
