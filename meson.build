@@ -60,6 +60,7 @@ foreach name, wanted : {
   'egl': ['egl'],
   'gl': ['gl'],
   'imgui': ['imgui', '>=1.92'],
+  'msdfgen': ['msdfgen', '>=1.13'],
 }
   library = dependency(wanted[0], version: wanted.get(1, []), required: false, include_type: 'system')
   if library.found()

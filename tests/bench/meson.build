@@ -1,4 +1,4 @@
-bench_sources = ['churn.cpp', 'cliffs.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+bench_sources = ['churn.cpp', 'cliffs.cpp', 'fields.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
 shaping = [optional['harfbuzz'], optional['fribidi']]
 if shaping[0].found() and shaping[1].found()
   bench_sources += 'shaped.cpp'
@@ -8,7 +8,7 @@ if optional['json'].found()
     'glyphcache-bench',
     bench_sources,
     include_directories: '..',
-    dependencies: [ours, dependency('threads'), optional['json'], optional['imgui'], optional['freetype'], optional['sdl2_ttf'], shaping],
+    dependencies: [ours, dependency('threads'), optional['json'], optional['imgui'], optional['msdfgen'], optional['freetype'], optional['sdl2_ttf'], shaping],
     cpp_args: '-DNDEBUG',
     override_options: ['optimization=2'],
     build_by_default: false,

@@ -35,6 +35,7 @@ def compile_time() -> str:
 def bench(arguments: list[str]) -> None:
     install("bench")
     install_from_conda("imgui")
+    install_from_conda("msdfgen")
     target = "tests/bench/glyphcache-bench"
     show(meson.build_for_users(target) / target, *arguments, cwd=Path.cwd())
     print(compile_time(), file=sys.stderr if "--json" in arguments else sys.stdout)

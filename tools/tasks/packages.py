@@ -88,6 +88,7 @@ CONDA_LIBRARIES = {
     "sdl3": CondaLibrary("3", "SDL3", ["include/SDL3", "lib/libSDL3.so*", "lib/libiconv.so*"]),
     "imgui": CondaLibrary("1.92", "imgui",
                           ["include/im*.h", "lib/libimgui.so*", "lib/libglfw.so*", "lib/libvulkan.so*"]),
+    "msdfgen": CondaLibrary("1.13", "msdfgen-core", ["include/msdfgen", "lib/libmsdfgen-core.so*"]),
     "icu": CondaLibrary("78", "icuuc", ["include/unicode", "lib/libicuuc.so*", "lib/libicudata.so*"]),
 }
 

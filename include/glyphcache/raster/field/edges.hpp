@@ -71,7 +71,7 @@ public:
 
 private:
     /// How far a chord may be from its curve. The edges are then moved, and stray by two thirds of it at most.
-    static constexpr float tolerance = 0.025F;
+    static constexpr float tolerance = 0.015F;
 
     [[nodiscard]] Point confined(Point p) const { return {confine(p.x, corner_.x), confine(p.y, corner_.y)}; }
 
