@@ -135,6 +135,11 @@ foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
   )
 endforeach
 
+foreach name : ['loading_screen', 'render_thread']
+  arguments = [font_dir / 'truetype/dejavu/DejaVuSans.ttf', meson.project_build_root() / name + '.png']
+  test(f'examples/@name@.cpp', examples[name], args: arguments, kwargs: plain)
+endforeach
+
 foreach name : ['sdl2', 'sdl3', 'opengl', 'showcase']
   if name in examples
     arguments = [

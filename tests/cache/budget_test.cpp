@@ -53,6 +53,33 @@ TEST_CASE_FIXTURE(RuledScene, "a budget draws whole letters, and at least one mo
     CHECK(report.complete());
 }
 
+TEST_CASE_FIXTURE(RuledScene, "whole letters count each picture once, and an underline comes with its outline") {
+    style.outline(gc::Outline(1)).underline();
+    cache.set_budget(2);
+    gc::Text text("aba", style);
+    const std::size_t quads[] = {4, 6, 6 + 2 * 3, 6 + 2 * 3}; // a bar has three pieces
+    for (const std::size_t expected : quads) {
+        CHECK(must(text.update(cache, {})).quads == expected);
+        cache.end_frame();
+    }
+    // Three frames ask for 8 pictures each, and the fourth for none. 2, 4 and 6 of them are cached already.
+    CHECK(cache.statistics().hits == 2 + 4 + 6);
+    CHECK(cache.statistics().misses == 6 + 4 + 2);
+}
+
+TEST_CASE("a frame whose budget is spent reads no further glyph") {
+    Scene scene;
+    const PatternFont pattern = add_pattern(scene.cache.fonts());
+    gc::Style style(pattern.font, 8);
+    SUBCASE("plain") {}
+    SUBCASE("outlined") { style.outline(gc::Outline(1)); }
+    must(gc::measure(scene.cache.fonts(), "abcdefghijklmnopqrstuvwxyz", style));
+    const std::size_t calls = pattern.source->calls;
+    scene.cache.set_budget(2);
+    scene.draw("abcdefghijklmnopqrstuvwxyz", {}, style);
+    CHECK(pattern.source->calls - calls < 10);
+}
+
 TEST_CASE_FIXTURE(RuledScene, "a letter's cached layers wait for its other layers") {
     CHECK(layers("abc") == "111");
     style.outline(gc::Outline(1));
@@ -201,6 +228,24 @@ TEST_CASE("a refused upload, an invalidate in mid-frame and lifting the cap lose
     CHECK_FALSE(scene.draw(words, {}, style).complete());
     must(scene.cache.set_flush_budget(0));
     CHECK(uploader.frames_until_whole(words, style, 256 * 256 * 4) == 1);
+}
+
+TEST_CASE("under a cap, a label stays whole while churn moves its glyphs round the page") {
+    Scene scene(gc::Page(256, 256).format(gc::PixelFormat::a8));
+    Uploader uploader(scene);
+    must(scene.cache.set_flush_budget(1500));
+    const gc::Style label(scene.font, 16);
+    REQUIRE(uploader.frames_until_whole(words, label, 1500) != 0);
+    int moves = 0;
+    gc::Rect last;
+    for (int frame = 0; frame < 600; ++frame) {
+        scene.draw("MW", {}, gc::Style(scene.font, 20 + static_cast<float>(frame) / 64));
+        CHECK(scene.draw(words, {}, label).complete());
+        const gc::Rect rect = quads_of(scene.batch).back().source();
+        moves += std::exchange(last, rect) != rect;
+        CHECK(uploader.present() <= 1500);
+    }
+    CHECK(moves > 3);
 }
 
 TEST_CASE("a cap refuses what it cannot keep") {

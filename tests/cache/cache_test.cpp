@@ -547,6 +547,20 @@ TEST_CASE("an animated blur holds memory flat, and a look that stays in use keep
     CHECK(scene.cache.statistics().rasterised == 4001);
 }
 
+TEST_CASE("the working memory of one huge glyph is given back") {
+    CountingHeap heap;
+    Scene scene(gc::Page(1024, 1024).format(gc::PixelFormat::a8), dejavu_sans(), heap.allocator());
+    const gc::Style style = gc::Style(scene.font, 12).outline(gc::Outline(2)).blur(1);
+    scene.draw("@", {}, style);
+    const std::size_t before = heap.bytes;
+    must(gc::render_bitmap(scene.cache.fonts(), "@", gc::Style(style).size(400)));
+    CHECK(heap.bytes < before + 50000);
+    scene.draw("@", {}, gc::Style(style).size(400));
+    CHECK(heap.bytes > before + 1000000);
+    for (int frame = 0; frame < 6; ++frame) scene.cache.end_frame();
+    CHECK(heap.bytes < before + 50000);
+}
+
 TEST_CASE("a page that is full of baked colours says so, and one that is full of glyphs does not") {
     Scene scene(gc::Page(64, 64));
     const auto blames_colours = [](const gc::Result<void>& status) {

@@ -139,6 +139,49 @@ TEST_CASE("prewarming by jobs doubles a page") {
     CHECK(scene.cache.page(0).texture_size.width > 16);
 }
 
+TEST_CASE("what jobs prewarm is pinned, unless its set is unpinned or the cache is cleared meanwhile") {
+    JobScene scene(gc::Page(64, 64));
+    gc::Cache& cache = scene.cache;
+    must(gc::prewarm(cache, "abcd", scene.style, gc::PrewarmOptions().pin(3)));
+    gc::PaintJob out = cache.take_job(2);
+    std::size_t cached = 4;
+    std::size_t survivors = 0;
+    SUBCASE("pinned") { survivors = 4; }
+    SUBCASE("unpinned") { must(cache.unpin(3)); }
+    SUBCASE("cleared") {
+        cache.clear();
+        cached = 2;
+    }
+    must(gc::prewarm(cache, "", scene.style, gc::PrewarmOptions().pin(3))); // the number serves for another set
+    must(cache.finish_job(std::move(out)));
+    do_all_jobs(cache);
+    CHECK(cache.statistics().glyphs == cached);
+
+    cache.use_jobs(false);
+    for (char32_t round = 0; round < 400; ++round, cache.end_frame())
+        must(cache.glyph(scene.pattern.font, 'A' + round % 26, 16));
+    cache.use_jobs();
+    CHECK(scene.show("abcd").quads == survivors);
+}
+
+TEST_CASE("jobs report the pictures of their set that they evict") {
+    JobScene scene(gc::Page(32, 32));
+    must(gc::prewarm(scene.cache, "abcdefghijklmnopqrstuvwxyz", scene.style, gc::PrewarmOptions().in_set(0)));
+    std::size_t evicted = 0;
+    for (; gc::PaintJob job = scene.cache.take_job(2); scene.cache.end_frame())
+        evicted += must(scene.cache.finish_job(std::move(job))).evicted;
+    CHECK(evicted > 0);
+    CHECK(evicted == scene.cache.statistics().evicted);
+}
+
+TEST_CASE_FIXTURE(JobScene, "dropping a job cancels what was prewarmed before, and not what is prewarmed after") {
+    must(gc::prewarm(cache, "ab", style));
+    static_cast<void>(cache.take_job());
+    must(gc::prewarm(cache, "b", style));
+    CHECK(do_all_jobs(cache).quads == 1);
+    CHECK(show("b").complete());
+}
+
 TEST_CASE_FIXTURE(JobScene, "the glyphs of a dropped job are ordered again when they are next drawn") {
     show("ab");
     static_cast<void>(cache.take_job());

@@ -1,4 +1,5 @@
 // Long runs. $GLYPHCACHE_MODEL_STEPS and $GLYPHCACHE_SOAK_FRAMES make them longer.
+#include "support/jobs.hpp"
 #include "support/pattern_source.hpp"
 
 #include <glyphcache/engine/cache_state.hpp>
@@ -34,8 +35,12 @@ public:
     /// What went wrong, or null.
     const char* step() {
         const unsigned choice = pick(1000);
-        if (choice < 400)
+        if (choice < 310)
             draw();
+        else if (choice < 396)
+            work_on_jobs();
+        else if (choice < 400)
+            set_flush_budget();
         else if (choice < 480)
             update_text(retained_[pick(3)]);
         else if (choice < 730)
@@ -70,6 +75,7 @@ public:
     std::size_t quads_checked = 0;
     std::size_t moves = 0;
     std::size_t pins_checked = 0;
+    std::size_t painted_by_jobs = 0;
 
 private:
     struct Line {
@@ -159,7 +165,36 @@ private:
         const auto report =
             gc::prewarm(cache_, line.text, style_of(line), gc::PrewarmOptions().pin(static_cast<int>(set)));
         if (report && report->evicted != 0) fault_ = "a pinned set reports a loss";
-        if (report && report->complete()) pinned_[set].push_back({line, fonts_[line.font].version, cache_.scale()});
+        if (report && report->dropped == 0 && (report->deferred == 0 || finish_all_jobs()))
+            pinned_[set].push_back({line, fonts_[line.font].version, cache_.scale()});
+    }
+
+    /// Jobs stay out for any number of steps, and come back in any order or never.
+    void work_on_jobs() {
+        const unsigned choice = pick(40);
+        if (choice < 2) return cache_.use_jobs(choice == 0);
+        if (choice < 20 || jobs_.empty()) {
+            if (gc::PaintJob job = cache_.take_job(1 + pick(12))) jobs_.push_back(std::move(job));
+            return;
+        }
+        std::swap(jobs_.back(), jobs_[pick(static_cast<unsigned>(jobs_.size()))]);
+        if (choice < 26) return jobs_.back().run();
+        if (choice < 38) painted_by_jobs += must(cache_.finish_job(std::move(jobs_.back()))).quads;
+        jobs_.pop_back();
+    }
+
+    /// False if a picture found no room.
+    bool finish_all_jobs() {
+        std::size_t dropped = finish_jobs(cache_, std::exchange(jobs_, {})).dropped;
+        while (gc::PaintJob job = cache_.take_job()) dropped += must(cache_.finish_job(std::move(job))).dropped;
+        if (cache_.statistics().pending != 0) fault_ = "a picture is pending with no job left";
+        return dropped == 0;
+    }
+
+    void set_flush_budget() {
+        flush_budget_ = pick(2) == 0 ? 0 : 300U << pick(5);
+        must(cache_.set_flush_budget(flush_budget_));
+        may_pass_flush_budget_ = true;
     }
 
     void look_for_pinned(unsigned set) {
@@ -211,10 +246,13 @@ private:
 
     /// Textures change nowhere else, so checking here checks every step.
     void flush() {
-        const bool complete = cache_
-                                  .flush([&](const gc::Upload& region) { return upload(region); },
-                                         gc::FlushOptions().whole_region(pick(8) == 0))
-                                  .complete();
+        const gc::FlushReport report =
+            cache_.flush([&](const gc::Upload& region) { return upload(region); },
+                         gc::FlushOptions().whole_region(flush_budget_ == 0 && pick(8) == 0));
+        const bool complete = report.complete();
+        if (flush_budget_ != 0 && report.bytes > flush_budget_ && !may_pass_flush_budget_)
+            fault_ = "a flush is past its budget";
+        may_pass_flush_budget_ &= !complete;
         for (Drawn& drawn : drawn_) {
             if (complete && !drawn.texture && drawn.frame == frame_) drawn.texture = textures_.at(drawn.quad.page);
             if (drawn.texture && !shows_its_glyph(drawn)) fault_ = "a live quad samples something else than its glyph";
@@ -256,6 +294,7 @@ private:
 
     void lose_device() {
         cache_.invalidate();
+        may_pass_flush_budget_ = true;
         textures_.clear();
         for (Drawn& drawn : drawn_) drawn.texture = nullptr;
     }
@@ -272,6 +311,9 @@ private:
     Loaded fonts_[3];
     Retained retained_[3];
     std::vector<Pinned> pinned_[2];
+    std::vector<gc::PaintJob> jobs_;
+    std::size_t flush_budget_ = 0;
+    bool may_pass_flush_budget_ = false; // to send what quads of this frame show
     unsigned versions_ = 0;
     unsigned frame_ = 0;
     std::vector<std::shared_ptr<Texture>> textures_;
@@ -285,6 +327,7 @@ TEST_CASE("under random operations, every live quad samples exactly its glyph") 
     std::size_t quads = 0;
     std::size_t moves = 0;
     std::size_t pins = 0;
+    std::size_t by_jobs = 0;
     for (long seed = 0; seed < runs; ++seed) {
         Model model(static_cast<unsigned>(seed));
         const char* fault = nullptr;
@@ -294,13 +337,15 @@ TEST_CASE("under random operations, every live quad samples exactly its glyph") 
         quads += model.quads_checked;
         moves += model.moves;
         pins += model.pins_checked;
+        by_jobs += model.painted_by_jobs;
     }
-    CHECK(quads > static_cast<std::size_t>(runs * steps_in_a_run));
+    CHECK(quads > static_cast<std::size_t>(runs * steps_in_a_run / 2));
     CHECK(moves > static_cast<std::size_t>(10 * runs));
+    CHECK(by_jobs > static_cast<std::size_t>(10 * runs));
     CHECK(pins > static_cast<std::size_t>(runs));
     if (runs > 100)
-        MESSAGE((runs * steps_in_a_run) << " operations, " << moves << " moves; " << quads << " quads and " << pins
-                                        << " pinned lines checked");
+        MESSAGE((runs * steps_in_a_run) << " operations, " << moves << " moves, " << by_jobs << " pictures from jobs; "
+                                        << quads << " quads and " << pins << " pinned lines checked");
 }
 
 /// Scenes of random glyphs that need a known part of the atlas.

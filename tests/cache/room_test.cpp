@@ -49,7 +49,7 @@ private:
             picture.pinned = true;
             pinned_texels_ += frames_.texels_of(picture.size);
             room().sets.pin(1);
-            room().sets.add(id, 1);
+            room().sets.add(id, gc::detail::bit_of_set(1));
         }
         return true;
     }

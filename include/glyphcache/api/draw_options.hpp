@@ -79,8 +79,8 @@ struct DrawReport {
     std::size_t damaged = 0;   ///< drawn as the missing glyph, for the reason in Fonts::last_damage
     Cursor cursor{detail::all_drawn};
     bool full_of_colours = false; ///< glyphs were dropped for baked colours of others: ColourMode::tinted would help
-    /// From prewarming alone: the pictures of its set that were evicted during this call or since the one before.
-    /// If it isn't 0, the set may no longer be all cached, however complete() each call was.
+    /// From prewarming and its jobs alone: the pictures of its set that were evicted during this call or since the one
+    /// before. If it isn't 0, the set may no longer be all cached, however complete() each call was.
     std::size_t evicted = 0;
 
     [[nodiscard]] bool complete() const { return dropped == 0 && deferred == 0 && cursor.done(); }

@@ -66,8 +66,13 @@ public:
             if (!room.atlas[piece.page].dirty.meets(piece.rect)) continue;
             if (!handed_out || is_held(id) || room.entries.last_used()[id] != room.clock().frame)
                 hold(id);
-            else if (!is_booked(piece))
-                add(piece, ~std::size_t{0});
+            else
+                book_past_cap(piece);
+        }
+        for (const Residents::Leaving& slot : room.leaving()) {
+            const Piece piece = piece_of(room, slot.place);
+            if (handed_out && slot.last_used == room.clock().frame && room.atlas[piece.page].dirty.meets(piece.rect))
+                book_past_cap(piece);
         }
     }
 
@@ -115,11 +120,11 @@ private:
         std::size_t needed_bytes = 0; // what its pictures would take as uploads of their own
     };
 
-    static Piece piece_of(const Room& room, EntryId id) {
-        const Entry& entry = room.entries[id];
-        const int texel_bytes = bytes_per_pixel(room.atlas[entry.page].values.format);
-        return {entry.page, room.atlas.rect(entry.place()), static_cast<std::size_t>(texel_bytes), 0};
+    static Piece piece_of(const Room& room, Place place) {
+        const int texel_bytes = bytes_per_pixel(room.atlas[place.page].values.format);
+        return {place.page, room.atlas.rect(place), static_cast<std::size_t>(texel_bytes), 0};
     }
+    static Piece piece_of(const Room& room, EntryId id) { return piece_of(room, room.entries[id].place()); }
 
     [[nodiscard]] std::size_t pitch_of(const Piece& piece) const {
         return aligned_pitch(static_cast<std::size_t>(piece.rect.width) * piece.texel_bytes, alignment_);
@@ -138,11 +143,11 @@ private:
         if (id == in_strips_) in_strips_ = 0;
     }
 
-    [[nodiscard]] bool is_booked(const Piece& piece) const {
+    void book_past_cap(const Piece& piece) {
         for (const Piece& other : booked_) {
-            if (other.page == piece.page && intersection(other.rect, piece.rect) == piece.rect) return true;
+            if (other.page == piece.page && intersection(other.rect, piece.rect) == piece.rect) return;
         }
-        return false;
+        add(piece, ~std::size_t{0});
     }
 
     /// False if the flush would then be larger than `cap`. Pictures that are made one after another are often

@@ -30,6 +30,7 @@ public:
             if (plan.rect.empty()) break;
             PaintInput input;
             if (!planner_.load(fonts, request, plan.key, input)) continue;
+            memory_ = greater(memory_, working_memory(input, plan.rect.size()));
             const Result<ImageView> pixels = detail::paint(painter_, plan.key, input);
             if (pixels) return {plan.rect, *pixels, plan.key.get(Key::own_colours) != 0};
             planner_.mark_unpaintable(fonts, plan.key, pixels.error());
@@ -37,9 +38,13 @@ public:
         return {};
     }
 
+    /// Roughly what it holds.
+    [[nodiscard]] std::size_t memory() const { return memory_; }
+
 private:
     Planner planner_;
     Painter painter_;
+    std::size_t memory_ = 0;
 };
 
 } // namespace detail

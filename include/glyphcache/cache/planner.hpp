@@ -22,6 +22,11 @@ inline Result<ImageView> paint(Painter& painter, const Key& key, const PaintInpu
     return painter.paint(input);
 }
 
+/// Roughly the working memory that planning and painting a picture take.
+inline std::size_t working_memory(const PaintInput& input, Size size) {
+    return 8 * static_cast<std::size_t>(area(size)) + 32 * input.artwork->path().points().size();
+}
+
 /// The only part of the cache that calls a Source. It holds the artwork of one glyph at a time.
 class Planner {
 public:

@@ -64,6 +64,13 @@ public:
         changed_.clear();
     }
 
+    /// A slot that its entry has left, and that the GPU may still read.
+    struct Leaving {
+        Place place;
+        std::uint32_t last_used;
+    };
+    [[nodiscard]] View<const Leaving> leaving() const { return leaving_; }
+
     EntryId add(const Entry& entry) {
         const EntryId id = entries.add(entry, clock_.frame);
         atlas.set_owner(entry.place(), id);
@@ -111,11 +118,6 @@ public:
     PrewarmSets sets;
 
 private:
-    struct Leaving {
-        Place place;
-        std::uint32_t last_used;
-    };
-
     void vacate(EntryId id) {
         const Leaving slot{entries[id].place(), entries.last_used()[id]};
         if (clock_.gpu_may_need(slot.last_used))

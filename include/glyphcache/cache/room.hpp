@@ -21,6 +21,7 @@ public:
     using Residents::clock;
     using Residents::entries;
     using Residents::forget_changed;
+    using Residents::leaving;
     using Residents::only_pins_stay;
     using Residents::removed;
     using Residents::removed_texels;

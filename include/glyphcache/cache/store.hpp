@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../api/paint_job.hpp"
+#include "../core/spike_watch.hpp"
 #include "../raster/colouring.hpp"
 #include "baked_colours.hpp"
 #include "budget.hpp"
@@ -17,8 +18,8 @@ namespace detail {
 class Store {
 public:
     explicit Store(const Allocator& allocator)
-        : allocator_(allocator), room_(allocator), looks_(allocator), planner_(allocator), painter_(allocator),
-          coverage_(allocator), baked_colours_(allocator) {}
+        : allocator_(allocator), room_(allocator), looks_(allocator), planner_(allocator), coverage_(allocator),
+          baked_colours_(allocator) {}
 
     // Before fetching.
 
@@ -60,8 +61,13 @@ public:
         return may_show ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
     }
 
-    /// The same for prewarming: there is no budget, and pages may double.
-    Fetched fetch_ahead(Registry& fonts, const Request& request) { return fetch(fonts, request, When::ahead); }
+    /// The same for prewarming: there is no budget, and pages may double. The picture joins the sets once it is cached.
+    Fetched fetch_ahead(Registry& fonts, const Request& request, Sets sets) {
+        const Fetched fetched = fetch(fonts, request, When::ahead);
+        if (fetched.entry != 0) room_.sets.add(fetched.entry, sets);
+        if (fetched.outcome == Fetched::over_budget) jobs_->join_sets(fonts, request, sets);
+        return fetched;
+    }
 
     /// Whether a budget or jobs can put a picture off.
     [[nodiscard]] bool may_defer() const { return budget_.is_capped() || flush_budget_ || uses_jobs_; }
@@ -143,8 +149,14 @@ public:
     void forget_changed() { room_.forget_changed(); }
 
     [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets; }
-    void unpin(int set) { room_.unpin(set); }
-    GLYPHCACHE_COLD void clear() { room_.clear(); }
+    void unpin(int set) {
+        room_.unpin(set);
+        if (jobs_) jobs_->leave_sets(bit_of_set(set));
+    }
+    GLYPHCACHE_COLD void clear() {
+        room_.clear();
+        if (jobs_) jobs_->cancel();
+    }
 
     // Pages.
 
@@ -181,13 +193,15 @@ public:
         handed_out_ = false;
         budget_.end_frame();
         if (jobs_) jobs_->end_frame();
+        if (spikes_.should_release_after_frame(working_memory_)) release_working_memory();
         apply_scale();
     }
     void gpu_finished() { room_.gpu_finished(); }
 
     Result<void> set_frames_in_flight(int frames) {
         GLYPHCACHE_TRY(validate_count("frames_in_flight", frames, 0, limits::frames_in_flight));
-        room_.set_frames_in_flight(static_cast<std::uint32_t>(frames));
+        frames_in_flight_ = static_cast<std::uint32_t>(frames);
+        protect_recent_frames();
         return {};
     }
     Result<void> set_scale(float scale) {
@@ -206,12 +220,14 @@ public:
         if (bytes == 0) {
             if (flush_budget_) flush_budget_->hand_back(room_);
             flush_budget_ = {};
+            protect_recent_frames();
             return {};
         }
         const bool is_new = !flush_budget_;
         if (is_new) flush_budget_ = make_owned<FlushBudget>(allocator_, allocator_);
         flush_budget_->set(bytes, static_cast<std::size_t>(row_alignment));
         if (is_new) ration_uploads();
+        protect_recent_frames();
         return {};
     }
 
@@ -220,8 +236,8 @@ public:
     void use_jobs(bool on);
     [[nodiscard]] bool uses_jobs() const { return uses_jobs_; }
     PaintJob take_job(Registry& fonts, std::size_t pictures);
-    /// Calls `tally(Fetched)` for each of the job's pictures, and empties the job.
-    template <class TallyFn> Result<void> finish_job(Registry& fonts, PaintJob& job, TallyFn tally);
+    /// Calls `tally(Fetched)` for each of the job's pictures, and empties the job. Returns the sets that they joined.
+    template <class TallyFn> Result<Sets> finish_job(Registry& fonts, PaintJob& job, TallyFn tally);
 
     [[nodiscard]] Statistics statistics() const {
         Statistics now = counts_;
@@ -338,7 +354,7 @@ private:
         const Place place = find_place(key, size, kind, when);
         if (!place) return no_room(key);
 
-        const Result<ImageView> picture = paint(painter_, key, input);
+        const Result<ImageView> picture = paint(painter_for(input, size), key, input);
         if (!picture) {
             planner_.mark_unpaintable(fonts, key, picture.error());
             room_.atlas.release(place);
@@ -350,6 +366,21 @@ private:
     }
 
     EntryId restore(const Key& key, When when) { return when == When::if_ready ? 0 : room_.restore(key); }
+
+    Painter& painter_for(const PaintInput& input, Size size) {
+        const std::size_t needed = working_memory(input, size);
+        spikes_.note_need(needed);
+        working_memory_ = greater(working_memory_, needed);
+        if (GLYPHCACHE_UNLIKELY(!painter_)) painter_ = make_owned<Painter>(allocator_, allocator_);
+        return *painter_;
+    }
+
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void release_working_memory() {
+        planner_ = Planner(allocator_);
+        painter_ = {};
+        coverage_ = Image(allocator_);
+        working_memory_ = 0;
+    }
 
     /// The coverage is copied out first, since making room may evict the entry that it comes from.
     Fetched recolour(EntryId other, const Key& key, When when) {
@@ -435,6 +466,10 @@ private:
         return {Fetched::made, false, false, false, id};
     }
 
+    /// Under a flush budget the last frame counts as in flight too. Otherwise a glyph that is on the screen could be
+    /// evicted before this frame draws it, and would then vanish while it waits to be sent again.
+    void protect_recent_frames() { room_.set_frames_in_flight(greater(frames_in_flight_, flush_budget_ ? 1U : 0U)); }
+
     /// The pages have queued uploads of pictures that may have ready-made quads.
     GLYPHCACHE_COLD void ration_uploads() {
         if (!flush_budget_) return;
@@ -471,8 +506,10 @@ private:
     Room room_;
     Looks looks_;
     Planner planner_;
-    Painter painter_;
-    Image coverage_; // of a picture that is being recoloured
+    Owned<Painter> painter_;
+    Image coverage_;                 // of a picture that is being recoloured
+    std::size_t working_memory_ = 0; // roughly what those three hold
+    SpikeWatch spikes_;
     BakedColours baked_colours_;
     Budget budget_;
     Owned<FlushBudget> flush_budget_; // these two are null until they are asked for
@@ -482,6 +519,7 @@ private:
     Target target_;
     std::uint64_t revision_ = 0;
     float next_scale_ = 1;
+    std::uint32_t frames_in_flight_ = 0;
     bool handed_out_ = false; // since end_frame
 
     std::uint64_t fonts_identity_ = 0;

@@ -36,12 +36,13 @@ inline void Store::add_task(Registry& fonts, const Order& order, JobWork& work) 
     work.add_unpainted(order, {}, Fetched::blank);
 }
 
-template <class TallyFn> Result<void> Store::finish_job(Registry& fonts, PaintJob& job, TallyFn tally) {
+template <class TallyFn> Result<Sets> Store::finish_job(Registry& fonts, PaintJob& job, TallyFn tally) {
     JobWork* const work = work_of(job);
-    if (!work) return {};
+    if (!work) return Sets{0};
     if (!work->belongs_to(jobs_.get())) return Error(Errc::invalid_value, "the job was taken from another cache");
     follow(fonts);
     work->paint(allocator_);
+    Sets joined = 0;
     for (const JobWork::Task& task : work->tasks()) {
         Fetched fetched;
         if (!task.order.is_stale(fonts)) {
@@ -49,13 +50,15 @@ template <class TallyFn> Result<void> Store::finish_job(Registry& fonts, PaintJo
             fetched = task.failed ? Fetched() : commit_task(task);
             fetched.damaged = task.failed || task.plan.damaged;
         }
-        jobs_->settle(task.order, fetched.outcome);
+        const Sets sets = jobs_->settle(task.order, fetched.outcome);
+        if (fetched.entry != 0) room_.sets.add(fetched.entry, sets);
+        joined |= sets;
         counts_.dropped += fetched.outcome == Fetched::atlas_full || fetched.outcome == Fetched::too_large;
         tally(fetched);
     }
     work->clear();
     job = {};
-    return {};
+    return joined;
 }
 
 inline Fetched Store::commit_task(const JobWork::Task& task) {
@@ -63,7 +66,7 @@ inline Fetched Store::commit_task(const JobWork::Task& task) {
     counts_.rasterised += task.outcome == Fetched::made;
     const Key key = with_look(task.plan.key, task.order.request.look());
     if (const EntryId entry = room_.entries.find(key)) return use(entry);
-    if (task.outcome == Fetched::hit) return {}; // it has been evicted since
+    if (task.outcome == Fetched::hit) return {Fetched::over_budget}; // evicted since, so it needs another job
     const PageKind kind = page_kind_of(key, task.is_coverage);
     if (!could_hold(task.picture.size(), kind, task.order.when)) return {Fetched::too_large};
     const Place place = find_place(key, task.picture.size(), kind, task.order.when);

@@ -35,12 +35,10 @@ inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const La
     if (options.pins) store.prewarm_sets().pin(set);
     DrawReport report;
     for (; !order.empty(); order.pop_back()) {
-        const Fetched fetched = store.fetch_ahead(fonts, requests[order.back().index]);
+        const Fetched fetched = store.fetch_ahead(fonts, requests[order.back().index], bit_of_set(set));
         store.count(fetched);
         tally(fetched, report);
-        if (fetched.entry == 0) continue;
-        ++report.quads;
-        store.prewarm_sets().add(fetched.entry, set);
+        report.quads += fetched.entry != 0;
     }
     report.evicted = store.prewarm_sets().take_evicted(set);
     return report;

@@ -69,6 +69,7 @@ GLYPHCACHE_API Result<TextBitmap> render_bitmap(Fonts& fonts, const RichText& te
         });
     };
     GLYPHCACHE_TRY(stamp_without_cache(state.registry(), scratch.layout, scale, paint));
+    state.finish_painting();
     return bitmap;
 }
 

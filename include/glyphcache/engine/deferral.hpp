@@ -52,10 +52,14 @@ GLYPHCACHE_API Result<DrawReport> Cache::finish_job(PaintJob&& job) {
     const detail::Visit visit(detail::registry_of(*this));
     GLYPHCACHE_TRY(visit);
     DrawReport report;
-    GLYPHCACHE_TRY(state_->store().finish_job(detail::registry_of(*this), job, [&](detail::Fetched fetched) {
+    detail::Store& store = state_->store();
+    const Result<detail::Sets> joined = store.finish_job(detail::registry_of(*this), job, [&](detail::Fetched fetched) {
         tally(fetched, report);
         report.quads += fetched.entry != 0;
-    }));
+    });
+    GLYPHCACHE_TRY(joined);
+    for (detail::Sets sets = *joined; sets != 0; sets &= sets - 1)
+        report.evicted += store.prewarm_sets().take_evicted(static_cast<int>(detail::lowest_bit(sets)));
     return report;
 }
 

@@ -3,30 +3,12 @@
 
 #include "../api/fonts.hpp"
 #include "../cache/picture_maker.hpp"
+#include "../core/spike_watch.hpp"
 #include "../layout/typesetter.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
-
-/// Decides when working memory that a long text has grown is given back: at once if it is huge, and otherwise when
-/// some frames have passed with no call that needed a good part of it.
-class SpikeWatch {
-public:
-    static constexpr std::size_t modest = std::size_t{256} << 10;
-    static constexpr std::size_t huge = std::size_t{32} << 20;
-
-    void note_need(std::size_t bytes) { needed_ = greater(needed_, bytes); }
-
-    bool should_release_after_frame(std::size_t held) {
-        idle_frames_ = held > modest && std::exchange(needed_, 0) < held / 8 ? idle_frames_ + 1 : 0;
-        return idle_frames_ >= 4;
-    }
-
-private:
-    std::size_t needed_ = 0;
-    unsigned idle_frames_ = 0;
-};
 
 class FontsState {
 public:
@@ -73,6 +55,10 @@ public:
     PictureMaker& picture_maker() {
         if (!picture_maker_) picture_maker_ = make_owned<PictureMaker>(registry_.allocator(), registry_.allocator());
         return *picture_maker_;
+    }
+    /// There may be no frames here, so the memory of a large picture is given back as soon as its text is painted.
+    void finish_painting() {
+        if (picture_maker_ && picture_maker_->memory() > SpikeWatch::modest) picture_maker_ = {};
     }
 
 private:
