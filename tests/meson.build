@@ -62,11 +62,15 @@ unit_tests = [
   'raster/effects_test.cpp',
   'raster/outline_test.cpp',
   'raster/texels_test.cpp',
+  'text/batch_test.cpp',
   'text/cells_test.cpp',
   'text/drawing_test.cpp',
   'text/kerning_layout_test.cpp',
   'text/layout_test.cpp',
+  'text/long_text_test.cpp',
+  'text/moves_test.cpp',
   'text/retained_test.cpp',
+  'text/warm_test.cpp',
   'text/unicode_text_test.cpp',
 ]
 

@@ -364,4 +364,22 @@ TEST_CASE("the properties of layout hold for random texts of mixed scripts, span
     }
 }
 
+TEST_CASE("with letter spacing, a tab is still as wide as four spaces") {
+    gc::Fonts fonts;
+    const auto style = gc::Style(test::load(fonts, test::font_path("truetype/dejavu/DejaVuSansMono.ttf")), 13).letter_spacing(0.17F);
+    const auto width = [&](const std::string& text) { return doctest::Approx(must(gc::measure(fonts, text, style)).width); };
+    CHECK(must(gc::measure(fonts, "\t\t\t\tx", style)).width == width(std::string(16, ' ') + "x"));
+    CHECK(must(gc::measure(fonts, "abcd\tx", style)).width == width("abcd    x"));
+    CHECK(must(gc::measure(fonts, "abc\tx", gc::Style(style).wrap(500))).width == width("abc x"));
+}
+
+TEST_CASE("a space that no font has is a blank gap, and never a box") {
+    test::Scene scene;
+    const gc::Style style(test::add_ruler(scene.cache.fonts(), 'A', 'Z'), 16);
+    CHECK(scene.draw("A B\u00A0C\u2003D", {}, style).quads == 4);
+    CHECK(must(gc::measure(scene.cache.fonts(), "A B\u00A0C\u2003D", style)).width == 40 + 4 + 4 + 16);
+    CHECK(must(scene.cache.glyph(style.font(), U' ', 16)).blank());
+    CHECK(must(scene.cache.fonts().list_missing(style.font(), "A B", [](char32_t, std::size_t) {})) == 0);
+}
+
 } // namespace
