@@ -366,8 +366,11 @@ TEST_CASE("the properties of layout hold for random texts of mixed scripts, span
 
 TEST_CASE("with letter spacing, a tab is still as wide as four spaces") {
     gc::Fonts fonts;
-    const auto style = gc::Style(test::load(fonts, test::font_path("truetype/dejavu/DejaVuSansMono.ttf")), 13).letter_spacing(0.17F);
-    const auto width = [&](const std::string& text) { return doctest::Approx(must(gc::measure(fonts, text, style)).width); };
+    const auto style =
+        gc::Style(test::load(fonts, test::font_path("truetype/dejavu/DejaVuSansMono.ttf")), 13).letter_spacing(0.17F);
+    const auto width = [&](const std::string& text) {
+        return doctest::Approx(must(gc::measure(fonts, text, style)).width);
+    };
     CHECK(must(gc::measure(fonts, "\t\t\t\tx", style)).width == width(std::string(16, ' ') + "x"));
     CHECK(must(gc::measure(fonts, "abcd\tx", style)).width == width("abcd    x"));
     CHECK(must(gc::measure(fonts, "abc\tx", gc::Style(style).wrap(500))).width == width("abc x"));

@@ -47,8 +47,11 @@ const Restyle label_options[] = {
 };
 
 TEST_CASE("the short cut gives exactly what a layout gives, in every form of batch") {
-    const char* const pieces[] = {"a", "AV", "To", "Wally", " ", " ", "-", ", ", "\n", "\r\n", "\r", "\t", "7.41", "Жук", "\u6F22", "🦊",
-                                  "Te\u0301", "x\u0305", "\u2764\uFE0F", "\u00AD", "\xFF", "\xE2\x82", "\xED\xA0\x80", "\xE0\x80\x80"};
+    const char* const pieces[] = {"a",    "AV",       "To",           "Wally",        " ",
+                                  " ",    "-",        ", ",           "\n",           "\r\n",
+                                  "\r",   "\t",       "7.41",         "Жук",          "\u6F22",
+                                  "🦊", "Te\u0301", "x\u0305",      "\u2764\uFE0F", "\u00AD",
+                                  "\xFF", "\xE2\x82", "\xED\xA0\x80", "\xE0\x80\x80"};
     const gc::Page premultiplied = gc::Page(128, 128).format(gc::PixelFormat::bgra8_premultiplied).max_pages(64);
     std::mt19937 random(1);
     const auto pick = [&](std::size_t count) { return static_cast<unsigned>(random() % count); };
@@ -57,12 +60,16 @@ TEST_CASE("the short cut gives exactly what a layout gives, in every form of bat
         test::Scene scene(gc::Page(256, 256).format(gc::PixelFormat::a8).max_pages(64), test::font_path(file));
         must(scene.cache.add_page(premultiplied));
         const auto decoder = gc::FontOptions().image_decoder(gc::decode_with_stb_image);
-        must(scene.cache.fonts().add_fallback(scene.font, test::load(scene.cache.fonts(), test::noto_emoji(), decoder)));
+        must(
+            scene.cache.fonts().add_fallback(scene.font, test::load(scene.cache.fonts(), test::noto_emoji(), decoder)));
         for (int round = 0; round < 300; ++round) {
             must(scene.cache.set_scale(round < 150 ? 1 : 1.1F));
             std::string text;
-            for (unsigned count = pick(24); count > 0; --count) text += pieces[pick(round % 2 == 0 ? 10 : std::size(pieces))];
-            auto style = gc::Style(scene.font, 13.3F).colour({200, 100, 50, 180}).colour_mode(static_cast<gc::ColourMode>(pick(3)));
+            for (unsigned count = pick(24); count > 0; --count)
+                text += pieces[pick(round % 2 == 0 ? 10 : std::size(pieces))];
+            auto style = gc::Style(scene.font, 13.3F)
+                             .colour({200, 100, 50, 180})
+                             .colour_mode(static_cast<gc::ColourMode>(pick(3)));
             for (int count = 0; count < 2; ++count) label_options[pick(std::size(label_options))](style);
             const gc::Point origin{eighths(400) - 20, pick(30) == 0 ? -70000.3F : eighths(400) - 20};
             gc::DrawOptions options;
@@ -74,7 +81,8 @@ TEST_CASE("the short cut gives exactly what a layout gives, in every form of bat
             CHECK(drawn_into<gc::Batch>(scene, text, origin, style, options) == cold);
             CHECK(scene.cache.statistics().hits - hits == cold.all.size());
             CHECK(drawn_into<gc::TriangleBatch>(scene, text, origin, style, options) == cold);
-            CHECK(drawn_into<gc::InstanceBatch>(scene, test::decoded(text, 0, text.size()), origin, style, options) == cold);
+            CHECK(drawn_into<gc::InstanceBatch>(scene, test::decoded(text, 0, text.size()), origin, style, options) ==
+                  cold);
             scene.cache.end_frame();
         }
     }
@@ -90,17 +98,19 @@ TEST_CASE("the short cut is taken with each option that it knows, and goes on af
         gc::Style style(test::add_ruler(cache.fonts()), 16);
         restyle(style);
         std::string words;
-        for (int count = 0; count < 9; ++count) words += word;
+        for (int count = 0; count < 40; ++count) words += word;
         const std::string start = "x\u0305\ty" + word + "\r\n";
         gc::Batch batch;
-        for (int step = 0; step < 6; ++step) must(gc::draw(cache, batch, start + words, {static_cast<float>(step) / 6, 0}, style));
+        for (int step = 0; step < 6; ++step)
+            must(gc::draw(cache, batch, start + words, {static_cast<float>(step) / 6, 0}, style));
         must(gc::measure(cache.fonts(), words, gc::Style(style.font(), 16)));
 
         std::string text = start;
         for (int count = 0; count < 200; ++count) text += word;
         const std::size_t before = heap.allocations;
         CHECK(must(gc::draw(cache, batch, text, {}, style)).quads == 3 + 201 * 10);
-        CHECK(must(gc::draw(cache, batch, text, {}, style, gc::DrawOptions().clip({0, -99, 1e5F, 99}))).quads == 3 + 201 * 10);
+        CHECK(must(gc::draw(cache, batch, text, {}, style, gc::DrawOptions().clip({0, -99, 1e5F, 99}))).quads ==
+              3 + 201 * 10);
         must(gc::measure(cache.fonts(), text.substr(start.size()), gc::Style(style.font(), 16)));
         CHECK(heap.allocations == before);
         must(gc::draw(cache, batch, text, {}, style, gc::DrawOptions().reveal(99999)));
@@ -114,7 +124,8 @@ TEST_CASE("a colour for each word gives the quads of the plain text, each in its
         const auto style = gc::Style(scene.font, 15).colour_mode(mode).wrap(90);
         const gc::Colour colours[] = {{255, 0, 0, 255}, {0, 255, 0, 255}, {0, 0, 255, 128}, {9, 9, 9, 255}};
         gc::StyledText text;
-        for (int word = 0; word < 12; ++word) text.add("", style).add("AЖV ", gc::Style(style).colour(colours[word % 4]));
+        for (int word = 0; word < 12; ++word)
+            text.add("", style).add("AЖV ", gc::Style(style).colour(colours[word % 4]));
         for (int time = 0; time < 2; ++time) {
             const Quads plain = drawn_into<gc::Batch>(scene, gc::RichText(text).text, {}, style);
             const Quads coloured = drawn_into<gc::Batch>(scene, text, {}, style);
@@ -122,7 +133,8 @@ TEST_CASE("a colour for each word gives the quads of the plain text, each in its
             for (std::size_t i = 0; i < 36; ++i) {
                 const gc::Colour colour = colours[i / 3 % 4];
                 CHECK(coloured.all[i].box == plain.all[i].box);
-                CHECK(coloured.all[i].colour == (mode == gc::ColourMode::tinted ? colour : gc::Colour().with_alpha(colour.a)));
+                CHECK(coloured.all[i].colour ==
+                      (mode == gc::ColourMode::tinted ? colour : gc::Colour().with_alpha(colour.a)));
             }
         }
     }
@@ -137,7 +149,8 @@ TEST_CASE("pens far along a line and far from the origin are where arithmetic pu
             const Quads quads = drawn_into<gc::Batch>(scene, text, {x, 0}, style);
             REQUIRE(quads.all.size() == text.size());
             std::size_t wrong = 0;
-            for (std::size_t i = 0; i < text.size(); ++i) wrong += quads.all[i].box.left != x + 4096 * static_cast<float>(i) + 1;
+            for (std::size_t i = 0; i < text.size(); ++i)
+                wrong += quads.all[i].box.left != x + 4096 * static_cast<float>(i) + 1;
             CHECK(wrong == 0);
         }
     }
@@ -147,7 +160,8 @@ TEST_CASE("pens far along a line and far from the origin are where arithmetic pu
 TEST_CASE("the processor's rounding mode moves no quad") {
     test::Scene scene;
     const char* const text = "AVATAR, To Wally: 7.4\nquick fox";
-    for (const gc::Style& style : {gc::Style(scene.font, 16), gc::Style(scene.font, 13).wrap(80), gc::Style(scene.font, 13).subpixel_phases(4)}) {
+    for (const gc::Style& style : {gc::Style(scene.font, 16), gc::Style(scene.font, 13).wrap(80),
+                                   gc::Style(scene.font, 13).subpixel_phases(4)}) {
         for (const gc::Point origin : {gc::Point{3.25F, 7.75F}, gc::Point{-40.5F, -9.25F}}) {
             const Quads expected = drawn_into<gc::Batch>(scene, text, origin, style);
             for (const int mode : {FE_UPWARD, FE_DOWNWARD, FE_TOWARDZERO}) {
@@ -185,7 +199,8 @@ TEST_CASE("frames in a thousand baked colours allocate nothing once they are war
     std::size_t before = 0;
     for (int frame = 0; frame < 4; ++frame) {
         if (frame == 2) before = heap.allocations;
-        for (std::uint32_t colour = 0; colour < 1000; ++colour) scene.draw("abc", {}, gc::Style(scene.font, 9).colour(gc::Colour::rgb(colour)));
+        for (std::uint32_t colour = 0; colour < 1000; ++colour)
+            scene.draw("abc", {}, gc::Style(scene.font, 9).colour(gc::Colour::rgb(colour)));
         scene.batch.clear();
         scene.cache.end_frame();
     }
