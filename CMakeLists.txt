@@ -30,18 +30,31 @@ target_compile_features(glyphcache INTERFACE cxx_std_17)
 target_include_directories(glyphcache INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_include_directories(glyphcache SYSTEM INTERFACE "$<BUILD_INTERFACE:${stb_dir}>")
 
+# Inside another project, it is built only if something links to it.
+add_library(glyphcache-compiled STATIC src/glyphcache.cpp)
+add_library(glyphcache::compiled ALIAS glyphcache-compiled)
+target_link_libraries(glyphcache-compiled PUBLIC glyphcache)
+target_compile_definitions(glyphcache-compiled PUBLIC GLYPHCACHE_SEPARATE)
+set_target_properties(glyphcache-compiled PROPERTIES OUTPUT_NAME glyphcache POSITION_INDEPENDENT_CODE ON)
+if(NOT is_top_level)
+  set_target_properties(glyphcache-compiled PROPERTIES EXCLUDE_FROM_ALL ON)
+endif()
+
 if(NOT GLYPHCACHE_INSTALL)
   return()
 endif()
 
 include(GNUInstallDirs)
 install(DIRECTORY include/glyphcache DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
+install(FILES src/glyphcache.cpp DESTINATION share/glyphcache)
 install(FILES LICENSE DESTINATION share/licenses/glyphcache)
 
-set(INSTALLED_INCLUDE_DIR "${CMAKE_INSTALL_INCLUDEDIR}")
-if(NOT IS_ABSOLUTE "${INSTALLED_INCLUDE_DIR}")
-  string(PREPEND INSTALLED_INCLUDE_DIR "\${prefix}/")
-endif()
+foreach(kind INCLUDE LIB)
+  set(INSTALLED_${kind}_DIR "${CMAKE_INSTALL_${kind}DIR}")
+  if(NOT IS_ABSOLUTE "${INSTALLED_${kind}_DIR}")
+    string(PREPEND INSTALLED_${kind}_DIR "\${prefix}/")
+  endif()
+endforeach()
 set(INSTALLED_STB_DIR "${stb_dir}")
 if(NOT GLYPHCACHE_STB_DIR)
   install(FILES "${stb_dir}/stb_truetype.h" DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}/glyphcache/stb")
@@ -53,3 +66,10 @@ configure_file(packaging/glyphcacheConfig.cmake.in package/glyphcacheConfig.cmak
 configure_file(packaging/glyphcacheConfigVersion.cmake.in package/glyphcacheConfigVersion.cmake @ONLY)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/pkgconfig/" DESTINATION share/pkgconfig)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION share/cmake/glyphcache)
+
+# Installing needs no build. The static library and its pkg-config file are installed only if it has been built.
+configure_file(packaging/glyphcache-compiled.pc.in glyphcache-compiled.pc @ONLY)
+add_custom_command(TARGET glyphcache-compiled POST_BUILD
+  COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_BINARY_DIR}/glyphcache-compiled.pc" "${PROJECT_BINARY_DIR}/pkgconfig/"
+  VERBATIM)
+install(FILES "$<TARGET_FILE:glyphcache-compiled>" DESTINATION "${CMAKE_INSTALL_LIBDIR}" OPTIONAL)

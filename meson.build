@@ -33,18 +33,40 @@ glyphcache_dep = declare_dependency(
 meson.override_dependency('glyphcache', glyphcache_dep)
 
 if meson.is_subproject()
+  warnings = []
+elif cpp.get_argument_syntax() == 'gcc'
+  warnings = ['-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Wshadow']
+else
+  warnings = ['/W4', '/utf-8']
+endif
+
+# In a subproject, it is built only if something links to it.
+optimization = get_option('compiled_optimization')
+compiled_library = static_library(
+  'glyphcache',
+  'src/glyphcache.cpp',
+  dependencies: glyphcache_dep,
+  cpp_args: warnings,
+  override_options: optimization == 'inherit' ? [] : ['optimization=' + optimization],
+  build_by_default: not meson.is_subproject(),
+  install: not meson.is_subproject(),
+)
+glyphcache_compiled_dep = declare_dependency(
+  dependencies: glyphcache_dep,
+  compile_args: '-DGLYPHCACHE_SEPARATE',
+  link_with: compiled_library,
+)
+meson.override_dependency('glyphcache-compiled', glyphcache_compiled_dep)
+
+if meson.is_subproject()
   subdir_done()
 endif
 
 subdir('packaging')
 
 # The rest is for working on glyphcache itself.
-if cpp.get_argument_syntax() == 'gcc'
-  warnings = ['-Wall', '-Wextra', '-Wpedantic', '-Wconversion', '-Wshadow']
-else
-  warnings = ['/W4', '/utf-8']
-endif
-ours = declare_dependency(dependencies: glyphcache_dep, compile_args: warnings)
+ours = declare_dependency(dependencies: glyphcache_compiled_dep, compile_args: warnings)
+ours_header_only = declare_dependency(dependencies: glyphcache_dep, compile_args: warnings)
 
 # Each optional library defines GLYPHCACHE_HAS_<NAME> in the programs that use it.
 optional = {}

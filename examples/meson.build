@@ -5,6 +5,8 @@ if optional['harfbuzz'].found() and optional['fribidi'].found()
 endif
 threads = dependency('threads')
 
+settings = get_option('optimise_examples') ? [] : ['optimization=0']
+
 # Each example, and the optional libraries without which it is left out.
 foreach name, needs : {
   'hello': [],
@@ -25,14 +27,17 @@ foreach name, needs : {
     buildable = buildable and optional[need].found()
   endforeach
   if buildable
-    examples += {name: executable(name, name + '.cpp', dependencies: libraries)}
+    examples += {name: executable(name, name + '.cpp', dependencies: libraries, override_options: settings)}
   endif
 endforeach
+
+examples += {'hello-header-only': executable('hello-header-only', 'hello.cpp', dependencies: ours_header_only)}
 
 render_sources = ['render/arguments.cpp', 'render/main.cpp']
 if optional['cxxopts'].found() and optional['json'].found()
   libraries = [ours, threads, optional['cxxopts'], optional['json'], adapters]
-  examples += {'glyphcache-render': executable('glyphcache-render', render_sources, dependencies: libraries)}
+  render = executable('glyphcache-render', render_sources, dependencies: libraries, override_options: settings)
+  examples += {'glyphcache-render': render}
 endif
 
 programs = []

@@ -1,5 +1,6 @@
 # Installs the same files as CMakeLists.txt does, from the same templates.
 install_subdir('../include/glyphcache', install_dir: get_option('includedir'))
+install_data('../src/glyphcache.cpp', install_dir: 'share/glyphcache')
 install_data('../LICENSE', install_dir: 'share/licenses/glyphcache')
 
 installed_stb_dir = stb_dir == '' ? '${includedir}' : stb_dir
@@ -10,6 +11,7 @@ endif
 
 foreach file, folder : {
   'glyphcache.pc': 'share/pkgconfig',
+  'glyphcache-compiled.pc': 'share/pkgconfig',
   'glyphcacheConfig.cmake': 'share/cmake/glyphcache',
   'glyphcacheConfigVersion.cmake': 'share/cmake/glyphcache',
 }
@@ -20,6 +22,7 @@ foreach file, folder : {
     configuration: {
       'PROJECT_VERSION': meson.project_version(),
       'INSTALLED_INCLUDE_DIR': '${prefix}' / get_option('includedir'),
+      'INSTALLED_LIB_DIR': '${prefix}' / get_option('libdir'),
       'INSTALLED_STB_DIR': installed_stb_dir,
     },
   )

@@ -23,7 +23,11 @@ testing = declare_dependency(
   dependencies: [ours, doctest, references, dependency('threads')],
   compile_args: '-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS',
 )
-runner = static_library('runner', 'main.cpp', dependencies: testing, override_options: ['optimization=0'])
+# Optimising the tests' own code would take longer than running it. The library's object is linked first, so that of
+# an inline function in both, its optimised copy is the one that runs.
+unoptimised = {'override_options': ['optimization=0']}
+runner = static_library('runner', 'main.cpp', dependencies: testing, kwargs: unoptimised)
+test_program = unoptimised + {'objects': compiled_library.extract_all_objects(recursive: false)}
 
 test_env = {'GLYPHCACHE_FONT_DIR': font_dir, 'GLYPHCACHE_BUILD': meson.project_build_root()}
 plain = {'env': test_env, 'timeout': 600}
@@ -74,8 +78,26 @@ unit_tests = [
   'text/unicode_text_test.cpp',
 ]
 
+# The tests of raster/ call inline kernels, so they keep the build's optimisation.
+kernel_tests = []
+other_tests = []
+foreach file : unit_tests
+  if file.startswith('raster/')
+    kernel_tests += file
+  else
+    other_tests += file
+  endif
+endforeach
+
 # One program, run once for each file, so that the runs can go side by side.
-unit_program = executable('glyphcache-tests', unit_tests, dependencies: testing, link_whole: runner)
+unit_program = executable(
+  'glyphcache-tests',
+  other_tests,
+  dependencies: testing,
+  cpp_pch: 'pch/precompiled.hpp',
+  link_whole: [runner, static_library('kernel-tests', kernel_tests, dependencies: testing)],
+  kwargs: test_program,
+)
 foreach file : unit_tests
   test(file, unit_program, args: ['--no-colors', '--source-file=*/' + file], kwargs: plain)
 endforeach
@@ -90,7 +112,7 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
     buildable = buildable and optional[need].found()
   endforeach
   if buildable
-    program = executable(name + '-tests', file, dependencies: libraries, link_with: runner)
+    program = executable(name + '-tests', file, dependencies: libraries, link_with: runner, kwargs: test_program)
     test(file, program, kwargs: headless)
     if name == 'opengl'
       # Mesa reads these once in a process, so a context that is ES 2 and no more needs a run of its own.
@@ -101,12 +123,16 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
 endforeach
 
 foreach file : ['compat/api_0_1.cpp', 'compat/backends_0_1.cpp', 'compat/ext_0_1.cpp']
-  libraries = [ours, references]
+  libraries = [references]
   if fs.stem(file).startswith('backends')
     # SDL2 and SDL3 cannot share a program, and have the same back end.
     libraries += optional[optional['sdl3'].found() ? 'sdl3' : 'sdl2']
   endif
-  test(file, executable('compat-' + fs.stem(file), file, dependencies: libraries), kwargs: plain)
+  foreach way, library : {'compiled': ours, 'header-only': ours_header_only}
+    name = '-'.join(['compat', fs.stem(file), way])
+    program = executable(name, file, dependencies: [library, libraries], kwargs: unoptimised)
+    test(f'@file@, @way@', program, kwargs: plain)
+  endforeach
 endforeach
 
 if 'glyphcache-render' not in examples

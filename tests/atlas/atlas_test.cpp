@@ -1,6 +1,8 @@
 // The packer, its parts, and the list of rectangles that await upload.
 #include "support/scene.hpp"
 
+#include <glyphcache/atlas/atlas.hpp>
+
 #include <random>
 
 namespace {

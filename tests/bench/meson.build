@@ -3,14 +3,23 @@ shaping = [optional['harfbuzz'], optional['fribidi']]
 if shaping[0].found() and shaping[1].found()
   bench_sources += 'shaped.cpp'
 endif
-if optional['json'].found()
+if not optional['json'].found()
+  subdir_done()
+endif
+
+peers = [optional['imgui'], optional['msdfgen'], optional['freetype'], optional['sdl2_ttf'], shaping]
+# The second has a library of its own, since the one that the tests link to may have assertions or be unoptimised.
+foreach name, way : {
+  'glyphcache-bench': {'sources': [], 'flags': []},
+  'glyphcache-bench-compiled': {'sources': ['../../src/glyphcache.cpp'], 'flags': ['-DGLYPHCACHE_SEPARATE']},
+}
   executable(
-    'glyphcache-bench',
-    bench_sources,
+    name,
+    bench_sources + way['sources'],
     include_directories: '..',
-    dependencies: [ours, dependency('threads'), optional['json'], optional['imgui'], optional['msdfgen'], optional['freetype'], optional['sdl2_ttf'], shaping],
-    cpp_args: '-DNDEBUG',
+    dependencies: [ours_header_only, dependency('threads'), optional['json'], peers],
+    cpp_args: ['-DNDEBUG'] + way['flags'],
     override_options: ['optimization=2'],
     build_by_default: false,
   )
-endif
+endforeach

@@ -16,3 +16,8 @@ else()
 endif()
 
 target_link_libraries(consumer PRIVATE glyphcache::glyphcache)
+
+# Built only when asked for.
+add_executable(consumer-compiled EXCLUDE_FROM_ALL main.cpp)
+target_compile_definitions(consumer-compiled PRIVATE EXPECTS_SEPARATE)
+target_link_libraries(consumer-compiled PRIVATE glyphcache::compiled)

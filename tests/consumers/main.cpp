@@ -7,4 +7,8 @@
 static_assert(std::string_view(PACKAGE_VERSION) == GLYPHCACHE_VERSION, "the build system read the wrong version");
 #endif
 
+#if defined(EXPECTS_SEPARATE) != defined(GLYPHCACHE_SEPARATE)
+#error "the build system must define GLYPHCACHE_SEPARATE for the compiled library, and only for that"
+#endif
+
 int main(int argc, char** argv) { return argc == 2 && draws_word(argv[1]) ? 0 : 1; }

@@ -1,6 +1,9 @@
 // The core's containers, text decoding and errors.
 #include "support/scene.hpp"
 
+#include <glyphcache/core/memo.hpp>
+#include <glyphcache/core/sort.hpp>
+
 #include <random>
 #include <set>
 

@@ -351,6 +351,12 @@ class OtherExamples(Command):
         self.assertLessEqual({"demo.png", "atlas.png"}, drawn)
         self.assertLessEqual(drawn, {path.name for path in kept.iterdir()})
 
+    def test_hello_draws_the_same_with_the_compiled_library_and_without(self) -> None:
+        for arguments in [], [DEJAVU_FILE, "Wavy"]:
+            compiled, inline = (self.call(*arguments, program=name) for name in ("hello", "hello-header-only"))
+            self.assertEqual((compiled.returncode, inline.returncode, compiled.stdout), (0, 0, inline.stdout))
+            self.assertIn("@", compiled.stdout)
+
     def test_the_tilemap_has_no_seams(self) -> None:
         self.assertEqual(self.call("map.png", program="tilemap").returncode, 0)
         self.assertEqual(set(alphas(read_png(self.folder / "map.png"))), {255})

@@ -1,8 +1,9 @@
 // Storing pictures in slots, compositing quads, and each vector kernel against its scalar twin.
 #include "pictures.hpp"
 
-#include <glyphcache/engine/composite.hpp>
+#include <glyphcache/glyphcache.hpp>
 #include <glyphcache/raster/colouring.hpp>
+#include <glyphcache/raster/composite.hpp>
 
 #include <doctest/doctest.h>
 

@@ -3,6 +3,7 @@
 
 #include "scene.hpp"
 
+#include <cmath>
 #include <functional>
 #include <memory>
 

@@ -1,4 +1,7 @@
-"""Builds and runs a small program in each way of adopting glyphcache, outside the source tree and offline."""
+"""Builds and runs a small program in each way of adopting glyphcache, outside the source tree and offline.
+
+Every way is tried header-only. The compiled library is tried once for each piece of build code that provides it.
+"""
 import hashlib
 import json
 import re
@@ -15,6 +18,7 @@ from .shell import DEJAVU_SANS, ROOT, read, run
 
 # With this, a fetch from anywhere but a local folder fails at once.
 OFFLINE = {"GIT_ALLOW_PROTOCOL": "file"}
+QUICKLY = "--buildtype=plain"
 # Hides the system's stb, as on a machine that has none.
 MESON_WITHOUT_STB = "--force-fallback-for=stb"
 CMAKE_WITHOUT_STB = ["-DCMAKE_FIND_ROOT_PATH=/nonexistent", "-DCMAKE_FIND_ROOT_PATH_MODE_INCLUDE=ONLY"]
@@ -49,50 +53,57 @@ class Upstream:
 
     def configure_meson(self, folder: Path, *options: str) -> Path:
         run("git", "clone", self.source, folder / "clone")
-        run("meson", "setup", folder / "library", folder / "clone", "-Dtests=disabled", "-Dexamples=false", *options,
-            env=OFFLINE)
+        run("meson", "setup", folder / "library", folder / "clone", QUICKLY, "-Dtests=disabled", "-Dexamples=false",
+            *options, env=OFFLINE)
         return folder / "library"
 
 
-def check_build(build: Path) -> None:
-    """Runs the consumer, and checks that it alone was compiled, with none of our flags."""
+def check_build(build: Path, also_compiled: bool) -> None:
+    """Runs the consumer, and checks that it alone was compiled, with none of our flags. Then asks for the library."""
+    run("ninja", "-C", build)
     run(build / "consumer", DEJAVU_SANS)
+    objects = [path for path in build.rglob("*.o") if "meson-private" not in path.parts]
+    require_none(f"{path} was compiled unasked" for path in objects if path.name != "main.cpp.o")
     commands = [entry["command"] for entry in json.loads(read(build / "compile_commands.json"))]
     require_none(f"glyphcache leaked into its consumer's build: {command}" for command in commands
-                 if len(commands) > 1 or re.search(r" -W(all|extra|pedantic|conversion|shadow|error)|doctest", command))
+                 if not re.search(r"/(main|glyphcache)\.cpp$", command)
+                 or re.search(r" -W(all|extra|pedantic|conversion|shadow|error)|doctest", command))
+    if also_compiled:
+        run("ninja", "-C", build, "consumer-compiled")
+        run(build / "consumer-compiled", DEJAVU_SANS)
 
 
 def compile_directly(project: Path, *flags: str) -> None:
-    run("g++", "-std=c++17", *flags, "main.cpp", "-o", "consumer", cwd=project)
+    run("g++", "-std=c++17", "main.cpp", *flags, "-o", "consumer", cwd=project)
     run(project / "consumer", DEJAVU_SANS)
 
 
-def build_with_meson(project: Path, wrap: str, *options: str) -> None:
+def build_with_meson(project: Path, wrap: str, *options: str, also_compiled: bool = False) -> None:
     (project / "subprojects").mkdir(exist_ok=True)
-    (project / "subprojects/glyphcache.wrap").write_text(f"{wrap}\n[provide]\ndependency_names = glyphcache\n")
-    run("meson", "setup", "build", "--force-fallback-for=glyphcache", *options, cwd=project, env=OFFLINE)
-    run("ninja", "-C", "build", cwd=project)
-    check_build(project / "build")
+    (project / "subprojects/glyphcache.wrap").write_text(
+        f"{wrap}\n[provide]\ndependency_names = glyphcache, glyphcache-compiled\n")
+    run("meson", "setup", "build", QUICKLY, "--force-fallback-for=glyphcache", *options, cwd=project, env=OFFLINE)
+    check_build(project / "build", also_compiled)
     extras = [json.loads(run("meson", "introspect", kind, "build", cwd=project)) for kind in ("--tests", "--installed")]
     require_none(f"glyphcache added to its consumer's tests or installed files: {extra}" for extra in extras if extra)
 
 
-def build_with_cmake(project: Path, *options: str) -> None:
+def build_with_cmake(project: Path, *options: str, also_compiled: bool = False) -> None:
     run("cmake", "-B", "build", "-G", "Ninja", "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON", *options, cwd=project, env=OFFLINE)
-    run("cmake", "--build", "build", cwd=project)
-    check_build(project / "build")
+    check_build(project / "build", also_compiled)
 
 
 def single_header(upstream: Upstream, project: Path) -> None:
     compile_directly(project, f"-I{copy_two_files(project / 'third_party')}")
 
 
-def git_wrap(upstream: Upstream, project: Path, *options: str) -> None:
-    build_with_meson(project, f"[wrap-git]\nurl = {upstream.source.as_uri()}\nrevision = {upstream.commit}\n", *options)
+def git_wrap(upstream: Upstream, project: Path, *options: str, also_compiled: bool = False) -> None:
+    build_with_meson(project, f"[wrap-git]\nurl = {upstream.source.as_uri()}\nrevision = {upstream.commit}\n", *options,
+                     also_compiled=also_compiled)
 
 
 def git_wrap_fetching_stb(upstream: Upstream, project: Path) -> None:
-    git_wrap(upstream, project, MESON_WITHOUT_STB + ",glyphcache")
+    git_wrap(upstream, project, MESON_WITHOUT_STB + ",glyphcache", also_compiled=True)
     read(project / "subprojects/stb/stb_truetype.h")
 
 
@@ -106,13 +117,13 @@ def file_wrap(upstream: Upstream, project: Path) -> None:
                      f"-Dglyphcache:stb_dir={upstream.stb}")
 
 
-def fetch_content(upstream: Upstream, project: Path, *options: str) -> None:
+def fetch_content(upstream: Upstream, project: Path, *options: str, also_compiled: bool = False) -> None:
     build_with_cmake(project, f"-DGLYPHCACHE_URL={upstream.source.as_uri()}", f"-DGLYPHCACHE_TAG={upstream.commit}",
-                     *options)
+                     *options, also_compiled=also_compiled)
 
 
 def fetch_content_naming_stb(upstream: Upstream, project: Path) -> None:
-    fetch_content(upstream, project, f"-DGLYPHCACHE_STB_DIR={upstream.stb}", *CMAKE_WITHOUT_STB)
+    fetch_content(upstream, project, f"-DGLYPHCACHE_STB_DIR={upstream.stb}", *CMAKE_WITHOUT_STB, also_compiled=True)
     require_none(f"stb was fetched into {path}" for path in project.glob("build/_deps/stb-src"))
 
 
@@ -124,6 +135,8 @@ def install_with_meson(upstream: Upstream, project: Path, fetch_stb: bool) -> No
 def install_with_cmake(upstream: Upstream, project: Path, fetch_stb: bool) -> None:
     run("cmake", "-S", upstream.source, "-B", project / "library", "-G", "Ninja", *CMAKE_WITHOUT_STB * fetch_stb,
         env=OFFLINE)
+    if not fetch_stb:  # the other case shows that installing needs no build
+        run("cmake", "--build", project / "library")
     run("cmake", "--install", project / "library", "--prefix", project / "staging")
 
 
@@ -134,11 +147,26 @@ def installed(install: Callable[[Upstream, Path, bool], None], fetch_stb: bool, 
     prefix = (project / "staging").rename(project / "prefix")
     for folder in ("library", "clone"):
         shutil.rmtree(project / folder, ignore_errors=True)
+    read(prefix / "share/glyphcache/glyphcache.cpp")
     if fetch_stb:
         read(prefix / "include/glyphcache/stb/stb_truetype.h")
-    flags = run("pkg-config", "--cflags", "--libs", "glyphcache", env={"PKG_CONFIG_PATH": f"{prefix}/share/pkgconfig"})
-    compile_directly(project, *flags.split())
-    build_with_cmake(project, f"-DCMAKE_PREFIX_PATH={prefix}")
+
+    def pkg_config(*arguments: str) -> list[str]:
+        return run("pkg-config", *arguments, env={"PKG_CONFIG_PATH": f"{prefix}/share/pkgconfig"}).split()
+
+    # With nothing to link, all that these flags can get wrong is where the headers are.
+    require_none(f"the header-only package links to {flag}" for flag in pkg_config("--libs", "glyphcache"))
+    run("g++", "-std=c++17", "-fsyntax-only", *pkg_config("--cflags", "glyphcache"), "main.cpp", cwd=project)
+    was_built = install is install_with_meson or not fetch_stb
+    if was_built:
+        compile_directly(project, "-DEXPECTS_SEPARATE", *pkg_config("--cflags", "--libs", "glyphcache-compiled"))
+    else:
+        require_none(f"{path} names a library that was not built" for path in prefix.rglob("glyphcache-compiled.pc"))
+    if install is install_with_meson and not fetch_stb:
+        run("meson", "setup", "by-meson", QUICKLY, f"-Dpkg_config_path={prefix}/share/pkgconfig", cwd=project)
+        run("ninja", "-C", "by-meson", "consumer-compiled", cwd=project)
+        run(project / "by-meson/consumer-compiled", DEJAVU_SANS)
+    build_with_cmake(project, f"-DCMAKE_PREFIX_PATH={prefix}", also_compiled=not was_built)
 
 
 WAYS: dict[str, Callable[[Upstream, Path], None]] = {

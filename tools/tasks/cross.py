@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import Sequence
 
 from . import ucd
-from .flags import FAST_ASSERTS, REFERENCES, WARNINGS, base_flags, library_flags, link_flags, stb_dir
+from .flags import (FAST_ASSERTS, LIBRARY_SOURCE, REFERENCES, SEPARATE, WARNINGS, base_flags, library_flags, link_flags,
+                    stb_dir)
 from .packages import install
 from .report import Report
 from .shell import DEJAVU_SANS, ROOT, SCRATCH, Failure, empty_folder, files, name_of, run
 
-LAYERS = ["core", "font", "raster", "atlas", "cache", "text"]
+LAYERS = ["api", "core", "font", "raster", "atlas", "cache", "layout", "draw", "text", "engine"]
 THREADS_TEST = ROOT / "tests/cache/threads_test.cpp"
 NO_EXCEPTIONS = ["-fno-exceptions", "-fno-rtti", "-DDOCTEST_CONFIG_NO_EXCEPTIONS_BUT_WITH_ALL_ASSERTS"]
 
@@ -64,12 +65,13 @@ def portable_headers(folder: Path) -> str:
 
 
 def run_tests(report: Report, name: str, variant: Variant, tests: list[Path]) -> None:
-    """Compiles the files into one doctest program, and runs each file's cases."""
+    """Compiles the library and the files into one doctest program, and runs each file's cases."""
     folder = empty_folder(SCRATCH / name)
-    flags = [*base_flags(), *WARNINGS, FAST_ASSERTS, *variant.flags]
+    flags = [*base_flags(), *WARNINGS, FAST_ASSERTS, SEPARATE, *variant.flags]
     flags += [portable_headers(folder)] if variant.emulator else library_flags(*REFERENCES)
     libraries = [] if variant.emulator else link_flags(*REFERENCES)
-    objects = {source: folder / f"{source.parent.name}_{source.stem}.o" for source in [*tests, ROOT / "tests/main.cpp"]}
+    sources = [LIBRARY_SOURCE, *tests, ROOT / "tests/main.cpp"]
+    objects = {source: folder / f"{source.parent.name}_{source.stem}.o" for source in sources}
     if not report.check({f"compiling {name_of(source)} ({name})":
                          partial(run, variant.compiler, *flags, "-c", source, "-o", output)
                          for source, output in objects.items()}, counted=False):

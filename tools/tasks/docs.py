@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .flags import lacks_sdl3, reading_flags
+from .flags import SEPARATE, lacks_sdl3, reading_flags
 from .public_names import public_names
 from .report import Check, Report, require_none
 from .shell import ROOT, SCRATCH, Failure, empty_folder, files, name_of, read, run
@@ -63,7 +63,7 @@ def compare_with_file(snippet: Snippet, name: str) -> None:
 
 def compile_text(source: Path, text: str) -> None:
     source.write_text(text, encoding="utf-8")
-    run("g++", "-fsyntax-only", "-Werror=unused-result", "-Wno-return-type", *reading_flags(), source)
+    run("g++", "-fsyntax-only", "-Werror=unused-result", "-Wno-return-type", *reading_flags(), SEPARATE, source)
 
 
 def snippet_checks(page: Path, folder: Path) -> Iterator[tuple[str, Check]]:

@@ -6,6 +6,8 @@ from .packages import has_library, pkg_config
 from .shell import ROOT, Failure
 
 WARNINGS = ["-Wall", "-Wextra", "-Wpedantic", "-Wconversion", "-Wshadow", "-Werror"]
+SEPARATE = "-DGLYPHCACHE_SEPARATE"
+LIBRARY_SOURCE = ROOT / "src/glyphcache.cpp"
 FAST_ASSERTS = "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS"
 
 # The pkg-config module behind each GLYPHCACHE_HAS_ macro, as in meson.build.

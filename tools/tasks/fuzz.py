@@ -1,26 +1,31 @@
 """Runs libFuzzer on the parsers. The corpus is kept, so a later run goes on from it."""
 from functools import partial
 
-from .flags import base_flags
+from .flags import LIBRARY_SOURCE, SEPARATE, base_flags
 from .packages import install
 from .report import Report
-from .shell import ROOT, SCRATCH, Failure, read, run, say
+from .shell import ROOT, SCRATCH, Failure, Word, read, run, say
 
 TARGETS = ["sfnt", "bmfont", "text"]
 FOLDER = SCRATCH / "fuzz"
 SEEDS = FOLDER / "seeds"
+LIBRARY_OBJECT = FOLDER / "glyphcache.o"
 # Debian's own Python, since another on the PATH would not see python3-fonttools.
 SYSTEM_PYTHON = "/usr/bin/python3"
 # The sanitisers and the coverage counters make code ten to twenty times slower, so this stands for 0.1 s or less.
 SLOW_SECONDS = 1
 
 
+def compile_fuzzing(*arguments: Word) -> None:
+    run("clang++", *base_flags(), SEPARATE, "-O1", "-g", "-fsanitize=address,undefined", "-fno-sanitize-recover=all",
+        *arguments)
+
+
 def fuzz_target(target: str, minutes: float) -> None:
     folder = FOLDER / target
     corpus = folder / "corpus"
     corpus.mkdir(parents=True, exist_ok=True)
-    run("clang++", *base_flags(), "-O1", "-g", "-fsanitize=fuzzer,address,undefined", "-fno-sanitize-recover=all",
-        f"tests/fuzz/{target}_fuzz.cpp", "-o", folder / "fuzzer")
+    compile_fuzzing("-fsanitize=fuzzer", f"tests/fuzz/{target}_fuzz.cpp", LIBRARY_OBJECT, "-o", folder / "fuzzer")
 
     log = folder / "log.txt"
     say(f"Fuzzing {target} for {minutes:g} minutes; the log is {log}")
@@ -40,8 +45,9 @@ def fuzz_target(target: str, minutes: float) -> None:
 
 def fuzz(targets: list[str], minutes: float) -> None:
     install("fuzz")
+    SEEDS.mkdir(parents=True, exist_ok=True)
+    compile_fuzzing("-fsanitize=fuzzer-no-link", "-c", LIBRARY_SOURCE, "-o", LIBRARY_OBJECT)
     if "sfnt" in targets:
-        SEEDS.mkdir(parents=True, exist_ok=True)
         run(SYSTEM_PYTHON, "tests/fuzz/make_seeds.py", SEEDS)
     report = Report()
     report.check({target: partial(fuzz_target, target, minutes) for target in targets})

@@ -4,14 +4,15 @@ from functools import partial
 from pathlib import Path
 from typing import Iterator
 
-from .flags import FAST_ASSERTS, WARNINGS, lacks_sdl3, reading_flags
+from .flags import FAST_ASSERTS, SEPARATE, WARNINGS, lacks_sdl3, reading_flags
 from .report import Check, Report
 from .shell import SCRATCH, Failure, files, name_of, read, run, say
 from .structure import header_groups
 
-CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "tests", "examples")]
-# One needs windows.h, and the other holds only doctest's code.
-NOT_FOR_TIDY = ["tests/consumers/drop_in/windows.cpp", "tests/main.cpp"]
+CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "src", "tests", "examples")]
+# They need windows.h or a generated file, or hold only doctest's code or the library's.
+NOT_FOR_TIDY = [*(f"tests/consumers/drop_in/{name}.cpp" for name in ("windows", "every_header", "library")),
+                "tests/main.cpp"]
 # What shows that a file cannot stand in a namespace beside others.
 NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace \w+ \{)|operator new'
                               r"|backends/(sdl3|opengl)", re.MULTILINE)
@@ -47,17 +48,18 @@ def tidy_together(sources: list[Path], unit: Path) -> None:
     lines += [f'namespace file_{index} {{\n#include "{source}" // NOLINT\n}}' for index, source in enumerate(sources)]
     unit.write_text("\n".join(lines) + "\n")
     try:
-        run_tidy([unit], "-Wno-return-type")  # in a namespace, main is an ordinary function
+        run_tidy([unit], SEPARATE, "-Wno-return-type")  # in a namespace, main is an ordinary function
     except Failure as failure:
         if "[clang-diagnostic-" not in str(failure):
             raise
         say(f"The files of {name_of(unit)} do not compile together, so they are checked one by one.")
-        run_tidy(sources)
+        run_tidy(sources, SEPARATE)
 
 
 def tidy(report: Report) -> None:
     folder = SCRATCH / "tidy"
-    alone = header_groups(folder)
+    # The first of these is the one pass over the library's inside. All others see only its declarations.
+    whole_library, *alone = header_groups(folder)
     together: list[Path] = []
     for source in files("tests/**/*.cpp", "examples/**/*.cpp"):
         if name_of(source) not in NOT_FOR_TIDY:
@@ -65,11 +67,12 @@ def tidy(report: Report) -> None:
 
     units = {folder / f"group_{at // GROUP_FILES}.cpp": together[at:at + GROUP_FILES]
              for at in range(0, len(together), GROUP_FILES)}
-    checks: dict[str, Check] = {f"clang-tidy on {name_of(group[0])} to {name_of(group[-1])}":
-                                partial(tidy_together, group, unit) for unit, group in units.items()}
+    checks: dict[str, Check] = {"clang-tidy on include/": partial(run_tidy, [whole_library])}
+    checks |= {f"clang-tidy on {name_of(group[0])} to {name_of(group[-1])}": partial(tidy_together, group, unit)
+               for unit, group in units.items()}
     for source in alone:
         if lacks_sdl3(source.name):
             report.skip(f"clang-tidy on {name_of(source)}", "needs SDL3")
         else:
-            checks[f"clang-tidy on {name_of(source)}"] = partial(run_tidy, [source])
+            checks[f"clang-tidy on {name_of(source)}"] = partial(run_tidy, [source], SEPARATE)
     report.check(checks)

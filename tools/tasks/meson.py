@@ -15,19 +15,15 @@ def configure(folder: Path, *options: str, env: Environment = None) -> Path:
     return folder
 
 
-def build(folder: Path, *targets: str) -> None:
-    show("ninja", "-C", folder, f"-j{JOBS}", "-k0", *targets, is_progress=True)
-
-
 def build_for_users(target: str) -> Path:
     """Builds a target in build/, where a newer compiler's warning is no error. Returns that folder."""
     folder = configure(ROOT / "build", "-Doptimization=2")
-    build(folder, target)
+    show("ninja", "-C", folder, f"-j{JOBS}", "-k0", target, is_progress=True)
     return folder
 
 
 def build_and_test(report: Report, folder: Path, env: Environment = None) -> None:
-    build(folder)
+    run("ninja", "-C", folder, f"-j{JOBS}", "-k0", "--quiet")
     log = folder / "meson-logs" / "testlog.json"
     log.unlink(missing_ok=True)
     try:

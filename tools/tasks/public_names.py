@@ -3,7 +3,7 @@ import json
 from pathlib import Path
 from typing import Any, Iterator
 
-from .flags import reading_flags
+from .flags import SEPARATE, reading_flags
 from .shell import Failure, run
 
 Node = dict[str, Any]
@@ -43,7 +43,7 @@ def names_in(node: Node, scope: str) -> Iterator[str]:
 def public_names(source: Path) -> set[str]:
     """Those that a file's headers declare, qualified from inside namespace glyphcache."""
     dump = run("clang++", "-fsyntax-only", "-Xclang", "-ast-dump=json", "-Xclang", "-ast-dump-filter=glyphcache",
-               *reading_flags(), source)
+               *reading_flags(), SEPARATE, source)
     # The dump is one object for each time the namespace is opened, each starting at the left margin.
     namespaces = [json.loads(text + "}") for text in dump.split("\n}")[:-1]]
     names = {name for namespace in namespaces for name in names_in(namespace, "")}

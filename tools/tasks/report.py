@@ -66,13 +66,20 @@ class Report:
 
     def stage(self, name: str, stage: Stage) -> None:
         say(f"== {name}")
-        start, passed, failed = time.monotonic(), self.passed, len(self.failed)
+        start, own = time.monotonic(), Report()
         try:
-            stage(self)
+            stage(own)
         except Failure as failure:
-            self.fail(name, str(failure))
-        say(f"   passed {self.passed - passed} and failed {len(self.failed) - failed}"
-            f" in {time.monotonic() - start:.0f} s")
+            own.fail(name, str(failure))
+        say(f"   {name} passed {own.passed} and failed {len(own.failed)} in {time.monotonic() - start:.0f} s")
+        self.count_passes(own.passed)
+        self.failed.extend(own.failed)
+        self.skipped.extend(own.skipped)
+
+    def stages(self, stages: Mapping[str, Stage]) -> None:
+        """Runs two at a time, so that one keeps the processors busy while the other configures, links or ends."""
+        with ThreadPoolExecutor(min(JOBS, 2)) as pool:
+            list(pool.map(self.stage, stages.keys(), stages.values()))
 
     def finish(self) -> None:
         for name in self.skipped:

@@ -3,28 +3,32 @@ import re
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Iterator
+from typing import Iterator, Optional
 
 from . import ucd
-from .flags import WARNINGS, lacks_sdl3, reading_flags
+from .flags import SEPARATE, WARNINGS, lacks_sdl3, reading_flags
 from .programs import GENERATORS, UNICODE_GENERATOR
 from .report import Report, require_none
 from .shell import LIBRARY, ROOT, SCRATCH, empty_folder, files, name_of, read, run
 
 # What each part of include/glyphcache/ may include, besides itself.
 MAY_INCLUDE: dict[str, set[str]] = {
-    "fwd.hpp": {"core"},
-    "core": set(),
-    "font": {"core"},
-    "raster": {"core"},
-    "atlas": {"core"},
-    "cache": {"core", "font", "raster", "atlas"},
-    "text": {"core", "font", "raster", "atlas", "cache"},
-    "glyphcache.hpp": {"fwd.hpp", "core", "font", "raster", "atlas", "cache", "text"},
+    "api": set(),
+    "core": {"api"},
+    "font": {"api", "core"},
+    "raster": {"api", "core"},
+    "atlas": {"api", "core"},
+    "cache": {"api", "core", "font", "raster", "atlas"},
+    "layout": {"api", "core", "font"},
+    "draw": {"api", "core", "font", "raster", "atlas", "cache", "layout"},
+    "engine": {"api", "core", "font", "raster", "atlas", "cache", "layout", "draw"},
+    "fwd.hpp": {"api"},
+    "glyphcache.hpp": {"fwd.hpp", "api", "engine"},
     "backends": {"glyphcache.hpp"},
     "ext": {"glyphcache.hpp"},
 }
 OPT_IN = ("backends", "ext")
+CONFIG = LIBRARY / "api/config.hpp"
 
 
 def headers() -> list[Path]:
@@ -58,16 +62,19 @@ def layer_problems() -> Iterator[str]:
                 yield f"{name_of(header)} must include {name} by a relative path"
             elif target.is_file() and part_of(target) not in MAY_INCLUDE[part] | {part}:
                 yield f"{name_of(header)} may not include {name}"
+        code = re.sub(r"//.*", "", text)
+        if part != "engine" and header != CONFIG and re.search(r"\bGLYPHCACHE_API", code):
+            yield f"{name_of(header)} uses GLYPHCACHE_API, which is for definitions in engine/"
         if part in OPT_IN and re.search(r"\bdetail::|\bnamespace detail\b", text):
             yield f"{name_of(header)} must use the public API alone, and not namespace detail"
 
 
 def version_problems() -> Iterator[str]:
-    config = LIBRARY / "api/config.hpp"
     version = run(sys.executable, "packaging/version.py").strip()
-    for path in files("meson.build", "CMakeLists.txt", "packaging/*", "include/**/*", "examples/**/*pp"):
-        if path != config and re.search(rf"(?<![\d.]){re.escape(version)}(?!\.?\d)", read(path)):
-            yield f"{name_of(path)} repeats the version, which only {name_of(config)} may state"
+    for path in files("meson.build", "CMakeLists.txt", "packaging/*", "src/*", "include/**/*",
+                      "examples/**/*pp"):
+        if path != CONFIG and re.search(rf"(?<![\d.]){re.escape(version)}(?!\.?\d)", read(path)):
+            yield f"{name_of(path)} repeats the version, which only {name_of(CONFIG)} may state"
 
 
 def stb_pin_problems() -> Iterator[str]:
@@ -99,18 +106,29 @@ def structure(report: Report) -> None:
     })
 
 
+def first_include(header: Path) -> Optional[Path]:
+    """The header of ours that it includes before it says anything else."""
+    first = re.match(r'(?:\s|//.*|#pragma once)*#include "(.+?)"', read(header))
+    return (header.parent / first[1]).resolve() if first else None
+
+
 def headers_alone(report: Report) -> None:
+    """A header that another begins with has been compiled alone when that one has."""
     def compile_alone(header: Path) -> None:
         source = folder / (name_of(header).replace("/", "_") + ".cpp")
         source.write_text(f'#include "{header}"\n')
-        run("g++", "-fsyntax-only", *reading_flags(), *WARNINGS, source)
+        # Back ends and extensions must make do with the declarations.
+        flags = [SEPARATE] * any(part in OPT_IN for part in header.relative_to(ROOT).parts)
+        run("g++", "-fsyntax-only", *reading_flags(), *WARNINGS, *flags, source)
 
     folder = empty_folder(SCRATCH / "headers")
-    checks = {}
+    wanted = []
     for header in headers() + files("single_include/**/*.hpp"):
-        name = f"{name_of(header)} compiles alone"
         if lacks_sdl3(header.name):
-            report.skip(name, "needs SDL3")
+            report.skip(f"{name_of(header)} compiles alone", "needs SDL3")
         elif "#pragma once" in read(header):
-            checks[name] = partial(compile_alone, header)
-    report.check(checks)
+            wanted.append(header)
+    begun_with = set(map(first_include, wanted))
+    if report.check({f"{name_of(header)} compiles alone": partial(compile_alone, header)
+                     for header in wanted if header not in begun_with}):
+        report.count_passes(len(begun_with.intersection(wanted)))

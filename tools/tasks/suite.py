@@ -31,10 +31,10 @@ LINT_STAGES: dict[str, Stage] = {
     "tidy": linters.tidy,
 }
 STAGES: dict[str, Stage] = {
-    "optimised": partial(test_with_meson, "optimised", "g++", ["-Doptimization=2"]),
+    "optimised": partial(test_with_meson, "optimised", "g++", ["-Doptimization=2", "-Doptimise_examples=false"]),
     "sanitised": partial(test_with_meson, "sanitised", "clang++", [
-        "-Doptimization=0", "-Dexamples=false", "-Db_sanitize=address,undefined", "-Db_lundef=false",
-        "-Dcpp_args=-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"]),
+        "-Doptimization=0", "-Dcompiled_optimization=1", "-Dexamples=false", "-Db_sanitize=address,undefined",
+        "-Db_lundef=false", "-Dcpp_args=-fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS"]),
     "threads": threads,
     "drop-in": drop_in.drop_in,
     "consumers": consumers.consumers,
@@ -49,8 +49,7 @@ def test(names: list[str]) -> None:
     if "tidy" in names:
         install_from_conda("imgui")
     report = Report()
-    for name in names:
-        report.stage(name, STAGES[name])
+    report.stages({name: STAGES[name] for name in names})
     report.finish()
 
 

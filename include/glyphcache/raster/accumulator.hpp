@@ -28,6 +28,8 @@ inline CoverageSummary sum_cells_scalar(const std::uint16_t* cells, std::size_t 
     return summary;
 }
 
+inline namespace GLYPHCACHE_ISA {
+
 inline CoverageSummary sum_cells(const std::uint16_t* cells, std::size_t count, std::uint8_t* levels) {
 #ifdef GLYPHCACHE_LANES
     using namespace lanes;
@@ -60,6 +62,8 @@ inline CoverageSummary sum_cells(const std::uint16_t* cells, std::size_t count, 
     return sum_cells_scalar(cells, count, levels);
 #endif
 }
+
+} // namespace GLYPHCACHE_ISA
 
 /// The changes along each row sum to nothing, so the running sum needs no restart, and what an edge on the right
 /// border adds to the next row's first cells cancels there.

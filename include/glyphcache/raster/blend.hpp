@@ -50,6 +50,8 @@ GLYPHCACHE_NOINLINE inline void blend_scalar(const MutableImageView& target, con
     }
 }
 
+inline namespace GLYPHCACHE_ISA {
+
 #ifdef GLYPHCACHE_LANES
 namespace lanes {
 
@@ -219,6 +221,7 @@ inline void blend(const MutableImageView& target, const ImageView& texels, Colou
     blend_scalar(target, texels, colour);
 }
 
+} // namespace GLYPHCACHE_ISA
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache

@@ -55,6 +55,8 @@ inline void blur_into_levels_scalar(const PairedTaps& taps, std::size_t width, s
         levels[x] = static_cast<std::uint8_t>(weigh_scalar(taps, x, blur_second_shift));
 }
 
+inline namespace GLYPHCACHE_ISA {
+
 #ifdef GLYPHCACHE_LANES
 
 struct BlurSums {
@@ -119,6 +121,8 @@ inline void blur_into_levels(PairedTaps taps, std::size_t width, std::uint8_t* l
 }
 
 #endif
+
+} // namespace GLYPHCACHE_ISA
 
 /// The Gaussian sampled at whole pixels, in weights that are symmetric and sum to exactly one.
 class GaussianKernel {

@@ -17,6 +17,8 @@ inline void tint_coverage_scalar(const std::uint8_t* coverage, std::size_t count
     }
 }
 
+inline namespace GLYPHCACHE_ISA {
+
 inline void tint_coverage(const std::uint8_t* coverage, std::size_t count, Colour tint, bool premultiply,
                           std::uint8_t* texels) {
 #ifdef GLYPHCACHE_LANES
@@ -34,6 +36,8 @@ inline void tint_coverage(const std::uint8_t* coverage, std::size_t count, Colou
 #endif
     tint_coverage_scalar(coverage, count, tint, premultiply, texels);
 }
+
+} // namespace GLYPHCACHE_ISA
 
 /// Copies the alpha of `texels`, in any format, to a mask of the same size.
 GLYPHCACHE_NOINLINE inline void extract_coverage(ImageView texels, MutableImageView a8) {

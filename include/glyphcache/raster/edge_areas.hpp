@@ -55,6 +55,8 @@ inline void add_edge_areas_scalar(ShortEdges edges, std::uint16_t* cells, int pi
     }
 }
 
+inline namespace GLYPHCACHE_ISA {
+
 #ifdef GLYPHCACHE_LANES
 
 /// The parts of four edges: those in the row of each edge's start, then those in the row of its end.
@@ -139,6 +141,7 @@ inline void add_edge_areas(ShortEdges edges, std::uint16_t* cells, int pitch) {
 
 #endif
 
+} // namespace GLYPHCACHE_ISA
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache

@@ -61,6 +61,8 @@ struct PlainFloats {
     }
 };
 
+inline namespace GLYPHCACHE_ISA {
+
 #if defined(GLYPHCACHE_SSE2)
 
 struct Floats {
@@ -144,6 +146,7 @@ template <int A, int B, int C, int D> Floats shuffled(Floats a) {
 }
 template <int Lane> Floats repeated(Floats a) { return shuffled<Lane, Lane, Lane, Lane>(a); }
 
+} // namespace GLYPHCACHE_ISA
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache

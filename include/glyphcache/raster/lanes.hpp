@@ -13,6 +13,7 @@
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
+inline namespace GLYPHCACHE_ISA {
 /// A number in a name is the bits of one lane. Memory needs no alignment.
 namespace lanes {
 
@@ -185,6 +186,7 @@ inline Lanes load_coverage(const std::uint8_t* from) {
 }
 
 } // namespace lanes
+} // namespace GLYPHCACHE_ISA
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache
