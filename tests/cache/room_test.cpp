@@ -328,6 +328,26 @@ TEST_CASE("the room of an unloaded font is used again before anything is evicted
     }
 }
 
+TEST_CASE("a still frame that cannot fit keeps what it has, and allocates and uploads nothing") {
+    // The apostrophe is 129 texels by 161, so two need under two thirds of the page, but do not fit it.
+    for (const char* const text : {"'", "'abcdefghijklmnop"}) {
+        CountingHeap heap;
+        Scene scene(a8_page(256), dejavu_sans(), heap.allocator());
+        const gc::Font font = add_pattern(scene.cache.fonts()).font;
+        const auto frame = [&] {
+            const std::size_t dropped =
+                scene.draw(text, {}, gc::Style(font, 128)).dropped + scene.draw("'", {}, gc::Style(font, 129)).dropped;
+            scene.present({1, 1});
+            return std::vector<std::uint64_t>{dropped, heap.allocations, scene.cache.statistics().uploads,
+                                              scene.cache.statistics().evicted};
+        };
+        for (int settling = 0; settling < 3; ++settling) frame();
+        const std::vector<std::uint64_t> settled = frame();
+        CHECK(settled[0] > 0);
+        CHECK(frame() == settled);
+    }
+}
+
 TEST_CASE("a picture that can never be placed costs the others nothing") {
     RoomPlayer player;
     must(player.room.atlas.add(values_of(a8_page(256))));

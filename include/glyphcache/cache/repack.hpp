@@ -14,11 +14,16 @@ namespace detail {
 class Repack {
 public:
     Repack(Residents& residents, WaitingList& waiting, PageKind kind)
-        : residents_(residents), atlas_(residents.atlas), waiting_(waiting), kind_(kind), in_use_(allocator()),
-          in_plan_(allocator()), plan_(allocator()), order_(allocator()), spare_(allocator()) {}
+        : residents_(residents), atlas_(residents.atlas), waiting_(waiting), kind_(kind), in_plan_(allocator()),
+          plan_(allocator()), order_(allocator()), spare_(allocator()) {}
 
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void run(Circuit& circuit) {
-        if (is_worth_trying() && (plan_between() || plan_over_some() || plan_everything())) carry_out(circuit);
+    /// `failed_need` remembers a frame for which no plan fitted, so that its repeats are not planned again.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void run(Circuit& circuit, std::int64_t& failed_need) {
+        const std::int64_t need = need_to_plan_for();
+        if (need == 0 || need == failed_need) return;
+        const bool fitted = plan_between() || plan_over_some() || plan_everything();
+        failed_need = fitted ? 0 : need;
+        if (fitted) carry_out(circuit);
     }
 
 private:
@@ -34,8 +39,13 @@ private:
 
     [[nodiscard]] const Allocator& allocator() const { return residents_.entries.allocator(); }
 
-    /// Not if nothing lacks a place, or if the frame needs more than a packer can fill.
-    bool is_worth_trying() {
+    [[nodiscard]] bool is_in_use(EntryId id) const {
+        const Entry& entry = residents_.entries[id];
+        return residents_.is_in_use(id) && entry.used() && atlas_.kind(entry.page) == kind_;
+    }
+
+    /// The texels that this frame needs. 0 if nothing lacks a place, or if that is more than a packer can fill.
+    std::int64_t need_to_plan_for() {
         std::int64_t capacity = 0;
         const AtlasPage* typical = nullptr;
         for (PageId page = 0; page < atlas_.size(); ++page) {
@@ -50,11 +60,9 @@ private:
         }
         for (EntryId id = 1; lacks_a_place && id < residents_.entries.end_id(); ++id) {
             const Entry& entry = residents_.entries[id];
-            if (!residents_.is_in_use(id) || !entry.used() || atlas_.kind(entry.page) != kind_) continue;
-            needed += residents_.texels_of(entry);
-            if (!residents_.sets.is_pinned(id)) in_use_.push_back(id);
+            if (is_in_use(id)) needed += residents_.texels_of(entry);
         }
-        return lacks_a_place && needed <= capacity * 85 / 100;
+        return lacks_a_place && needed <= capacity * 85 / 100 ? needed : 0;
     }
 
     bool plan_between() {
@@ -77,7 +85,9 @@ private:
 
     bool plan_everything() {
         begin_plan(true);
-        for (const EntryId id : in_use_) displace(id);
+        for (EntryId id = 1; id < residents_.entries.end_id(); ++id) {
+            if (is_in_use(id) && !residents_.sets.is_pinned(id)) displace(id);
+        }
         return find_places(0, InUse::gives_way);
     }
 
@@ -160,8 +170,7 @@ private:
     Atlas& atlas_;
     WaitingList& waiting_;
     PageKind kind_;
-    Vector<EntryId> in_use_; // and not pinned
-    Vector<bool> in_plan_;   // by id
+    Vector<bool> in_plan_; // by id
     Vector<Planned> plan_;
     bool replaces_reservations_ = false;
     Vector<Ranked> order_;

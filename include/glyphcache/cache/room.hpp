@@ -85,6 +85,7 @@ public:
     /// Pages, fonts or looks have changed, so keys may have new meanings, and what was dropped is worth trying again.
     GLYPHCACHE_COLD void forget_answers() {
         waiting_.prune(*this, false);
+        for (std::int64_t& need : failed_needs_) need = 0;
         try_again();
     }
 
@@ -119,7 +120,7 @@ private:
     GLYPHCACHE_COLD void serve_waiting_list() {
         waiting_.prune(*this, true);
         for (std::size_t kind = 0; kind < page_kinds; ++kind)
-            Repack(*this, waiting_, static_cast<PageKind>(kind)).run(circuits_[kind]);
+            Repack(*this, waiting_, static_cast<PageKind>(kind)).run(circuits_[kind], failed_needs_[kind]);
     }
 
     GLYPHCACHE_COLD void note_dropped(const Key& key, Size size, PageKind kind) {
@@ -177,6 +178,7 @@ private:
 
     WaitingList waiting_;
     Circuit circuits_[page_kinds];
+    std::int64_t failed_needs_[page_kinds] = {};
     bool has_tried_cancelling_ = false; // in this frame
 };
 
