@@ -223,7 +223,7 @@ private:
         const gc::detail::Store& store = state_of(cache_).store();
         std::vector<std::pair<gc::PageId, gc::Rect>> all(store.entry_end());
         for (gc::detail::EntryId id = 1; id < all.size(); ++id) {
-            if (store.room().entries[id].used()) all[id] = {store.page_of(id), store.texture_rect(id)};
+            if (store.room().entries()[id].used()) all[id] = {store.page_of(id), store.texture_rect(id)};
         }
         return all;
     }
@@ -267,7 +267,7 @@ private:
             rect.size() != PatternSource::size_of(drawn.glyph, drawn.size_px))
             return false;
         const bool mask = gc::is_mask(texture.format);
-        const int gutter = state_of(cache_).store().room().atlas[drawn.quad.page].values.gutter;
+        const int gutter = state_of(cache_).store().room().atlas()[drawn.quad.page].values.gutter;
         for (int y = -gutter; y < rect.height + gutter; ++y) {
             for (int x = -gutter; x < rect.width + gutter; ++x) {
                 const std::uint8_t* texel = texture.at(rect.x + x, rect.y + y);

@@ -14,7 +14,7 @@ class Trial {
 public:
     Trial(unsigned seed, const std::vector<gc::Page>& pages, const Load& load, bool pins)
         : load_(load), frames_(seed, load), pins_(pins) {
-        for (const gc::Page& page : pages) must(room().atlas.add(values_of(gc::Page(page).gutter(load.gutter))));
+        for (const gc::Page& page : pages) must(room().atlas().add(values_of(gc::Page(page).gutter(load.gutter))));
         room().set_frames_in_flight(static_cast<std::uint32_t>(load.in_flight));
     }
 
@@ -48,8 +48,8 @@ private:
         if (pins_now && !picture.pinned && pinned_texels_ < load_.texels / 4 && frames_.pick(2) == 0) {
             picture.pinned = true;
             pinned_texels_ += frames_.texels_of(picture.size);
-            room().sets.pin(1);
-            room().sets.add(id, gc::detail::bit_of_set(1));
+            room().sets().pin(1);
+            room().sets().add(id, gc::detail::bit_of_set(1));
         }
         return true;
     }
@@ -65,9 +65,9 @@ private:
         room().end_frame();
         std::int64_t texels = 0;
         for (const gc::detail::EntryId id : room().changed()) {
-            if (!room().entries[id].used()) continue;
+            if (!room().entries()[id].used()) continue;
             ++moved;
-            texels += frames_.texels_of(room().entries[id].size());
+            texels += frames_.texels_of(room().entries()[id].size());
         }
         most_moved_texels = std::max(most_moved_texels, texels);
     }
@@ -149,17 +149,17 @@ TEST_CASE("past that share pictures are dropped, but none that is pinned or in e
 TEST_CASE("a page that doubles after it has had to evict fills its new room before it evicts again") {
     RoomPlayer player;
     gc::detail::Room& room = player.room;
-    must(room.atlas.add(values_of(a8_page(128).max_size(256, 256))));
+    must(room.atlas().add(values_of(a8_page(128).max_size(256, 256))));
     std::uint32_t number = 0;
     const auto add_until_eviction = [&] {
         for (const std::uint64_t before = room.removed(); room.removed() == before; room.end_frame())
             REQUIRE(player.ask(number++, {14, 14}) != 0);
-        return room.entries.count();
+        return room.entries().count();
     };
     CHECK(add_until_eviction() == 8 * 8);
-    REQUIRE(room.atlas.double_page({14, 14}, gc::detail::PageKind::mask));
+    REQUIRE(room.atlas().double_page({14, 14}, gc::detail::PageKind::mask));
     CHECK(add_until_eviction() == 16 * 8);
-    REQUIRE(room.atlas.double_page({14, 14}, gc::detail::PageKind::mask));
+    REQUIRE(room.atlas().double_page({14, 14}, gc::detail::PageKind::mask));
     CHECK(add_until_eviction() == 16 * 16);
 }
 
@@ -239,7 +239,7 @@ TEST_CASE("a still screen becomes whole although a counter beside it brings new 
         std::mt19937 random(seed);
         const std::uint32_t in_flight = seed % 4;
         RoomPlayer player;
-        must(player.room.atlas.add(values_of(a8_page(256))));
+        must(player.room.atlas().add(values_of(a8_page(256))));
         player.room.set_frames_in_flight(in_flight);
         std::uint32_t counter = 1000000;
         for (std::uint32_t screen = 0; screen < 10; ++screen) {
@@ -350,7 +350,7 @@ TEST_CASE("a still frame that cannot fit keeps what it has, and allocates and up
 
 TEST_CASE("a picture that can never be placed costs the others nothing") {
     RoomPlayer player;
-    must(player.room.atlas.add(values_of(a8_page(256))));
+    must(player.room.atlas().add(values_of(a8_page(256))));
     for (std::uint32_t frame = 0; frame < 300; ++frame, player.room.end_frame()) {
         for (std::uint32_t steady = 0; steady < 40; ++steady) REQUIRE(player.ask(steady, {14, 14}) != 0);
         for (std::uint32_t huge = 0; huge < 8; ++huge)

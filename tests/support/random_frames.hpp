@@ -114,13 +114,13 @@ public:
         gc::detail::Entry entry;
         entry.key.set(gc::detail::Key::glyph, number & 0xFFFFF);
         entry.key.set(gc::detail::Key::size, number >> 20);
-        if (const gc::detail::EntryId id = room.entries.find(entry.key)) {
+        if (const gc::detail::EntryId id = room.entries().find(entry.key)) {
             room.touch(id);
             return id;
         }
         if (room.was_dropped(entry.key)) return 0;
         if (const gc::detail::EntryId id = room.restore(entry.key)) return id;
-        const gc::detail::Place place = room.find_place(entry.key, size, room.atlas.kind(0), true);
+        const gc::detail::Place place = room.find_place(entry.key, size, room.atlas().kind(0), true);
         if (!place) return 0;
         entry.set_place(place);
         entry.width = static_cast<std::uint16_t>(size.width);

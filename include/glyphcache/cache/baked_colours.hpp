@@ -16,24 +16,24 @@ public:
     GLYPHCACHE_COLD bool are_to_blame(const Room& room, const Key& dropped) {
         if (static_cast<PageKind>(dropped.get(Key::page_kind)) != PageKind::colour) return false;
         if (is_needed_.empty() || surveyed_in_ != room.clock().frame) survey(room);
-        const EntryId shape = room.entries.find_any_colour(dropped);
+        const EntryId shape = room.entries().find_any_colour(dropped);
         return take_much_room_ || (shape < is_needed_.size() && is_needed_[shape]);
     }
 
 private:
     GLYPHCACHE_COLD void survey(const Room& room) {
         surveyed_in_ = room.clock().frame;
-        is_needed_.assign(room.entries.end_id(), false);
+        is_needed_.assign(room.entries().end_id(), false);
         std::int64_t needed = 0;
         std::int64_t repeated = 0;
-        for (EntryId id = 1; id < room.entries.end_id(); ++id) {
-            const Entry& entry = room.entries[id];
-            if (!entry.used() || room.atlas.kind(entry.page) != PageKind::colour ||
-                !room.clock().gpu_may_need(room.entries.last_used()[id]))
+        for (EntryId id = 1; id < room.entries().end_id(); ++id) {
+            const Entry& entry = room.entries()[id];
+            if (!entry.used() || room.atlas().kind(entry.page) != PageKind::colour ||
+                !room.clock().gpu_may_need(room.entries().last_used()[id]))
                 continue;
             needed += area(entry.size());
             if (entry.key.get(Key::own_colours) != 0) continue;
-            if (std::exchange(is_needed_[room.entries.find_any_colour(entry.key)], true))
+            if (std::exchange(is_needed_[room.entries().find_any_colour(entry.key)], true))
                 repeated += area(entry.size());
         }
         take_much_room_ = 4 * repeated > needed;

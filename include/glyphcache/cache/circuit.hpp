@@ -11,10 +11,10 @@ namespace detail {
 /// Gives an entry up for its room. One that this frame or the last has drawn will probably be asked for again, so its
 /// texels go on the waiting list. Returns it there, or null.
 inline Waiting* evict(Residents& residents, WaitingList& waiting, EntryId id) {
-    const Entry& entry = residents.entries[id];
-    Waiting* saved = residents.age_of(id) <= 1 ? waiting.save(residents.atlas, entry) : nullptr;
-    residents.atlas[entry.page].packer.note_evicted();
-    residents.sets.note_evicted(id);
+    const Entry& entry = residents.entries()[id];
+    Waiting* saved = residents.age_of(id) <= 1 ? waiting.save(residents.atlas(), entry) : nullptr;
+    residents.atlas()[entry.page].packer.note_evicted();
+    residents.sets().note_evicted(id);
     residents.retire(id);
     return saved;
 }
@@ -48,7 +48,7 @@ public:
 
     /// A held slot, on a page that is like the page `like`. It evicts what lay there.
     GLYPHCACHE_NOINLINE Place make_room(Residents& residents, WaitingList& waiting, Size size, PageId like) {
-        Atlas& atlas = residents.atlas;
+        Atlas& atlas = residents.atlas();
         const auto pages = static_cast<PageId>(atlas.size());
         const bool thorough = is_worth_a_lap(size);
         const PageId first = circles_ ? page_ : pages - 1;
@@ -99,15 +99,15 @@ private:
     }
 
     GLYPHCACHE_NOINLINE void clear_the_way(Residents& residents, WaitingList& waiting, MoveAllowance& uploads) {
-        measure(residents.atlas);
+        measure(residents.atlas());
         gather_in_the_way(residents);
         sort_by_rank(order_, spare_);
         std::int64_t allowance = lap_texels_ / 32;
         std::size_t count = 0;
         for (std::size_t at = 0; at < order_.size() && allowance > 0; ++at) {
             const EntryId id = order_[at].index;
-            const Entry& entry = residents.entries[id];
-            if (!uploads.spend_on(residents.atlas, entry)) continue;
+            const Entry& entry = residents.entries()[id];
+            if (!uploads.spend_on(residents.atlas(), entry)) continue;
             allowance -= residents.texels_of(entry);
             order_[count++] = {tallest_first(entry.size()), id};
         }
@@ -115,8 +115,8 @@ private:
         sort_by_rank(order_, spare_);
 
         for (const Ranked item : order_) {
-            const Entry& entry = residents.entries[item.index];
-            if (!is_in_the_way(distance_to(residents.atlas, entry))) continue; // the front has stepped past it
+            const Entry& entry = residents.entries()[item.index];
+            if (!is_in_the_way(distance_to(residents.atlas(), entry))) continue; // the front has stepped past it
             const Place place = make_room(residents, waiting, entry.size(), entry.page);
             if (place) residents.move(item.index, place);
         }
@@ -125,13 +125,13 @@ private:
     /// Ranks them by distance. A large cache is looked through in turns, a part in each frame.
     void gather_in_the_way(const Residents& residents) {
         order_.clear();
-        const EntryId end = residents.entries.end_id();
+        const EntryId end = residents.entries().end_id();
         for (std::size_t left = lesser<std::size_t>(8192 + 64 * placed_, end - 1); left != 0; --left) {
             const EntryId id = last_seen_ = last_seen_ + 1 < end ? last_seen_ + 1 : 1;
             if (!residents.is_in_use(id)) continue;
-            const Entry& entry = residents.entries[id];
-            if (!entry.used() || !may_move_from(residents.atlas, entry.page)) continue;
-            const std::int64_t distance = distance_to(residents.atlas, entry);
+            const Entry& entry = residents.entries()[id];
+            if (!entry.used() || !may_move_from(residents.atlas(), entry.page)) continue;
+            const std::int64_t distance = distance_to(residents.atlas(), entry);
             if (is_in_the_way(distance))
                 order_.push_back({static_cast<std::uint32_t>(distance * 256 / lap_texels_), id});
         }

@@ -51,7 +51,7 @@ public:
     virtual void end_frame(Room& room) {
         room.end_frame({(cap_ - lesser(cap_, booked_bytes_)) / 2, alignment_});
         for (const EntryId id : room.changed()) {
-            if (!room.entries[id].used()) continue;
+            if (!room.entries()[id].used()) continue;
             hold(id);
             book(room, id);
         }
@@ -60,29 +60,29 @@ public:
     /// Takes over the uploads that the pages have queued by themselves. Where `handed_out`, quads of this frame may
     /// show some of those pictures already, so these are booked whatever the cap.
     virtual void take_over(Room& room, bool handed_out) {
-        for (EntryId id = 1; id < room.entries.end_id(); ++id) {
-            if (!room.entries[id].used()) continue;
+        for (EntryId id = 1; id < room.entries().end_id(); ++id) {
+            if (!room.entries()[id].used()) continue;
             const Piece piece = piece_of(room, id);
-            if (!room.atlas[piece.page].dirty.meets(piece.rect)) continue;
-            if (!handed_out || is_held(id) || room.entries.last_used()[id] != room.clock().frame)
+            if (!room.atlas()[piece.page].dirty.meets(piece.rect)) continue;
+            if (!handed_out || is_held(id) || room.entries().last_used()[id] != room.clock().frame)
                 hold(id);
             else
                 book_past_cap(piece);
         }
         for (const Residents::Leaving& slot : room.leaving()) {
             const Piece piece = piece_of(room, slot.place);
-            if (handed_out && slot.last_used == room.clock().frame && room.atlas[piece.page].dirty.meets(piece.rect))
+            if (handed_out && slot.last_used == room.clock().frame && room.atlas()[piece.page].dirty.meets(piece.rect))
                 book_past_cap(piece);
         }
     }
 
     /// Gives the pages all that is unsent, to send as they do with no budget.
     void hand_back(Room& room) const {
-        for (const Piece& piece : booked_) room.atlas[piece.page].dirty.add(piece.rect);
+        for (const Piece& piece : booked_) room.atlas()[piece.page].dirty.add(piece.rect);
         for (EntryId id = 1; id < held_.size(); ++id) {
-            if (!held_[id] || !room.entries[id].used()) continue;
+            if (!held_[id] || !room.entries()[id].used()) continue;
             const Piece piece = piece_of(room, id);
-            room.atlas[piece.page].dirty.add(piece.rect);
+            room.atlas()[piece.page].dirty.add(piece.rect);
         }
     }
 
@@ -92,12 +92,12 @@ public:
         if (options.whole_region || options.row_alignment < 1 || options.row_alignment > limits::row_alignment)
             return {0, 0, 0, Errc::invalid_value};
         book_what_fits(room);
-        for (PageId page = 0; page < room.atlas.size(); ++page) room.atlas[page].dirty.clear();
+        for (PageId page = 0; page < room.atlas().size(); ++page) room.atlas()[page].dirty.clear();
         FlushReport report;
         for (std::size_t index = booked_.size(); index-- > 0;) {
             const Piece piece = booked_[index];
             const Upload upload =
-                room.atlas.stage(piece.page, piece.rect, static_cast<std::size_t>(options.row_alignment));
+                room.atlas().stage(piece.page, piece.rect, static_cast<std::size_t>(options.row_alignment));
             if (!send(context, upload)) {
                 ++report.failed;
                 report.reason = Errc::backend_failed;
@@ -121,10 +121,10 @@ private:
     };
 
     static Piece piece_of(const Room& room, Place place) {
-        const int texel_bytes = bytes_per_pixel(room.atlas[place.page].values.format);
-        return {place.page, room.atlas.rect(place), static_cast<std::size_t>(texel_bytes), 0};
+        const int texel_bytes = bytes_per_pixel(room.atlas()[place.page].values.format);
+        return {place.page, room.atlas().rect(place), static_cast<std::size_t>(texel_bytes), 0};
     }
-    static Piece piece_of(const Room& room, EntryId id) { return piece_of(room, room.entries[id].place()); }
+    static Piece piece_of(const Room& room, EntryId id) { return piece_of(room, room.entries()[id].place()); }
 
     [[nodiscard]] std::size_t pitch_of(const Piece& piece) const {
         return aligned_pitch(static_cast<std::size_t>(piece.rect.width) * piece.texel_bytes, alignment_);
@@ -179,7 +179,7 @@ private:
                 continue;
             }
             while (!is_held(next_)) next_ = next_ + 1 < held_.size() ? next_ + 1 : 0;
-            if (!room.entries[next_].used())
+            if (!room.entries()[next_].used())
                 release(next_);
             else if (!book(room, next_) && in_strips_ == 0)
                 return;
@@ -193,7 +193,7 @@ private:
 
     /// Books as many further rows as fit, or one row into a flush that has nothing else. True if none is left.
     bool book_strip(const Room& room) {
-        if (room.entries[in_strips_].used()) {
+        if (room.entries()[in_strips_].used()) {
             Piece strip = piece_of(room, in_strips_);
             const auto rows_left = static_cast<std::size_t>(strip.rect.height - rows_booked_);
             const std::size_t fitting = (cap_ - lesser(cap_, booked_bytes_)) / pitch_of(strip);

@@ -14,7 +14,7 @@ namespace detail {
 class Repack {
 public:
     Repack(Residents& residents, WaitingList& waiting, PageKind kind)
-        : residents_(residents), atlas_(residents.atlas), waiting_(waiting), kind_(kind), in_plan_(allocator()),
+        : residents_(residents), atlas_(residents.atlas()), waiting_(waiting), kind_(kind), in_plan_(allocator()),
           plan_(allocator()), order_(allocator()), spare_(allocator()) {}
 
     /// `failed_need` remembers a frame for which no plan fitted, so that its repeats are not planned again.
@@ -37,10 +37,10 @@ private:
         Rect rect{};
     };
 
-    [[nodiscard]] const Allocator& allocator() const { return residents_.entries.allocator(); }
+    [[nodiscard]] const Allocator& allocator() const { return residents_.entries().allocator(); }
 
     [[nodiscard]] bool is_in_use(EntryId id) const {
-        const Entry& entry = residents_.entries[id];
+        const Entry& entry = residents_.entries()[id];
         return residents_.is_in_use(id) && entry.used() && atlas_.kind(entry.page) == kind_;
     }
 
@@ -58,8 +58,8 @@ private:
             needed += area(typical->with_gutter(picture.entry.size()));
             lacks_a_place |= picture.refused && !picture.reservation;
         }
-        for (EntryId id = 1; lacks_a_place && id < residents_.entries.end_id(); ++id) {
-            const Entry& entry = residents_.entries[id];
+        for (EntryId id = 1; lacks_a_place && id < residents_.entries().end_id(); ++id) {
+            const Entry& entry = residents_.entries()[id];
             if (is_in_use(id)) needed += residents_.texels_of(entry);
         }
         return lacks_a_place && needed <= capacity * 85 / 100 ? needed : 0;
@@ -85,8 +85,8 @@ private:
 
     bool plan_everything() {
         begin_plan(true);
-        for (EntryId id = 1; id < residents_.entries.end_id(); ++id) {
-            if (is_in_use(id) && !residents_.sets.is_pinned(id)) displace(id);
+        for (EntryId id = 1; id < residents_.entries().end_id(); ++id) {
+            if (is_in_use(id) && !residents_.sets().is_pinned(id)) displace(id);
         }
         return find_places(0, InUse::gives_way);
     }
@@ -100,7 +100,7 @@ private:
             if (picture.kind == kind_ && (replaces_reservations || !picture.reservation))
                 plan_.push_back({0, index, picture.entry.size()});
         }
-        in_plan_.assign(residents_.entries.end_id(), false);
+        in_plan_.assign(residents_.entries().end_id(), false);
         begin_trials();
     }
 
@@ -109,7 +109,7 @@ private:
     }
 
     void displace(EntryId id) {
-        if (!std::exchange(in_plan_[id], true)) plan_.push_back({id, 0, residents_.entries[id].size()});
+        if (!std::exchange(in_plan_[id], true)) plan_.push_back({id, 0, residents_.entries()[id].size()});
     }
     void displace_under(Planned picture) {
         for (const Slot slot : atlas_[picture.page].packer.overlaps(picture.rect)) {
@@ -137,7 +137,7 @@ private:
             picture.rect = page.packer.find_on_trial(page.with_gutter(picture.size), [&](std::uint32_t owner) {
                 if (!is_entry(owner)) return owner == reserved_slot && !replaces_reservations_;
                 return in_use == InUse::stays && !in_plan_[owner] ? residents_.is_in_use(owner)
-                                                                  : residents_.sets.is_pinned(owner);
+                                                                  : residents_.sets().is_pinned(owner);
             });
             if (!picture.rect.empty()) return true;
         }

@@ -26,27 +26,35 @@ constexpr bool is_entry(std::uint32_t owner) { return owner < reserved_slot; }
 class Residents {
 public:
     explicit Residents(const Allocator& allocator)
-        : atlas(allocator), entries(allocator), sets(allocator), leaving_(allocator), changed_(allocator),
+        : atlas_(allocator), entries_(allocator), sets_(allocator), leaving_(allocator), changed_(allocator),
           is_changed_(allocator) {}
+
+    [[nodiscard]] Atlas& atlas() { return atlas_; }
+    [[nodiscard]] const Atlas& atlas() const { return atlas_; }
+    [[nodiscard]] const Entries& entries() const { return entries_; }
+    [[nodiscard]] PrewarmSets& sets() { return sets_; }
+    [[nodiscard]] const PrewarmSets& sets() const { return sets_; }
 
     [[nodiscard]] FrameClock clock() const { return clock_; }
     void set_frames_in_flight(std::uint32_t frames) { clock_.in_flight = frames; }
-    void touch(EntryId id) { entries.last_used()[id] = clock_.frame; }
-    [[nodiscard]] std::uint32_t age_of(EntryId id) const { return clock_.age(entries.last_used()[id]); }
+    void touch(EntryId id) { entries_.last_used()[id] = clock_.frame; }
+    /// By id, for a loop that does what touch() does. The pointer lasts until add().
+    [[nodiscard]] std::uint32_t* last_used() { return entries_.last_used(); }
+    [[nodiscard]] std::uint32_t age_of(EntryId id) const { return clock_.age(entries_.last_used()[id]); }
 
     /// Whether this frame has drawn it, or it is pinned.
-    [[nodiscard]] bool is_in_use(EntryId id) const { return age_of(id) == 0 || sets.is_pinned(id); }
+    [[nodiscard]] bool is_in_use(EntryId id) const { return age_of(id) == 0 || sets_.is_pinned(id); }
 
     /// Whether the slot of this owner may not be overwritten now.
     [[nodiscard]] bool must_stay(std::uint32_t owner) const {
-        return !is_entry(owner) || age_of(owner) <= clock_.in_flight || sets.is_pinned(owner);
+        return !is_entry(owner) || age_of(owner) <= clock_.in_flight || sets_.is_pinned(owner);
     }
 
     /// Whether waiting for the GPU would free nothing, so that what finds no room now never will.
     [[nodiscard]] GLYPHCACHE_COLD bool only_pins_stay() const {
-        if (!sets.has_pins() || !leaving_.empty()) return false;
-        for (EntryId id = 1; id < entries.end_id(); ++id) {
-            if (age_of(id) <= clock_.in_flight && entries[id].used() && !sets.is_pinned(id)) return false;
+        if (!sets_.has_pins() || !leaving_.empty()) return false;
+        for (EntryId id = 1; id < entries_.end_id(); ++id) {
+            if (age_of(id) <= clock_.in_flight && entries_[id].used() && !sets_.is_pinned(id)) return false;
         }
         return true;
     }
@@ -72,29 +80,29 @@ public:
     [[nodiscard]] View<const Leaving> leaving() const { return leaving_; }
 
     EntryId add(const Entry& entry) {
-        const EntryId id = entries.add(entry, clock_.frame);
-        atlas.set_owner(entry.place(), id);
+        const EntryId id = entries_.add(entry, clock_.frame);
+        atlas_.set_owner(entry.place(), id);
         used_texels_ += texels_of(entry);
         return id;
     }
 
     /// No request finds it any more, but its texels stay until the GPU has finished with them.
     GLYPHCACHE_NOINLINE void retire(EntryId id) {
-        used_texels_ -= texels_of(entries[id]);
-        removed_texels_ += texels_of(entries[id]);
+        used_texels_ -= texels_of(entries_[id]);
+        removed_texels_ += texels_of(entries_[id]);
         ++removed_;
         vacate(id);
-        sets.remove(id);
-        entries.remove(id);
+        sets_.remove(id);
+        entries_.remove(id);
     }
 
     /// Copies the picture to a held slot of a page like its own.
     void move(EntryId id, Place to) {
-        Entry& entry = entries[id];
-        copy_pixels(atlas.read_with_gutter(entry.place()), atlas.write(to, entry.size()));
+        Entry& entry = entries_[id];
+        copy_pixels(atlas_.read_with_gutter(entry.place()), atlas_.write(to, entry.size()));
         vacate(id);
         entry.set_place(to);
-        atlas.set_owner(to, id);
+        atlas_.set_owner(to, id);
     }
 
     void advance(std::uint32_t frames) {
@@ -104,30 +112,29 @@ public:
             if (clock_.gpu_may_need(slot.last_used))
                 leaving_[kept++] = slot;
             else
-                atlas.release(slot.place);
+                atlas_.release(slot.place);
         }
         leaving_.truncate(kept);
     }
 
     [[nodiscard]] std::int64_t texels_of(const Entry& entry) const {
-        return area(atlas[entry.page].with_gutter(entry.size()));
+        return area(atlas_[entry.page].with_gutter(entry.size()));
     }
-
-    Atlas atlas;
-    Entries entries;
-    PrewarmSets sets;
 
 private:
     void vacate(EntryId id) {
-        const Leaving slot{entries[id].place(), entries.last_used()[id]};
+        const Leaving slot{entries_[id].place(), entries_.last_used()[id]};
         if (clock_.gpu_may_need(slot.last_used))
-            atlas.set_owner(leaving_.push_back(slot).place, leaving_slot);
+            atlas_.set_owner(leaving_.push_back(slot).place, leaving_slot);
         else
-            atlas.release(slot.place);
-        if (id >= is_changed_.size()) is_changed_.resize(entries.end_id());
+            atlas_.release(slot.place);
+        if (id >= is_changed_.size()) is_changed_.resize(entries_.end_id());
         if (!std::exchange(is_changed_[id], true)) changed_.push_back(id);
     }
 
+    Atlas atlas_;
+    Entries entries_;
+    PrewarmSets sets_;
     FrameClock clock_;
     Vector<Leaving> leaving_;
     Vector<EntryId> changed_;

@@ -21,6 +21,7 @@ public:
     using Residents::clock;
     using Residents::entries;
     using Residents::forget_changed;
+    using Residents::last_used;
     using Residents::leaving;
     using Residents::only_pins_stay;
     using Residents::removed;
@@ -68,18 +69,18 @@ public:
     }
 
     GLYPHCACHE_COLD void unpin(int set) {
-        sets.dissolve(set);
+        sets().dissolve(set);
         try_again();
     }
 
     /// Gives up every picture, pinned ones too. The pages then fill as new ones do.
     GLYPHCACHE_COLD void clear() {
         forget_answers();
-        for (EntryId id = 1; id < entries.end_id(); ++id) {
-            if (entries[id].used()) retire(id);
+        for (EntryId id = 1; id < entries().end_id(); ++id) {
+            if (entries()[id].used()) retire(id);
         }
-        sets = PrewarmSets(entries.allocator());
-        for (PageId page = 0; page < atlas.size(); ++page) atlas[page].packer.start_gleaning();
+        sets() = PrewarmSets(entries().allocator());
+        for (PageId page = 0; page < atlas().size(); ++page) atlas()[page].packer.start_gleaning();
     }
 
     /// Pages, fonts or looks have changed, so keys may have new meanings, and what was dropped is worth trying again.
@@ -93,11 +94,11 @@ private:
     GLYPHCACHE_NOINLINE Place search(const Key& key, Size size, PageKind kind, PageId like) {
         Circuit& circuit = circuits_[index_of(kind)];
         Place place = waiting_.empty() ? Place() : claim_reservation(key, size, kind);
-        if (!place) place = atlas.allocate(size, kind, like);
-        if (!place && atlas.add_further_page(size, kind)) place = atlas.allocate(size, kind, like);
+        if (!place) place = atlas().allocate(size, kind, like);
+        if (!place && atlas().add_further_page(size, kind)) place = atlas().allocate(size, kind, like);
         if (!place) place = circuit.make_room(*this, waiting_, size, like);
         if (!place && cancel_unasked_reservations()) place = circuit.make_room(*this, waiting_, size, like);
-        if (place && entries.count() >= limits::cached_glyphs) atlas.release(std::exchange(place, {}));
+        if (place && entries().count() >= limits::cached_glyphs) atlas().release(std::exchange(place, {}));
         if (place) circuit.note_placed();
         return place;
     }
@@ -133,7 +134,7 @@ private:
 
     /// Whether the GPU has finished with all that lay there.
     GLYPHCACHE_COLD bool is_ready(Place reservation) {
-        return atlas[reservation.page].packer.overlaps(atlas.rect(reservation)).size() == 1;
+        return atlas()[reservation.page].packer.overlaps(atlas().rect(reservation)).size() == 1;
     }
 
     /// The scene that they were planned for may be over. True if there were any that could serve now.
@@ -142,7 +143,7 @@ private:
         if (std::exchange(has_tried_cancelling_, true)) return false;
         for (Waiting& waiting : waiting_.pictures()) {
             if (waiting.asked || !waiting.reservation || !is_ready(waiting.reservation)) continue;
-            atlas.release(std::exchange(waiting.reservation, {}));
+            atlas().release(std::exchange(waiting.reservation, {}));
             cancelled = true;
         }
         if (cancelled) forget_failures();
@@ -154,7 +155,7 @@ private:
         if (!waiting || !waiting->reservation || waiting->entry.size() != size || waiting->kind != kind ||
             !is_ready(waiting->reservation))
             return {};
-        atlas.set_owner(waiting->reservation, held_slot);
+        atlas().set_owner(waiting->reservation, held_slot);
         return std::exchange(waiting->reservation, {});
     }
 
@@ -167,11 +168,11 @@ private:
         Place place = search(key, entry.size(), kind, entry.page);
         if (!place) place = find_place(key, entry.size(), kind, true);
         if (!place) return 0;
-        if (!atlas.are_alike(place.page, entry.page)) {
-            atlas.release(place);
+        if (!atlas().are_alike(place.page, entry.page)) {
+            atlas().release(place);
             return 0;
         }
-        copy_pixels(texels, atlas.write(place, entry.size()));
+        copy_pixels(texels, atlas().write(place, entry.size()));
         entry.set_place(place);
         return add(entry);
     }

@@ -64,7 +64,7 @@ public:
     /// The same for prewarming: there is no budget, and pages may double. The picture joins the sets once it is cached.
     Fetched fetch_ahead(Registry& fonts, const Request& request, Sets sets) {
         const Fetched fetched = fetch(fonts, request, When::ahead);
-        if (fetched.entry != 0) room_.sets.add(fetched.entry, sets);
+        if (fetched.entry != 0) room_.sets().add(fetched.entry, sets);
         if (fetched.outcome == Fetched::over_budget) jobs_->join_sets(fonts, request, sets);
         return fetched;
     }
@@ -120,11 +120,11 @@ public:
     // Entries.
 
     /// In device pixels from the pen.
-    [[nodiscard]] Rect picture_rect(EntryId id) const { return room_.entries[id].rect(); }
+    [[nodiscard]] Rect picture_rect(EntryId id) const { return room_.entries()[id].rect(); }
     [[nodiscard]] Rect texture_rect(EntryId id) const {
-        return room_.atlas.texture_rect(room_.entries[id].place(), room_.entries[id].size());
+        return room_.atlas().texture_rect(room_.entries()[id].place(), room_.entries()[id].size());
     }
-    [[nodiscard]] PageId page_of(EntryId id) const { return room_.entries[id].page; }
+    [[nodiscard]] PageId page_of(EntryId id) const { return room_.entries()[id].page; }
 
     /// For a pen at (0, 0), with its box in device pixels times `box_scale`.
     [[nodiscard]] Quad quad_of(EntryId id, const Request& request, float box_scale = 1) const {
@@ -134,21 +134,21 @@ public:
                 values.size,
                 scaled(to_box(picture_rect(id)), box_scale),
                 to_uv(to_box(texture_rect(id)), values.size),
-                request.quad_colour(room_.entries[id].key.get(Key::own_colours) != 0, values.format)};
+                request.quad_colour(room_.entries()[id].key.get(Key::own_colours) != 0, values.format)};
     }
 
     void touch(EntryId id) { room_.touch(id); }
     /// `last_used()[id] = frame()` is touch() for a tight loop. Entry 0 is a dummy. The pointer lasts until a fetch.
-    [[nodiscard]] std::uint32_t* last_used() { return room_.entries.last_used(); }
+    [[nodiscard]] std::uint32_t* last_used() { return room_.last_used(); }
     [[nodiscard]] std::uint32_t frame() const { return room_.clock().frame; }
     /// Every id is below this.
-    [[nodiscard]] EntryId entry_end() const { return room_.entries.end_id(); }
+    [[nodiscard]] EntryId entry_end() const { return room_.entries().end_id(); }
 
     /// The entries that a fetch, follow() or end_frame() has removed or moved since forget_changed().
     [[nodiscard]] View<const EntryId> changed() const { return room_.changed(); }
     void forget_changed() { room_.forget_changed(); }
 
-    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets; }
+    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets(); }
     void unpin(int set) {
         room_.unpin(set);
         if (jobs_) jobs_->leave_sets(bit_of_set(set));
@@ -161,27 +161,27 @@ public:
     // Pages.
 
     GLYPHCACHE_COLD Result<PageId> add_page(const PageValues& values) {
-        Result<PageId> added = room_.atlas.add(values);
+        Result<PageId> added = room_.atlas().add(values);
         if (added) retarget();
         return added;
     }
-    [[nodiscard]] std::size_t page_count() const { return room_.atlas.size(); }
-    [[nodiscard]] bool has_colour_page() const { return room_.atlas.has_kind(PageKind::colour); }
-    [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas[id].values; }
+    [[nodiscard]] std::size_t page_count() const { return room_.atlas().size(); }
+    [[nodiscard]] bool has_colour_page() const { return room_.atlas().has_kind(PageKind::colour); }
+    [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas()[id].values; }
     [[nodiscard]] PageContents contents(PageId id) const {
-        const AtlasPage& state = room_.atlas[id];
+        const AtlasPage& state = room_.atlas()[id];
         return {state.copy.view(), state.values.region, state.values.size, state.generation};
     }
 
     FlushReport flush(const FlushValues& options, bool (*send)(void* context, const Upload&), void* context) {
         const FlushReport report = flush_budget_ ? flush_budget_->flush(room_, options, send, context)
-                                                 : room_.atlas.flush(options, send, context);
+                                                 : room_.atlas().flush(options, send, context);
         counts_.uploads += report.uploads;
         counts_.uploaded_bytes += report.bytes;
         return report;
     }
     void invalidate() {
-        room_.atlas.invalidate();
+        room_.atlas().invalidate();
         ration_uploads();
     }
 
@@ -242,7 +242,7 @@ public:
     [[nodiscard]] Statistics statistics() const {
         Statistics now = counts_;
         now.evicted = room_.removed() - removed_before_;
-        now.glyphs = room_.entries.count();
+        now.glyphs = room_.entries().count();
         now.pages = page_count();
         now.pending = jobs_ ? jobs_->pending() : 0;
         double texels = 0;
@@ -271,15 +271,15 @@ private:
             key.set(Key::look, looks_.find(look));
             if (key.get(Key::look) == 0) return 0;
         }
-        return room_.entries.find(key);
+        return room_.entries().find(key);
     }
 
     Fetched find_or_make(Registry& fonts, const Request& request, When when) {
         const Key key = with_look(request.key(), request.look());
-        if (const EntryId other = room_.entries.find_any_colour(key)) {
-            const EntryId entry = room_.entries[other].key == key ? other : room_.entries.find(key);
+        if (const EntryId other = room_.entries().find_any_colour(key)) {
+            const EntryId entry = room_.entries()[other].key == key ? other : room_.entries().find(key);
             if (entry != 0) return use(entry);
-            if (room_.entries[other].is_coverage != 0) return recolour(other, key, when);
+            if (room_.entries()[other].is_coverage != 0) return recolour(other, key, when);
         }
         return fetch_missing(fonts, request, key, when);
     }
@@ -303,7 +303,7 @@ private:
     /// Without this, an animated blur would add a look in every frame for ever.
     GLYPHCACHE_COLD void sweep_looks() {
         for (EntryId id = 1; id < entry_end(); ++id) {
-            if (room_.entries[id].used()) looks_.keep(room_.entries[id].key.get(Key::look));
+            if (room_.entries()[id].used()) looks_.keep(room_.entries()[id].key.get(Key::look));
         }
         looks_.sweep();
         room_.forget_answers(); // it remembers keys, whose looks may now get other meanings
@@ -323,7 +323,7 @@ private:
             Plan plan = planner_.plan(fonts, request, Planner::Remember::no);
             if (plan.rect.empty()) return {Fetched::blank, plan.damaged};
             plan.key.set(Key::look, key.get(Key::look));
-            const EntryId entry = plan.key == key ? 0 : room_.entries.find(plan.key);
+            const EntryId entry = plan.key == key ? 0 : room_.entries().find(plan.key);
             Fetched fetched = entry != 0 ? use(entry) : make(fonts, request, plan, when);
             fetched.damaged = plan.damaged;
             fetched.own_colours = plan.key.get(Key::own_colours) != 0;
@@ -357,7 +357,7 @@ private:
         const Result<ImageView> picture = paint(painter_for(input, size), key, input);
         if (!picture) {
             planner_.mark_unpaintable(fonts, key, picture.error());
-            room_.atlas.release(place);
+            room_.atlas().release(place);
             return {};
         }
         ++counts_.rasterised;
@@ -388,7 +388,7 @@ private:
         if (when == When::if_ready) return {Fetched::over_budget};
         const Rect rect = picture_rect(other);
         static_cast<void>(coverage_.reset(rect.size(), PixelFormat::a8)); // no larger than a page
-        extract_coverage(room_.atlas.read(page_of(other), texture_rect(other)), coverage_.view());
+        extract_coverage(room_.atlas().read(page_of(other), texture_rect(other)), coverage_.view());
         const Place place = find_place(key, rect.size(), PageKind::colour, when);
         return place ? commit(key, rect, coverage_.view(), place, true) : no_room(key);
     }
@@ -402,12 +402,12 @@ private:
     PaintCost cost_of(Registry& fonts, const Request& request) {
         if (!budget_.is_capped() || uses_jobs_) return {};
         const Key key = with_look(request.key(), request.look());
-        const EntryId other = room_.entries.find_any_colour(key);
-        if (other != 0 && (room_.entries[other].is_coverage != 0 || room_.entries.find(key) != 0)) return {};
+        const EntryId other = room_.entries().find_any_colour(key);
+        if (other != 0 && (room_.entries()[other].is_coverage != 0 || room_.entries().find(key) != 0)) return {};
         if (budget_.has_refused() && !Planner::remembers(fonts, key)) return {1, 0};
         Plan plan = planner_.plan(fonts, request, Planner::Remember::yes);
         plan.key.set(Key::look, key.get(Key::look));
-        if (plan.rect.empty() || room_.entries.find(plan.key) != 0 || !may_fit(plan, When::now) ||
+        if (plan.rect.empty() || room_.entries().find(plan.key) != 0 || !may_fit(plan, When::now) ||
             room_.was_dropped(plan.key))
             return {};
         return {1, static_cast<std::uint64_t>(area(plan.rect.size()))};
@@ -432,13 +432,13 @@ private:
 
     [[nodiscard]] bool may_double(When when) const { return when == When::ahead && !handed_out_; }
     [[nodiscard]] bool could_hold(Size size, PageKind kind, When when) const {
-        return room_.atlas.could_hold(size, kind, may_double(when));
+        return room_.atlas().could_hold(size, kind, may_double(when));
     }
 
     Place find_place(const Key& key, Size size, PageKind kind, When when) {
         while (may_double(when)) {
-            if (const Place place = room_.atlas.allocate(size, kind)) return place;
-            if (!room_.atlas.double_page(size, kind)) break;
+            if (const Place place = room_.atlas().allocate(size, kind)) return place;
+            if (!room_.atlas().double_page(size, kind)) break;
             retarget();
             ration_uploads();
         }
@@ -456,7 +456,7 @@ private:
         entry.is_coverage = is_coverage;
         const EntryId id = room_.add(entry);
         const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
-        store_picture(picture, tint, room_.atlas.write(place, rect.size()), page(place.page).gutter,
+        store_picture(picture, tint, room_.atlas().write(place, rect.size()), page(place.page).gutter,
                       key.shows(Subject::tile));
         return written(id);
     }
@@ -479,8 +479,8 @@ private:
 
     /// Something has changed that makes other quads of the same text.
     GLYPHCACHE_COLD void retarget() {
-        target_.has_mask_page = room_.atlas.has_kind(PageKind::mask);
-        target_.has_colour_page = room_.atlas.has_kind(PageKind::colour);
+        target_.has_mask_page = room_.atlas().has_kind(PageKind::mask);
+        target_.has_colour_page = room_.atlas().has_kind(PageKind::colour);
         room_.forget_answers();
         ++revision_;
     }
@@ -496,8 +496,8 @@ private:
         if (!same_registry) revision_ = fonts.next_serial() * 0x9E3779B97F4A7C15ULL;
         retarget();
         for (EntryId id = 1; id < entry_end(); ++id) {
-            const Key key = room_.entries[id].key;
-            if (!room_.entries[id].used() || key.shows(Subject::bar)) continue;
+            const Key key = room_.entries()[id].key;
+            if (!room_.entries()[id].used() || key.shows(Subject::bar)) continue;
             if (!same_registry || fonts.face_dropped_since(key.get(Key::face), followed)) room_.retire(id);
         }
     }

@@ -51,7 +51,7 @@ template <class TallyFn> Result<Sets> Store::finish_job(Registry& fonts, PaintJo
             fetched.damaged = task.failed || task.plan.damaged;
         }
         const Sets sets = jobs_->settle(task.order, fetched.outcome);
-        if (fetched.entry != 0) room_.sets.add(fetched.entry, sets);
+        if (fetched.entry != 0) room_.sets().add(fetched.entry, sets);
         joined |= sets;
         counts_.dropped += fetched.outcome == Fetched::atlas_full || fetched.outcome == Fetched::too_large;
         tally(fetched);
@@ -65,7 +65,7 @@ inline Fetched Store::commit_task(const JobWork::Task& task) {
     if (task.outcome != Fetched::made && task.outcome != Fetched::hit) return {task.outcome};
     counts_.rasterised += task.outcome == Fetched::made;
     const Key key = with_look(task.plan.key, task.order.request.look());
-    if (const EntryId entry = room_.entries.find(key)) return use(entry);
+    if (const EntryId entry = room_.entries().find(key)) return use(entry);
     if (task.outcome == Fetched::hit) return {Fetched::over_budget}; // evicted since, so it needs another job
     const PageKind kind = page_kind_of(key, task.is_coverage);
     if (!could_hold(task.picture.size(), kind, task.order.when)) return {Fetched::too_large};

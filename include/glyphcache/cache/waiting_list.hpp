@@ -51,11 +51,11 @@ public:
         indices_.clear();
         std::uint32_t kept = 0;
         for (Waiting& waiting : pictures_) {
-            if (keep_wanted && waiting.asked && residents.entries.find(waiting.entry.key) == 0) {
+            if (keep_wanted && waiting.asked && residents.entries().find(waiting.entry.key) == 0) {
                 indices_.insert(waiting.entry.key.hash() >> 1, kept);
                 std::swap(pictures_[kept++], waiting);
             } else if (waiting.reservation) {
-                residents.atlas.release(waiting.reservation);
+                residents.atlas().release(waiting.reservation);
             }
         }
         pictures_.truncate(kept);
