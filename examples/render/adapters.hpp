@@ -10,9 +10,22 @@
 #include <glyphcache/ext/harfbuzz.hpp>
 #endif
 
-#include <set>
+inline const char* freetype_flag(const Arguments& flags) {
+#ifdef GLYPHCACHE_HAS_FREETYPE
+    if (flags.has("axis") && !flags.has("core")) return "axis";
+#endif
+    return flags.any_of({"freetype", "hinting"});
+}
+inline const char* shaper_flag(const Arguments& flags) {
+    return flags.any_of({"shape", "feature", "language", "direction"});
+}
 
-inline const char* freetype_flag(const Arguments& flags) { return flags.any_of({"freetype", "axis", "hinting"}); }
+inline void refuse_adapters_with_core(const Arguments& flags) {
+    for (const char* flag : {freetype_flag(flags), shaper_flag(flags)}) {
+        if (flag && flags.has("core"))
+            throw std::runtime_error(std::string("--core uses no adapter, so it cannot go with --") + flag);
+    }
+}
 
 /// OpenType pads a short tag with spaces.
 inline gc::Tag tag_of(const Value& value) {
@@ -30,53 +43,16 @@ inline gc::Tag tag_of(const Value& value) {
 
 #ifdef GLYPHCACHE_HAS_FREETYPE
 
-/// Sets each --axis in the fonts that have it, so that a variable font can have plain fallbacks.
-class FreeTypeLoader {
-public:
-    explicit FreeTypeLoader(const Arguments& flags) {
-        if (const auto v = flags.last("hinting"))
-            options_.hinting(choice_of<gc::Hinting>(*v, {"none", "light", "full"}));
-        for (const Value& axis : flags.all("axis")) {
-            const auto [tag, value] = axis.split('=', "TAG=VALUE");
-            axes_.push_back({tag, {tag_of(tag), value.number(-32768, 32767)}});
-        }
-    }
-
-    gc::Result<gc::Font> load(gc::Fonts& fonts, gc::Bytes file, int face) {
-        const auto choices = gc::list_freetype_choices(file, face);
-        GLYPHCACHE_TRY(choices);
-        gc::FreeTypeOptions options = options_;
-        for (const gc::FontAxis& offered : choices->axes) {
-            offered_.insert(offered.tag);
-            for (const auto& [name, wanted] : axes_) {
-                if (wanted.axis == offered.tag) options.axis(wanted.axis, wanted.value);
-            }
-        }
-        return gc::load_freetype_borrowed(fonts, "", file, options.face(face));
-    }
-
-    void require_every_axis() const {
-        std::string list;
-        for (const gc::Tag tag : offered_) {
-            list += ' ';
-            for (int shift = 24; shift >= 0; shift -= 8) list += static_cast<char>(tag >> shift);
-        }
-        for (const auto& [name, wanted] : axes_) {
-            if (offered_.count(wanted.axis) == 0)
-                name.refuse("an axis of any --font: " + (list.empty() ? "none is variable" : "there are" + list));
-        }
-    }
-
-private:
-    gc::FreeTypeOptions options_;
-    std::vector<std::pair<Value, gc::Variation>> axes_;
-    std::set<gc::Tag> offered_;
-};
+inline gc::FreeTypeOptions freetype_options(const Arguments& flags) {
+    gc::FreeTypeOptions options;
+    if (const auto v = flags.last("hinting")) options.hinting(choice_of<gc::Hinting>(*v, {"none", "light", "full"}));
+    return options;
+}
 
 #endif
 
 inline gc::ShaperId add_shaper(const Arguments& flags, [[maybe_unused]] gc::Fonts& fonts) {
-    const char* flag = flags.any_of({"shape", "feature", "language", "direction"});
+    const char* flag = shaper_flag(flags);
     if (!flag) return gc::ShaperId::none;
 #ifdef GLYPHCACHE_HAS_HARFBUZZ
     gc::HarfBuzzOptions options;

@@ -85,9 +85,12 @@ const Group groups[] = {
         {"grid-baseline", "PX", "down from a tile's top (default: its bottom)", "grid"},
         {"grid-proportional", nullptr, "measure each letter's width", "grid"},
         {"transparency", "RULE", "alpha, luminance, darkness, or the background as RRGGBB"}}},
+    {"Variable font", {
+        {"axis", "TAG=VALUE", "a variation axis; may be repeated; without --core, implies --freetype"},
+        {"instance", "NAME", "a named instance, such as Bold"}}},
     {"FreeType and HarfBuzz", {
+        {"core", nullptr, "use neither"},
         {"freetype", nullptr, "load fonts through FreeType"},
-        {"axis", "TAG=VALUE", "a variation axis; may be repeated; implies --freetype"},
         {"hinting", "MODE", "none, light or full; implies --freetype"},
         {"shape", nullptr, "shape the text with HarfBuzz"},
         {"feature", "TAG[=VALUE]", "an OpenType feature; may be repeated; implies --shape"},

@@ -1,7 +1,7 @@
 // Loads each --font by its kind, and makes the later ones fallbacks of the first.
 #pragma once
 
-#include "adapters.hpp"
+#include "instances.hpp"
 
 #include <glyphcache/ext/stb_image.hpp>
 
@@ -35,20 +35,21 @@ class FontChain {
 public:
     /// The fonts borrow their bytes from the chain.
     FontChain(const Arguments& flags, gc::Fonts& fonts) : flags_(flags), fonts_(fonts) {
+        refuse_adapters_with_core(flags);
 #ifndef GLYPHCACHE_HAS_FREETYPE
         if (const char* flag = freetype_flag(flags)) refuse_adapter(flag, "FreeType");
 #endif
+        InstanceChooser instances(flags);
         for (const Value& value : flags.all("font")) {
-            const gc::Result<gc::Font> font = load(FontFile::of(value));
+            gc::Result<gc::Font> font = load(FontFile::of(value));
+            if (font) font = instances.choose(fonts, *font, value.text);
             if (!font) throw std::runtime_error("--font " + value.text + ": " + explain(font.error()));
             if (!chain_.empty()) or_throw(fonts.add_fallback(first(), *font));
             chain_.push_back(*font);
         }
         if (chain_.empty()) chain_.push_back(or_throw(gc::load_builtin(fonts)));
         if (flags.has("grid") && !has_sheet_) throw std::runtime_error("--grid needs a --font that is a picture");
-#ifdef GLYPHCACHE_HAS_FREETYPE
-        freetype_.require_every_axis();
-#endif
+        instances.require_every_choice();
     }
 
     [[nodiscard]] gc::Font first() const { return chain_.front(); }
@@ -70,7 +71,7 @@ private:
 
     gc::Result<gc::Font> load_outlines(gc::Bytes bytes, int face) {
 #ifdef GLYPHCACHE_HAS_FREETYPE
-        if (freetype_flag(flags_)) return freetype_.load(fonts_, bytes, face);
+        if (freetype_flag(flags_)) return gc::load_freetype_borrowed(fonts_, "", bytes, freetype_.face(face));
 #endif
         return fonts_.load_borrowed("", bytes, gc::FontOptions().face(face).image_decoder(gc::decode_with_stb_image));
     }
@@ -119,7 +120,7 @@ private:
     const Arguments& flags_;
     gc::Fonts& fonts_;
 #ifdef GLYPHCACHE_HAS_FREETYPE
-    FreeTypeLoader freetype_{flags_};
+    gc::FreeTypeOptions freetype_ = freetype_options(flags_);
 #endif
     std::vector<gc::FileBytes> files_;
     std::vector<gc::Font> chain_;

@@ -11,6 +11,7 @@
 #ifdef GLYPHCACHE_HAS_FREETYPE
 #include <ft2build.h>
 #include FT_FREETYPE_H
+#include FT_MULTIPLE_MASTERS_H
 #include FT_STROKER_H
 #endif
 #ifdef GLYPHCACHE_HAS_SDL2_TTF
@@ -25,6 +26,8 @@ struct Request {
     int em = 32;
     gc::PixelFormat format = gc::PixelFormat::a8;
     int outline = 0;
+    int weight = 0;              ///< of a variable font whose first axis is that; 0 for its default
+    bool against_static = false; ///< the peer is our own drawing of the default instance
 };
 
 #ifdef GLYPHCACHE_HAS_FREETYPE
@@ -39,6 +42,8 @@ Sample freetype(const std::vector<std::uint8_t>& bytes, const std::vector<char32
         FT_Stroker_Done(stroker);
         FT_Done_FreeType(open);
     });
+    FT_Fixed weight = FT_Fixed{request.weight} * 65536;
+    if (weight != 0 && FT_Set_Var_Design_Coordinates(face, 1, &weight) != 0) std::abort();
     FT_Set_Pixel_Sizes(face, 0, static_cast<FT_UInt>(request.em));
     FT_Stroker_Set(stroker, request.outline * 64, FT_STROKER_LINECAP_ROUND, FT_STROKER_LINEJOIN_ROUND, 0);
     return timed(codepoints.size(), [&codepoints, request, face, stroker, closer] {
@@ -70,10 +75,12 @@ Timing cold(const std::string& path, std::vector<char32_t> codepoints, Request r
     Texture texture;
     StbPeer stb(bytes);
     std::mt19937 random(1);
-    const auto ours = [&] {
+    const auto at_weight = [&](int weight) {
         std::shuffle(codepoints.begin(), codepoints.end(), random);
         gc::Cache cache;
-        const gc::Font font = must(cache.fonts().load_borrowed("", bytes));
+        gc::FontOptions instance;
+        if (weight != 0) instance.axis(gc::make_tag("wght"), static_cast<float>(weight));
+        const gc::Font font = must(cache.fonts().load_borrowed("", bytes, instance));
         must(cache.add_page(gc::Page(1024, 1024).format(request.format)));
         return time_of(codepoints.size(), [&] {
             for (const char32_t codepoint : codepoints)
@@ -81,10 +88,12 @@ Timing cold(const std::string& path, std::vector<char32_t> codepoints, Request r
             if (!cache.flush(texture).complete()) std::abort();
         });
     };
+    const auto ours = [&] { return at_weight(request.weight); };
+    if (request.against_static) return Timing({ours, [&] { return at_weight(0); }});
     const Sample with_stb = timed(codepoints.size(), [&] {
         for (const char32_t codepoint : codepoints) stb.rasterise(codepoint, em);
     });
-    const bool stb_competes = request.em == Request().em && request.outline == 0;
+    const bool stb_competes = request.em == Request().em && request.outline == 0 && request.weight == 0;
     return Timing({ours, freetype(bytes, codepoints, request), stb_competes ? with_stb : Sample()});
 }
 
@@ -189,6 +198,15 @@ std::vector<Row> cold_rows() {
     add("cold_14", 1.25, {14});
     add("cold_14_baked", 1.15, {14, gc::PixelFormat::rgba8});
     add("cold_outlined", 1, {32, gc::PixelFormat::a8, 2});
+    const auto add_variable = [&](const char* name, const char* peer, double target, bool against_static) {
+        Request request;
+        request.weight = 650;
+        request.against_static = against_static;
+        rows.push_back(
+            {name, "glyph", peer, target, [request] { return cold(test::inter_variable(), latin(), request); }});
+    };
+    add_variable("cold_variable", "FreeType", 1, false);
+    add_variable("cold_variable_cost", "the default instance", 1 / 1.5, true);
     return rows;
 }
 

@@ -288,6 +288,28 @@ class Adapters(Command):
         for axis, cause in {"wdth=50": "wght", "wght": "TAG=VALUE", "weight=1": "four", "wght=nan": "nan"}.items():
             self.refuses(cause, *fonts, "--axis", axis, "--json")
 
+    def test_the_core_sets_axes_and_instances_by_itself(self) -> None:
+        fonts: list[Argument] = ["--core", "--font", INTER, *DEJAVU, "--text", "I"]
+        black = self.area(*fonts, "--axis", "wght=900")
+        self.assertGreater(black, 4 * self.area(*fonts, "--axis", "wght=100"))
+        self.assertEqual(self.area(*fonts, "--instance", "Black"), black)
+        self.assertEqual(self.area(*fonts, "--instance", "Thin", "--axis", "wght=900"), black)
+        self.refuses("wght", *fonts, "--axis", "wdth=50", "--json")
+        self.refuses("Semi Bold", *fonts, "--instance", "Heavy", "--json")
+        for flag in "--freetype", "--hinting=light", "--shape", "--feature=liga":
+            self.refuses("--core", *fonts, flag, "--json")
+
+    def test_a_default_instance_far_from_regular_is_warned_of(self) -> None:
+        font = bytearray(INTER.read_bytes())
+        weight_axis = font.index(b"wght" + struct.pack(">3I", 100 << 16, 400 << 16, 900 << 16))
+        struct.pack_into(">I", font, weight_axis + 8, 100 << 16)
+        (self.folder / "thin.ttf").write_bytes(font)
+        thin = self.call("--font", "thin.ttf", "--text", "I", "--json")
+        self.assertEqual(thin.returncode, 0)
+        self.assertIn("default weight is 100", thin.stderr)
+        self.assertEqual(self.call("--font", "thin.ttf", "--axis", "wght=100", "--text", "I", "--json").stderr, "")
+        self.assertEqual(self.call("--font", INTER, "--text", "I", "--json").stderr, "")
+
     def test_shaping_makes_ligatures_and_orders_right_to_left(self) -> None:
         self.require("--shape")
         self.assertEqual(self.column("byte", *DEJAVU, "--shape", "--text", "fin"), [0, 2])

@@ -1,63 +1,17 @@
 // Pair kerning against HarfBuzz, on packaged fonts and on tables built here.
 #include "support/fonts.hpp"
 #include "support/kerning_comparison.hpp"
+#include "support/layout_tables.hpp"
 
 #include <doctest/doctest.h>
-
-#include <optional>
 
 namespace {
 
 namespace gc = glyphcache;
 using gc::make_tag;
 using gc::detail::Kerning;
-using Blob = std::vector<std::uint8_t>;
+using namespace test::layout_tables;
 
-/// A 16-bit number, or the offset of a table that follows its parent.
-struct Field {
-    Field(int number) : value(number) {}
-    Field(std::size_t number) : value(static_cast<int>(number)) {}
-    Field(Blob table) : child(std::move(table)) {}
-    int value = 0;
-    std::optional<Blob> child;
-};
-using Fields = std::vector<Field>;
-
-Blob table(const Fields& fields) {
-    Blob head;
-    Blob tail;
-    for (const Field& field : fields) {
-        const auto value = field.child ? 2 * fields.size() + tail.size() : static_cast<std::size_t>(field.value);
-        head.push_back(static_cast<std::uint8_t>(value >> 8));
-        head.push_back(static_cast<std::uint8_t>(value));
-        if (field.child) tail.insert(tail.end(), field.child->begin(), field.child->end());
-    }
-    head.insert(head.end(), tail.begin(), tail.end());
-    return head;
-}
-
-Fields operator+(Fields a, const Fields& b) {
-    a.insert(a.end(), b.begin(), b.end());
-    return a;
-}
-Fields counted(const Fields& items, std::size_t fields_each = 1) { return Fields{items.size() / fields_each} + items; }
-Fields tagged(const std::string& tag, Blob child) {
-    return {tag[0] << 8 | tag[1], tag[2] << 8 | tag[3], std::move(child)};
-}
-
-constexpr int no_feature = 0xFFFF;
-Fields script(const std::string& tag, const Fields& features, int required = no_feature) {
-    return tagged(tag, table({table(Fields{0, required} + counted(features)), 0}));
-}
-Fields feature(const std::string& tag, const Fields& lookups) {
-    return tagged(tag, table(Fields{0} + counted(lookups)));
-}
-Blob lookup(const Fields& subtables, int flags = 0, int type = 2) {
-    return table(Fields{type, flags} + counted(subtables) + Fields{0});
-}
-Blob gpos(const Fields& scripts, const Fields& features, const Fields& lookups) {
-    return table({1, 0, table(counted(scripts, 3)), table(counted(features, 3)), table(counted(lookups))});
-}
 Blob one_pair(int left, int right, int advance) {
     return table({1, table({1, 1, left}), 4, 0, 1, table({1, right, advance})});
 }

@@ -13,12 +13,14 @@ from fontTools.pens.ttGlyphPen import TTGlyphPen  # type: ignore
 from fontTools.ttLib import TTCollection, TTFont  # type: ignore
 from fontTools.ttLib.tables._c_m_a_p import CmapSubtable  # type: ignore
 from fontTools.ttLib.tables.DefaultTable import DefaultTable  # type: ignore
+from fontTools.ttLib.tables.TupleVariation import TupleVariation  # type: ignore
 
 FONTS = Path(os.environ.get("GLYPHCACHE_FONT_DIR", "/usr/share/fonts"))
 SUBSETS = {
     "dejavu": ("truetype/dejavu/DejaVuSans.ttf", "AVTo.Äǻ"),
     "roboto": ("truetype/roboto/unhinted/RobotoTTF/Roboto-Regular.ttf", "AVHx—é"),
-    "inter": ("truetype/inter-vf/Inter.var.ttf", "AVyå"),
+    "inter": ("truetype/inter-vf/Inter.var.ttf", "AVyå\u0301\u0323"),
+    "marks": ("truetype/noto/NotoSans-Regular.ttf", "qﬁ\u0301\u0308\u0323"),
     "cantarell": ("opentype/cantarell/Cantarell-Regular.otf", "AVTaeoñ"),
     "cjk": ("opentype/noto/NotoSansCJK-Regular.ttc", "Aあ葛\U000E0100"),
     "emoji": ("truetype/noto/NotoColorEmoji.ttf", "➖▪"),
@@ -27,8 +29,8 @@ NAMES = [".notdef", "A", "grave", "Agrave"]
 
 
 def write_subset(source: Path, text: str, target: Path) -> None:
-    options = subset.Options(layout_features=["kern"], legacy_kern=True, name_IDs=[1, 2, 16, 17])
-    options.drop_tables += ["fvar", "gvar", "avar", "HVAR", "MVAR", "STAT", "MATH", "GSUB", "BASE", "fpgm", "prep"]
+    options = subset.Options(layout_features=["kern", "mark", "mkmk"], legacy_kern=True, name_IDs=[1, 2, 16, 17])
+    options.drop_tables += ["STAT", "MATH", "GSUB", "BASE", "fpgm", "prep"]
     subsetter = subset.Subsetter(options)
     subsetter.populate(text=text)
     font = TTFont(source, fontNumber=0, lazy=True, recalcBBoxes=False)
@@ -93,12 +95,28 @@ def mapped_font(number: int, platform: int, encoding: int, first: int) -> Any:
     return font
 
 
-def font_with(tables: dict[str, bytes]) -> Any:
-    font = truetype_font().font
+def font_with(tables: dict[str, bytes], base: Any = None) -> Any:
+    font = base or truetype_font().font
     for tag, data in tables.items():
         font[tag] = DefaultTable(tag)
         font[tag].data = data
     return font
+
+
+def variable_font() -> Any:
+    """What Inter lacks: advances from phantom points, a region with a range, 'avar' version 2 and 'MVAR'."""
+    builder = truetype_font()
+    builder.setupNameTable({})
+    builder.setupFvar([("wght", 100, 400, 900, "Weight")], [{"location": {"wght": 700}, "stylename": "Bold"}])
+    phantoms = [(-5, 0), (300, 0), (0, 0), (0, 0)]
+    builder.setupGvar({
+        "A": [TupleVariation({"wght": (0, 1, 1)}, [(10, 0), None, (200, 30), None] + phantoms),
+              TupleVariation({"wght": (-1, -0.5, 0)}, [(1, 2), (3, 4), (5, 6), (7, 8)] + phantoms)],
+        "Agrave": [TupleVariation({"wght": (0, 1, 1)}, [None, (40, -20)] + phantoms)]})
+    store = struct.pack(">HIHI2H3h4Hh", 1, 12, 1, 22, 1, 1, 0, 16384, 16384, 1, 1, 1, 0, 1000)
+    return font_with({
+        "avar": struct.pack(">5H8h2I", 2, 0, 0, 1, 4, -16384, -16384, 0, 0, 8192, 4096, 16384, 16384, 0, 34) + store,
+        "MVAR": struct.pack(">6H4sI", 1, 0, 0, 8, 1, 20, b"hasc", 0) + store}, builder.font)
 
 
 def raw_bitmap_font() -> Any:
@@ -132,6 +150,7 @@ def main(folder: Path) -> None:
         "accented": accented_font(),
         "colr0": layered_font(0),
         "colr1": layered_font(1),
+        "variable": variable_font(),
         "bitmaps": raw_bitmap_font(),
         "svg": font_with({"SVG ": struct.pack(">H2I3H2I", 0, 10, 0, 1, 1, 2, 14, 0)}),
         "sbix": font_with({"sbix": struct.pack(">2H2I2H5I", 1, 1, 1, 12, 16, 72, 24, 24, 32, 32, 32)}),

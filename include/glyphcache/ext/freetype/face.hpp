@@ -177,8 +177,10 @@ public:
         }
         for (const auto& style : View<FT_Var_Named_Style>(variable->namedstyle, variable->num_namedstyles)) {
             NamedInstance instance{name(style.strid), {}};
+            // FreeType 2.12 doesn't extend the sign of these to a long of 64 bits.
             for (std::size_t i = 0; i < out.axes.size(); ++i)
-                instance.coordinates.push_back({out.axes[i].tag, from_16_16(style.coords[i])});
+                instance.coordinates.push_back(
+                    {out.axes[i].tag, from_16_16(static_cast<std::int32_t>(style.coords[i]))});
             out.instances.push_back(std::move(instance));
         }
         FT_Done_MM_Var(library_, variable);

@@ -135,10 +135,13 @@ private:
         };
         for (std::uint64_t at = field(fvar, 4); axes_.size() < field(fvar, 8) && at + 20 <= fvar.size(); at += 20) {
             const float usual = fixed(at + 8);
-            const float value = axes_.size() < variations_.size() ? variations_[axes_.size()].value : usual;
             axes_.push_back({long_field(fvar, at), (std::min)(fixed(at + 4), usual), usual,
-                             (std::max)(fixed(at + 12), usual), value});
+                             (std::max)(fixed(at + 12), usual), usual});
         }
+        // Type 1's multiple masters have no tables.
+        for (const FontAxis& axis : FT_IS_SFNT(face_) ? std::vector<FontAxis>() : face_.choices().axes)
+            axes_.push_back({axis.tag, axis.lowest, axis.default_value, axis.highest, axis.default_value});
+        for (std::size_t i = 0; i < axes_.size() && i < variations_.size(); ++i) axes_[i].value = variations_[i].value;
         info_.axes = axes_;
     }
 
