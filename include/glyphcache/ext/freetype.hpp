@@ -1,4 +1,4 @@
-// Fonts through FreeType: variable fonts, hinting, CFF2, WOFF and WOFF2, and bitmap fonts. Link with freetype2.
+// Fonts through FreeType: hinting, CFF2, WOFF and WOFF2, and bitmap fonts. Link with freetype2.
 #pragma once
 
 #include "../glyphcache.hpp"
