@@ -278,7 +278,7 @@ TEST_CASE("memory stays flat whether jobs are finished, dropped or never taken")
         JobScene scene(gc::Page(64, 64).format(gc::PixelFormat::a8), heap.allocator());
         std::size_t most[2] = {};
         for (int frame = 0; frame < 4000; ++frame) {
-            scene.draw("il", {},
+            scene.draw(".", {},
                        gc::Style(scene.font, 4)
                            .blur(0.3F + static_cast<float>(frame / 32) / 256)
                            .gamma(1 + static_cast<float>(frame % 32) / 16));
