@@ -103,7 +103,9 @@ Timing cjk_on_pages(bool as_one_text) {
         for (const std::string& line : frames[0]) text += line + "\n";
         frames = {{text}};
     }
-    const Job job(frames);
+    Job job(frames);
+    for (std::size_t line = 0; line < job.frames[0].size(); ++line)
+        job.frames[0][line].origin = {0, 24 * static_cast<float>(line)};
     Side hard(test::noto_cjk(), gc::Page(288, 288).format(gc::PixelFormat::a8).max_pages(16));
     Side easy(test::noto_cjk());
     Timing timing({hard.plain(job), easy.plain(job)});

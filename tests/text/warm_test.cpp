@@ -71,6 +71,8 @@ TEST_CASE("the short cut gives exactly what a layout gives, in every form of bat
                              .colour({200, 100, 50, 180})
                              .colour_mode(static_cast<gc::ColourMode>(pick(3)));
             for (int count = 0; count < 2; ++count) label_options[pick(std::size(label_options))](style);
+            if (pick(3) == 0) style.align(static_cast<gc::Align>(pick(3))).anchor(static_cast<gc::Anchor>(pick(4)));
+            if (pick(4) == 0) style.wrap(eighths(2000)).max_lines(static_cast<int>(pick(3)));
             const gc::Point origin{eighths(400) - 20, pick(30) == 0 ? -70000.3F : eighths(400) - 20};
             gc::DrawOptions options;
             if (pick(3) == 0) options.clip({eighths(200), eighths(200), eighths(1200), eighths(800)});
@@ -115,6 +117,26 @@ TEST_CASE("the short cut is taken with each option that it knows, and goes on af
         CHECK(heap.allocations == before);
         must(gc::draw(cache, batch, text, {}, style, gc::DrawOptions().reveal(99999)));
         CHECK(heap.allocations > before);
+    }
+}
+
+TEST_CASE("text that changes page at every glyph is the same when warm, with a clip and occluders too") {
+    test::Scene scene(gc::Page(40, 40).max_pages(200));
+    const auto style = gc::Style(scene.font, 16).colour_mode(gc::ColourMode::tinted);
+    const gc::Box occluders[] = {{30, 0, 70, 30}, {70, 5, 95, 60}, {150, 12, 190, 16}};
+    std::mt19937 random(3);
+    for (int round = 0; round < 24; ++round) {
+        std::u32string text;
+        for (int count = 0; count < 90; ++count)
+            text += count % 30 == 29 ? U'\n' : random() % 9 == 0 ? U' ' : static_cast<char32_t>(0x410 + random() % 64);
+        gc::DrawOptions options;
+        if (round % 2 != 0) options.clip({20, 8, 220, 45});
+        if (round % 3 != 0) options.occluders(occluders);
+        const auto fresh = gc::Style(style).size(14 + static_cast<float>(round) / 8);
+        const Quads cold = drawn_into<gc::Batch>(scene, text, {}, fresh, options);
+        CHECK(cold.all.front().page != cold.all.back().page);
+        CHECK(drawn_into<gc::Batch>(scene, text, {}, fresh, options) == cold);
+        scene.cache.end_frame();
     }
 }
 

@@ -3,6 +3,7 @@
 
 #include "culling.hpp"
 #include "layer_walk.hpp"
+#include "page_sorter.hpp"
 #include "quad_writer.hpp"
 
 namespace glyphcache {
@@ -38,6 +39,7 @@ struct Easel {
     Store& store;
     QuadTables& tables;
     Vector<Box>& nearby_occluders;
+    PageSorter& page_sorter;
     const Kernels* kernels;  ///< for the batch; null if there is none
     AddLayoutFn add_effects; ///< for text with effects, while a budget or jobs can put pictures off; otherwise null
 };
@@ -50,8 +52,8 @@ public:
     /// first picture that is not.
     Emitter(const Easel& easel, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr,
             When when = When::now)
-        : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), kernels_(easel.kernels), out_(out),
-          options_(options), used_(used), culling_(options, easel.nearby_occluders),
+        : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), page_sorter_(easel.page_sorter),
+          kernels_(easel.kernels), out_(out), options_(options), used_(used), culling_(options, easel.nearby_occluders),
           scale_(double{store_.target().scale}), to_logical_(1 / store_.target().scale), first_(out.size()),
           when_(when) {}
 
@@ -89,16 +91,16 @@ public:
     [[nodiscard]] bool is_tinted() const { return table_->baked_bits == 0; }
 
     GLYPHCACHE_INLINE std::size_t add_glyphs(const Layout& layout, GlyphStretch stretch) {
-        for (; stretch.first < stretch.end; ++stretch.first) {
+        while (stretch.first < stretch.end) {
             stretch.first = kernels_->write_ready(*this, layout.items.data(), stretch);
-            if (stretch.first == stretch.end || !add_other(layout, stretch)) break;
+            if (stretch.first == stretch.end || !add_others(layout, stretch)) break;
         }
         return stretch.first;
     }
 
     /// The kernel. Returns the first item that it did not take, and leaves the colour as that item's.
     template <Form F> static std::size_t write_ready(Emitter& self, const Item* items, GlyphStretch& stretch) {
-        const bool is_usual = self.snapping_.phases == 1 && !self.used_;
+        const bool is_usual = self.snapping_.phases == 1 && !self.used_ && !self.culling_.has_occluders();
         return is_usual ? self.write_items<F, true>(items, stretch) : self.write_items<F, false>(items, stretch);
     }
 
@@ -169,7 +171,8 @@ private:
         const double first_x = item->x() * scale_ + stretch.x;
         if (GLYPHCACHE_UNLIKELY(!LiftedLine::may_start(first_x, stretch.baseline))) return stretch.first;
         const LiftedLine line(table, snapping_, first_x);
-        const Bounds clear(Edges::of(clear_box(first_x, stretch.baseline)));
+        Box clear_edges = clear_box(first_x, first_x, stretch.baseline);
+        Bounds clear(Edges::of(clear_edges));
 
         const std::size_t count = stretch.end - stretch.first;
         if (!IsUsual && used_) used_->reserve(used_->size() + count);
@@ -196,7 +199,13 @@ private:
             Edges box = phases != 0 ? writer.snapped_box(quad, pen) : writer.unsnapped_box(quad, pen);
             Edges uv = Edges::of(quad.uv);
             if (GLYPHCACHE_UNLIKELY(!clear.holds(box))) {
-                if (culling_.has_occluders() || magnitude(pen - line.start()) >= LiftedLine::reach) break;
+                if (magnitude(pen - line.start()) >= LiftedLine::reach) break;
+                if (!IsUsual && culling_.has_occluders()) {
+                    Box edges;
+                    box.store(&edges);
+                    if (is_occluded(edges, first_x, stretch.baseline, clear_edges)) continue;
+                    clear = Bounds(Edges::of(clear_edges));
+                }
                 if (!Bounds(Edges::of(culling_.clip())).trim(box, uv)) continue;
             }
             if (used) *used++ = quad.entry;
@@ -211,13 +220,20 @@ private:
         return static_cast<std::size_t>(item - items);
     }
 
-    /// Quads inside it need no more thought: they are within the clip, clear of occluders, and within the kernel's
-    /// reach of a line that begins at `x` on the device.
-    GLYPHCACHE_INLINE Box clear_box(double x, double baseline) {
+    /// For a quad that is not inside `clear`, which is moved on once the line has passed it.
+    GLYPHCACHE_NOINLINE bool is_occluded(const Box& box, double first_x, double baseline, Box& clear) {
+        if (culling_.hides(box)) return true;
+        if (box.left > clear.right) clear = clear_box(first_x, double{box.right} * scale_, baseline);
+        return false;
+    }
+
+    /// Quads inside it need no more thought: they are within the clip, within the kernel's reach of a line that begins
+    /// at `x`, and clear of the occluders around `from`. Both are on the device.
+    GLYPHCACHE_INLINE Box clear_box(double x, double from, double baseline) {
         Box clear = culling_.clip();
         if (GLYPHCACHE_UNLIKELY(culling_.has_occluders())) {
             const float y = snapping_.whole(baseline);
-            clear = culling_.clear_from(static_cast<float>(x) * to_logical_, (y + table_->ink_top) * to_logical_,
+            clear = culling_.clear_from(static_cast<float>(from) * to_logical_, (y + table_->ink_top) * to_logical_,
                                         (y + table_->ink_bottom) * to_logical_);
         }
         clear.left = greater(clear.left, static_cast<float>(x - LiftedLine::reach) * to_logical_);
@@ -225,10 +241,43 @@ private:
         return clear;
     }
 
-    /// Adds the stretch's first item. False if a cursor stops at it.
-    GLYPHCACHE_NOINLINE bool add_other(const Layout& layout, const GlyphStretch& stretch) {
+    /// Adds the stretch's first item, which the kernel did not take, and perhaps more. False if a cursor stops at it.
+    GLYPHCACHE_NOINLINE bool add_others(const Layout& layout, GlyphStretch& stretch) {
         const Item& item = layout.items[stretch.first];
-        const Point shift = layout.shift_of(stretch.first);
+        const Finish finish = item.glyph < table_->cell_count && table_->phases == 1
+                                  ? tables_.cells(*table_)[item.glyph].finish
+                                  : ReadyQuad::unfilled;
+        // An emoji among letters is seldom followed by more, but a large alphabet changes page all the time.
+        const bool changes_page = finish != table_->finish && (finish | table_->finish) % 2 == 0;
+        if (changes_page && item.glyph >= Steps::ascii && !stretch.tints && !options_.stops_when_full) {
+            stretch.first += add_by_page({&item, stretch.end - stretch.first}, stretch);
+            return true;
+        }
+        if (!add_one(item, layout.shift_of(stretch.first), stretch)) return false;
+        ++stretch.first;
+        return true;
+    }
+
+    /// Returns how many of the items it has dealt with.
+    GLYPHCACHE_NOINLINE std::size_t add_by_page(View<const Item> items, GlyphStretch stretch) {
+        const auto is_hidden = [&](const Item& item, const ReadyQuad& quad) {
+            return options_.culls() && hides(moved(in_floats(quad.box), {snapping_.whole(item.x() * scale_ + stretch.x),
+                                                                         snapping_.whole(stretch.baseline)}));
+        };
+        const std::size_t count = page_sorter_.sort(items, *table_, tables_.cells(*table_), is_hidden);
+        stretch.first = 0;
+        for (const PageSorter::Group group : page_sorter_.groups()) {
+            QuadTables::set_finish(*table_, store_, group.finish);
+            for (stretch.end = group.end; stretch.first < stretch.end;) {
+                stretch.first = kernels_->write_ready(*this, page_sorter_.items(), stretch);
+                if (stretch.first < stretch.end) add_one(page_sorter_.items()[stretch.first++], {}, stretch);
+            }
+        }
+        return count;
+    }
+
+    /// What the kernel does, for any item. False if a cursor stops at it.
+    GLYPHCACHE_NOINLINE bool add_one(const Item& item, Point shift, const GlyphStretch& stretch) {
         const DevicePen pen = snapping_.pen((item.x() + double{shift.x}) * scale_ + stretch.x);
         const Point at{pen.x, snapping_.whole(stretch.baseline + double{shift.y} * scale_)};
         const std::uint32_t place =
@@ -264,6 +313,7 @@ private:
     Registry& fonts_;
     Store& store_;
     QuadTables& tables_;
+    PageSorter& page_sorter_;
     const Kernels* kernels_;
     QuadBuffer& out_;
     const DrawValues& options_;

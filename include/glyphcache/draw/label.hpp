@@ -12,22 +12,25 @@ namespace detail {
 /// The options that the short cut knows, and those of them that need its careful form.
 inline constexpr std::uint32_t careful_label_options =
     bits_of(Option::kerning, Option::equal_digits, Option::advance_grid, Option::phases, Option::snap);
+/// It knows these only for a short text that it has measured; see place_label().
+inline constexpr std::uint32_t measured_label_options =
+    bits_of(Option::wrap, Option::align, Option::anchor, Option::max_lines);
 inline constexpr std::uint32_t label_options =
-    careful_label_options | bits_of(Option::letter_spacing, Option::unsmoothed, Option::gamma, Option::anchor,
-                                    Option::line_spacing, Option::tab_width);
+    careful_label_options | measured_label_options |
+    bits_of(Option::letter_spacing, Option::unsmoothed, Option::gamma, Option::line_spacing, Option::tab_width);
 
 /// It checks the few numbers that finding a table does not prove valid, and leaves refusing a bad one to the
 /// typesetter.
 GLYPHCACHE_INLINE bool has_label_options(const StyleValues& style) {
     constexpr std::uint32_t numbers = bits_of(Option::letter_spacing, Option::advance_grid, Option::line_spacing,
-                                              Option::tab_width, Option::phases, Option::anchor);
+                                              Option::tab_width, Option::phases, Option::wrap, Option::max_lines);
     if ((style.unusual & ~label_options) != 0) return false;
     return (style.unusual & numbers) == 0 ||
-           ((style.anchor == Anchor::top || style.anchor == Anchor::baseline) &&
-            within(style.letter_spacing, -limits::text_size, limits::text_size) &&
+           (within(style.letter_spacing, -limits::text_size, limits::text_size) &&
             is_up_to(style.advance_grid, limits::text_size) && is_up_to(style.line_spacing, limits::line_spacing) &&
             is_up_to(style.tab_width, limits::tab_width) && style.phases >= 1 &&
-            style.phases <= limits::subpixel_phases);
+            style.phases <= limits::subpixel_phases && is_up_to(style.wrap, limits::coordinate) &&
+            style.max_lines >= 0);
 }
 
 GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, Point origin,
@@ -54,9 +57,30 @@ struct Label {
     Colour colour;
     QuadTable* table;
     Demand::Rest at; ///< where it has got to
+    double left = 0; ///< these two are how far its alignment and its anchor move it
+    double anchor = 0;
 
+    /// Of its lines' starts, on the device.
+    [[nodiscard]] double x() const { return (left + double{origin.x}) * table->scale; }
     [[nodiscard]] TextView view() const { return {reinterpret_cast<const char*>(text), size}; }
 };
+
+/// Works out where a label's alignment and anchor put it. False unless that is known without laying it out: it is one
+/// short line of plain characters that fits with room to spare, or only its first baseline counts.
+GLYPHCACHE_NOINLINE inline bool place_label(Label& label) {
+    const StyleValues& style = label.style;
+    const QuadTable& table = *label.table;
+    label.anchor = anchor_shift(style.anchor, table.box.above, table.box.height());
+    if ((style.unusual & measured_label_options) == bits_of(Option::anchor) && style.anchor == Anchor::baseline)
+        return true;
+    constexpr std::uint32_t spacing_options =
+        bits_of(Option::kerning, Option::equal_digits, Option::advance_grid, Option::letter_spacing);
+    if (label.size > 128 || (style.unusual & spacing_options) != 0) return false;
+    const PlainLine line = add_up_plain(*table.characters, label.text, label.text + label.size);
+    const double width = greater(static_cast<double>(line.width) * table.unit, 0.0);
+    label.left = alignment_shift(style, width);
+    return line.end == label.text + label.size && fits_line(width + double{style.size}, style.wrap);
+}
 
 /// Takes the last two characters before `offset` back, since what follows can change the last, and so its kerning with
 /// the one before. `pen` is the last one's. Returns how many quads they had, and leaves the label at the first of them.
@@ -78,7 +102,7 @@ GLYPHCACHE_NOINLINE inline std::size_t step_back(const Easel& easel, Label& labe
         later = id;
 
         const double shift = spacing.is_fixed_digit(id) ? double{spacing.digit_shift(advance)} : 0;
-        const DevicePen at = snapping.pen((pen + shift) * table.scale + double{label.origin.x} * table.scale);
+        const DevicePen at = snapping.pen((pen + shift) * table.scale + label.x());
         const ReadyQuad& quad = easel.tables.cells(table)[id * table.phases + at.phase];
         const Box box = scaled(moved(in_floats(quad.box), {at.x, snapping.whole(baseline)}), table.to_logical);
         quads += quad.shows != 0 && !(label.options.clipped && intersection(box, label.options.clip).empty());
@@ -173,8 +197,8 @@ template <Form F, Care C> bool write_label(const Easel& easel, QuadBuffer& out, 
                               C == Care::all && spacing.adjusts() ? &spacing : nullptr,
                               static_cast<std::size_t>(snapping.phases)};
     constexpr std::size_t stride = QuadWriter<F>::stride;
-    const double x = double{label.origin.x} * table.scale;
-    const double anchor = style.anchor == Anchor::baseline ? -table.box.above : 0;
+    const double x = label.x();
+    const double anchor = label.anchor;
     std::size_t quads = 0;
     bool done = true;
     for (;; label.at.line_top += table.box.height() * double{style.line_spacing}) {

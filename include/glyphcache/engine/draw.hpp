@@ -102,6 +102,8 @@ struct TextAdder {
                 GLYPHCACHE_LIKELY(colour.a != 0) ? easel.tables.find_fill(easel.fonts, easel.store, style) : nullptr;
             if (GLYPHCACHE_LIKELY(table)) {
                 Label label(text.text, style, options, origin, colour, table);
+                if (GLYPHCACHE_UNLIKELY((style.unusual & measured_label_options) != 0) && !place_label(label))
+                    return lay_out_and_add(fonts, easel, out, text, origin, style, options);
                 const std::size_t first = out.size();
                 easel.store.note_handed_out();
                 out.begin_layer();

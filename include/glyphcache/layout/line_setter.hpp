@@ -7,6 +7,20 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// Where a line of this width begins.
+inline double alignment_shift(const StyleValues& style, double width) {
+    const double spare = double{style.wrap} - width;
+    return style.align == Align::left ? 0 : style.align == Align::centre ? spare / 2 : spare;
+}
+
+/// Where the top of a text lies.
+inline double anchor_shift(Anchor anchor, double first_baseline, double height) {
+    return anchor == Anchor::top        ? 0
+           : anchor == Anchor::baseline ? -first_baseline
+           : anchor == Anchor::middle   ? -height / 2
+                                        : -height;
+}
+
 class LineSetter {
 public:
     /// `shaper` is null for unshaped text. Without `keeps_lines`, only the metrics are wanted.
@@ -68,13 +82,10 @@ public:
 
     /// Moves the lines to the anchor, and sums them up.
     void finish() {
-        const double top = style_.anchor == Anchor::top        ? 0
-                           : style_.anchor == Anchor::baseline ? -first_baseline_
-                           : style_.anchor == Anchor::middle   ? -bottom_ / 2
-                                                               : -bottom_;
+        const double top = anchor_shift(style_.anchor, first_baseline_, bottom_);
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
         const auto narrow = [](double value) { return static_cast<float>(value); };
-        const double left = left_for(widest_);
+        const double left = alignment_shift(style_, widest_);
         const Box box{narrow(left), narrow(top), narrow(left + widest_), narrow(top + bottom_)};
         layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_), truncated_};
     }
@@ -87,7 +98,7 @@ private:
     void set(Line& line) {
         const double end = measure(line);
         if (shaper_) shaping_->order_line(work_, *shaper_, line, end - line.width);
-        line.left = left_for(line.width);
+        line.left = alignment_shift(style_, line.width);
         line.origin += line.left;
         line.top = top_;
         line.box = box_of(line);
@@ -105,11 +116,6 @@ private:
         if (count_++ == 0) first_baseline_ = box.above;
         bottom_ = greater(bottom_, top_ + box.height());
         top_ += box.height() * double{style_.line_spacing};
-    }
-
-    [[nodiscard]] double left_for(double width) const {
-        const double spare = double{style_.wrap} - width;
-        return style_.align == Align::left ? 0 : style_.align == Align::centre ? spare / 2 : spare;
     }
 
     /// Gives the line its origin and its width, and returns how far its last item reaches.

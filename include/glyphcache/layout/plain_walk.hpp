@@ -88,6 +88,31 @@ GLYPHCACHE_INLINE const std::uint8_t* walk_plain(CharacterTable::Directory direc
     }
 }
 
+/// A visitor of walk_plain that only adds the steps up.
+struct StepAdder {
+    template <bool> GLYPHCACHE_INLINE bool put(std::size_t, std::size_t, Em step, const std::uint8_t*) {
+        sum += step;
+        return true;
+    }
+
+    std::int64_t sum = 0;
+};
+
+struct PlainLine {
+    const std::uint8_t* end;
+    std::int64_t width; ///< in Em
+};
+
+/// Measures the plain characters with which a line of UTF-8 begins.
+GLYPHCACHE_NOINLINE inline PlainLine add_up_plain(CharacterTable& table, const std::uint8_t* at,
+                                                  const std::uint8_t* end) {
+    const Steps::Known steps = table.steps().known();
+    StepAdder adder;
+    std::size_t last = no_character;
+    at = walk_plain<std::uint8_t>(table.directory(), steps, at, end, last, adder);
+    return {at, adder.sum + table[last].advance};
+}
+
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache

@@ -9,16 +9,6 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// A visitor of walk_plain that only adds the steps up.
-struct StepAdder {
-    template <bool> GLYPHCACHE_INLINE bool put(std::size_t, std::size_t, Em step, const std::uint8_t*) {
-        sum += step;
-        return true;
-    }
-
-    std::int64_t sum = 0;
-};
-
 /// How much of a layout the caller needs. By default, all of it.
 struct Demand {
     /// The layout is left with its metrics alone.
@@ -158,21 +148,18 @@ private:
     /// The width of a line of plain characters is the sum of its steps. True at the text's end; otherwise the
     /// composition is left at the first paragraph that is not all plain.
     GLYPHCACHE_NOINLINE static bool add_up_plain_lines(Composition& work, LineSetter& lines) {
-        CharacterTable& table = *work.base().characters;
-        const Steps::Known steps = table.steps().known();
         const auto* const text = static_cast<const std::uint8_t*>(work.text.data());
         const std::uint8_t* const end = text + work.text.size();
         for (const std::uint8_t* at = text + work.paragraph.begin;;
              work.paragraph.begin = static_cast<std::size_t>(at - text)) {
-            StepAdder adder;
-            std::size_t last = no_character;
-            at = walk_plain<std::uint8_t>(table.directory(), steps, at, end, last, adder);
+            const PlainLine line = add_up_plain(*work.base().characters, at, end);
+            at = line.end;
             const std::size_t line_end = at == end                                      ? 0
                                          : *at == '\n'                                  ? 1
                                          : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2
                                                                                         : 0;
             if (at != end && line_end == 0) return false;
-            lines.count_line(static_cast<double>(adder.sum + table[last].advance) * work.base().spacing.unit);
+            lines.count_line(static_cast<double>(line.width) * work.base().spacing.unit);
             if (line_end == 0) return ends_at(work.text, work.text.size(), work.paragraph);
             at += line_end;
         }
