@@ -90,7 +90,7 @@ TEST_CASE("a new lap finds the only gap between slots that stay, and changes not
         Packer packer(area, {});
         for (int y = 0; y < area.height; y += 2) {
             for (int x = 0; x < area.width; x += 2) {
-                if (intersection(gap, gc::Rect{x, y, 2, 2}).empty()) packer.slots().add({x, y, 2, 2}, 0);
+                if (intersection(gap, gc::Rect{x, y, 2, 2}).empty()) packer.grid().add({x, y, 2, 2}, 0);
             }
         }
         CHECK(packer.find_from_top({gap.width + 3, gap.height}, stays).empty());

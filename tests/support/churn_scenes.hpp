@@ -3,6 +3,7 @@
 
 #include "fonts.hpp"
 
+#include <glyphcache/engine/cache_state.hpp>
 #include <glyphcache/glyphcache.hpp>
 
 #include <cmath>

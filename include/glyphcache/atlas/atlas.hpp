@@ -91,19 +91,19 @@ public:
             AtlasPage& page = pages_[id];
             if (kind_of(page.values) != kind || !are_alike(id, like)) continue;
             const Rect rect = page.packer.find_free(page.with_gutter(size));
-            if (!rect.empty()) return {id, page.packer.slots().add(rect, held_slot)};
+            if (!rect.empty()) return {id, page.packer.grid().add(rect, held_slot)};
         }
         return {};
     }
     GLYPHCACHE_NOINLINE void release(Place place) {
         pages_[place.page].packer.note_freed(rect(place).size());
-        pages_[place.page].packer.slots().remove(place.slot);
+        pages_[place.page].packer.grid().remove(place.slot);
     }
 
     /// With its gutter, from the region's corner.
-    [[nodiscard]] Rect rect(Place place) const { return pages_[place.page].packer.slots().rect(place.slot); }
-    [[nodiscard]] std::uint32_t owner(Place place) const { return pages_[place.page].packer.slots().owner(place.slot); }
-    void set_owner(Place place, std::uint32_t owner) { pages_[place.page].packer.slots().set_owner(place.slot, owner); }
+    [[nodiscard]] Rect rect(Place place) const { return pages_[place.page].packer.grid().rect(place.slot); }
+    [[nodiscard]] std::uint32_t owner(Place place) const { return pages_[place.page].packer.grid().owner(place.slot); }
+    void set_owner(Place place, std::uint32_t owner) { pages_[place.page].packer.grid().set_owner(place.slot, owner); }
 
     /// Adds a page like one that allows it and is large enough.
     bool add_further_page(Size size, PageKind kind) {
@@ -150,7 +150,7 @@ public:
     /// The texels of a picture and its gutter, to be filled by the caller. They are queued for upload.
     MutableImageView write(Place place, Size size) {
         AtlasPage& page = pages_[place.page];
-        const Rect slot = page.packer.slots().rect(place.slot);
+        const Rect slot = page.packer.grid().rect(place.slot);
         const Size outer = page.with_gutter(size);
         const Rect rect{slot.x, slot.y, outer.width, outer.height};
         page.dirty.add(rect);
@@ -161,7 +161,7 @@ public:
     /// Where a picture lies in the whole texture.
     [[nodiscard]] Rect texture_rect(Place place, Size size) const {
         const AtlasPage& page = pages_[place.page];
-        const Rect slot = page.packer.slots().rect(place.slot);
+        const Rect slot = page.packer.grid().rect(place.slot);
         return {page.values.region.x + slot.x + page.values.gutter, page.values.region.y + slot.y + page.values.gutter,
                 size.width, size.height};
     }

@@ -18,8 +18,8 @@ public:
         skyline_.reset(size);
     }
 
-    [[nodiscard]] SlotGrid& slots() { return slots_; }
-    [[nodiscard]] const SlotGrid& slots() const { return slots_; }
+    [[nodiscard]] SlotGrid& grid() { return slots_; }
+    [[nodiscard]] const SlotGrid& grid() const { return slots_; }
 
     /// Valid until the next search of any kind.
     View<const Slot> overlaps(Rect rect) {

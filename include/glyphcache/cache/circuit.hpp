@@ -62,9 +62,9 @@ public:
             const Rect rect =
                 step == 0 ? packer.find_onward(outer, thorough, stays) : packer.find_from_top(outer, stays);
             if (rect.empty()) continue;
-            for (const Slot slot : packer.last_overlaps()) evict(residents, waiting, packer.slots().owner(slot));
+            for (const Slot slot : packer.last_overlaps()) evict(residents, waiting, packer.grid().owner(slot));
             set_front(page, rect.y);
-            return {page, packer.slots().add(rect, held_slot)};
+            return {page, packer.grid().add(rect, held_slot)};
         }
         if (thorough) {
             ++failures_;

@@ -152,7 +152,7 @@ private:
                 picture.id != 0 ? evict(residents_, waiting_, picture.id) : &waiting_.pictures()[picture.waiting];
             if (!waiting) continue;
             if (waiting->reservation) atlas_.release(waiting->reservation);
-            waiting->reservation = {picture.page, atlas_[picture.page].packer.slots().add(picture.rect, reserved_slot)};
+            waiting->reservation = {picture.page, atlas_[picture.page].packer.grid().add(picture.rect, reserved_slot)};
         }
         for (const Planned& picture : plan_) {
             for (const Slot slot : atlas_[picture.page].packer.overlaps(picture.rect)) {

@@ -126,7 +126,7 @@ struct WholeEdges {
 
 struct Edges {
     static Edges of(const Box& box) { return {box}; }
-    static Edges of(WholeEdges whole) { return {to_box(whole.lanes)}; }
+    static Edges of(WholeEdges whole) { return {in_floats(whole.lanes)}; }
     static Edges at(float x, float y) { return {{x, y, x, y}}; }
     void store(void* to) const { std::memcpy(to, &lanes, sizeof lanes); }
 
