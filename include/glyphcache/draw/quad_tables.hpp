@@ -198,11 +198,11 @@ public:
         return entry < changed_at_.size() && changed_at_[entry] > changes;
     }
 
-    /// Call it before the store's own. The tables may take memory in proportion to the frame and to the cache, so that
+    /// Call it before the store's own. The tables may take memory in proportion to the frame, so that
     /// no number of brushes in use makes them start again in every frame.
     void end_frame(const Store& store) {
         latest_ = nullptr; // so that every table that the next frame uses is noted
-        std::size_t allowed = least_memory + 128 * std::size_t{store.entry_end()};
+        std::size_t allowed = least_memory + lesser(128 * std::size_t{store.entry_end()}, 5 * least_memory);
         if (memory() <= allowed) return;
         for (const QuadTable& table : tables_) {
             if (table.last_frame == store.frame()) allowed += 4 * memory_of(1, table.cell_count, table.quad_count);
