@@ -42,6 +42,14 @@
 #define GLYPHCACHE_UNLIKELY(condition) (condition)
 #endif
 
+// GLYPHCACHE_OPT_IN marks a virtual function of a class that only some programs construct. Without it, g++ guesses that
+// a virtual call goes there, and compiles the function into every program.
+#if defined(__GNUC__) && !defined(__clang__)
+#define GLYPHCACHE_OPT_IN __attribute__((noipa))
+#else
+#define GLYPHCACHE_OPT_IN
+#endif
+
 #if defined(__MINGW32__) && !defined(__clang__)
 #define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
 #elif defined(__GNUC__) || defined(__clang__)

@@ -16,7 +16,7 @@ public:
     explicit FlushBudget(const Allocator& allocator) : held_(allocator), booked_(allocator) {}
     FlushBudget(const FlushBudget&) = delete;
     FlushBudget& operator=(const FlushBudget&) = delete;
-    virtual ~FlushBudget() = default;
+    GLYPHCACHE_OPT_IN virtual ~FlushBudget() = default;
 
     void set(std::size_t bytes, std::size_t row_alignment) {
         cap_ = bytes;
@@ -25,7 +25,7 @@ public:
     }
 
     /// The entry's texels have just been written.
-    virtual void hold(EntryId id) {
+    GLYPHCACHE_OPT_IN virtual void hold(EntryId id) {
         if (id >= held_.size()) held_.resize(id + 1);
         held_count_ += !std::exchange(held_[id], true);
         if (id == in_strips_) in_strips_ = 0;
@@ -34,7 +34,7 @@ public:
     [[nodiscard]] bool is_held(EntryId id) const { return id < held_.size() && held_[id]; }
 
     /// Whether the entry may be drawn: it has been sent, or will be by the next flush.
-    virtual bool book(const Room& room, EntryId id) {
+    GLYPHCACHE_OPT_IN virtual bool book(const Room& room, EntryId id) {
         if (!is_held(id)) return true;
         const Piece piece = piece_of(room, id);
         if (bytes_of(piece) > cap_) {
@@ -48,7 +48,7 @@ public:
 
     /// Ends the room's frame. The pictures that it moves are in use, so they are booked at once, and it may move no
     /// more than takes half of what is left of the next flush.
-    virtual void end_frame(Room& room) {
+    GLYPHCACHE_OPT_IN virtual void end_frame(Room& room) {
         room.end_frame({(cap_ - lesser(cap_, booked_bytes_)) / 2, alignment_});
         for (const EntryId id : room.changed()) {
             if (!room.entries()[id].used()) continue;
@@ -59,7 +59,7 @@ public:
 
     /// Takes over the uploads that the pages have queued by themselves. Where `handed_out`, quads of this frame may
     /// show some of those pictures already, so these are booked whatever the cap.
-    virtual void take_over(Room& room, bool handed_out) {
+    GLYPHCACHE_OPT_IN virtual void take_over(Room& room, bool handed_out) {
         for (EntryId id = 1; id < room.entries().end_id(); ++id) {
             if (!room.entries()[id].used()) continue;
             const Piece piece = piece_of(room, id);
@@ -87,8 +87,8 @@ public:
     }
 
     /// A piece stays booked until `send` has taken it, so a refusal or an exception loses nothing.
-    virtual FlushReport flush(Room& room, const FlushValues& options, bool (*send)(void* context, const Upload&),
-                              void* context) {
+    GLYPHCACHE_OPT_IN virtual FlushReport flush(Room& room, const FlushValues& options,
+                                                bool (*send)(void* context, const Upload&), void* context) {
         if (options.whole_region || options.row_alignment < 1 || options.row_alignment > limits::row_alignment)
             return {0, 0, 0, Errc::invalid_value};
         book_what_fits(room);

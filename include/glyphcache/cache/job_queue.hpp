@@ -17,7 +17,7 @@ public:
         : lines_{Line(allocator), Line(allocator)}, states_(allocator, no_cap), out_(allocator) {}
     JobQueue(const JobQueue&) = delete;
     JobQueue& operator=(const JobQueue&) = delete;
-    virtual ~JobQueue() {
+    GLYPHCACHE_OPT_IN virtual ~JobQueue() {
         for (JobWork* const work : out_) JobWork::let_go(work);
     }
 
@@ -26,7 +26,7 @@ public:
 
     /// Orders a picture unless it is on order. False if a job has painted it in vain, for lack of room: the caller
     /// should then look for room first and paint it itself, or else jobs would paint it again in every frame.
-    virtual bool order(const Registry& fonts, const Request& request, When when) {
+    GLYPHCACHE_OPT_IN virtual bool order(const Registry& fonts, const Request& request, When when) {
         const std::uint64_t identity = identity_of(fonts, request);
         State* const known = states_.find(identity);
         State& state = known ? *known : states_.insert(identity, {});
@@ -41,16 +41,16 @@ public:
     }
 
     /// For a picture that is on order.
-    virtual void join_sets(const Registry& fonts, const Request& request, Sets sets) {
+    GLYPHCACHE_OPT_IN virtual void join_sets(const Registry& fonts, const Request& request, Sets sets) {
         states_.find(identity_of(fonts, request))->sets |= sets;
     }
 
-    virtual void leave_sets(Sets sets) {
+    GLYPHCACHE_OPT_IN virtual void leave_sets(Sets sets) {
         for_each_order([&](const Order& order) { state_of(order).sets &= ~sets; });
     }
 
     /// Forgets all that waits. What is out will still come back, but in no set.
-    virtual void cancel() {
+    GLYPHCACHE_OPT_IN virtual void cancel() {
         for_each_order([&](const Order& order) {
             State& state = state_of(order);
             set_flags(state, state.flags & is_out);
@@ -58,7 +58,7 @@ public:
         });
     }
 
-    virtual void end_frame() {
+    GLYPHCACHE_OPT_IN virtual void end_frame() {
         const Line& drawn = line(When::now);
         for (std::size_t at = drawn.first; at < drawn.orders.size(); ++at) {
             State& state = state_of(drawn.orders[at]);

@@ -15,7 +15,7 @@ public:
           substitutions_(find_substitutions(table_of_version_1(source.table(make_tag("GPOS"))), coordinates)),
           deltas_(allocator, 16384) {}
 
-    float delta(Reader device) override {
+    GLYPHCACHE_OPT_IN float delta(Reader device) override {
         constexpr std::uint32_t variation_index_format = 0x8000;
         if (device.u16(4) != variation_index_format) return 0;
         const std::uint32_t index = device.u32(0);

@@ -36,7 +36,8 @@ public:
         return {};
     }
 
-    Fault move_points(GlyphId glyph, View<Point> points, Reader contour_ends, Pens& pens, Budget& budget) override {
+    GLYPHCACHE_OPT_IN Fault move_points(GlyphId glyph, View<Point> points, Reader contour_ends, Pens& pens,
+                                        Budget& budget) override {
         deltas_.assign(points.size() + GlyphDeltas::phantom_points, {});
         if (const Fault fault = glyphs_.add(glyph, points, contour_ends, deltas_, budget)) return fault;
         const Point* delta = deltas_.data();
@@ -48,8 +49,8 @@ public:
         return nullptr;
     }
 
-    Fault move_components(GlyphId glyph, Reader data, int depth, const Point*& moves, Pens& pens,
-                          Budget& budget) override {
+    GLYPHCACHE_OPT_IN Fault move_components(GlyphId glyph, Reader data, int depth, const Point*& moves, Pens& pens,
+                                            Budget& budget) override {
         while (moves_.size() <= static_cast<std::size_t>(depth)) moves_.push_back(Vector<Point>(moves_.allocator()));
         Vector<Point>& deltas = moves_[static_cast<std::size_t>(depth)];
         const std::size_t count = TrueTypeOutlines::count_components(data);
@@ -61,7 +62,7 @@ public:
         return nullptr;
     }
 
-    float advance(GlyphId glyph, TrueTypeOutlines& outlines, Budget budget) override {
+    GLYPHCACHE_OPT_IN float advance(GlyphId glyph, TrueTypeOutlines& outlines, Budget budget) override {
         auto units = static_cast<float>(metrics_.advance(glyph));
         if (!advance_deltas_.empty())
             units += advance_deltas_.whole_delta(delta_set_index(long_linked_table(hvar_, 8), glyph));
