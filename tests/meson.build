@@ -55,6 +55,8 @@ unit_tests = [
   'ext/shaped_text_test.cpp',
   'font/bmfont_test.cpp',
   'font/clusters_test.cpp',
+  'font/colr_paints_test.cpp',
+  'font/emoji_sequences_test.cpp',
   'font/kerning_test.cpp',
   'font/marks_test.cpp',
   'font/odd_fonts_test.cpp',

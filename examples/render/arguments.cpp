@@ -28,6 +28,8 @@ struct Group {
 const Group groups[] = {
     {"Input and output", {
         {"font", "FILE[:INDEX]", "an outline, colour or BMFont file; given again, a fallback (default: built in)"},
+        {"palette", "N", "the palette, from 0, of each colour font that has so many"},
+        {"plain-outlines", nullptr, "draw a colour font's plain outlines, where it has them"},
         {"text", "TEXT", "the text, in UTF-8"},
         {"text-file", "FILE", "the text, in UTF-8; - is standard input"},
         {"out", "FILE.png", "write the text's picture"},

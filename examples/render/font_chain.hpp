@@ -49,6 +49,7 @@ public:
         }
         if (chain_.empty()) chain_.push_back(or_throw(gc::load_builtin(fonts)));
         if (flags.has("grid") && !has_sheet_) throw std::runtime_error("--grid needs a --font that is a picture");
+        if (const auto v = flags.last("palette"); v && !has_palette_) v->refuse("a palette of any --font");
         instances.require_every_choice();
     }
 
@@ -69,11 +70,26 @@ private:
         return file.face == 0 ? load_sheet(bytes) : no_such_face;
     }
 
+    /// A font that lacks the palette or the plain outlines goes without, so that any fonts can be fallbacks.
     gc::Result<gc::Font> load_outlines(gc::Bytes bytes, int face) {
+        const auto wanted = flags_.last("palette");
+        const int palette = wanted ? wanted->whole_number(0, 65535) : 0;
+        if (flags_.has("plain-outlines")) {
+            if (gc::Result<gc::Font> plain = load_in_palette(bytes, face, 0, true)) return plain;
+        }
+        gc::Result<gc::Font> font = load_in_palette(bytes, face, palette, false);
+        has_palette_ |= font.ok();
+        return font || palette == 0 ? font : load_in_palette(bytes, face, 0, false);
+    }
+
+    gc::Result<gc::Font> load_in_palette(gc::Bytes bytes, int face, int palette, bool plain) {
 #ifdef GLYPHCACHE_HAS_FREETYPE
-        if (freetype_flag(flags_)) return gc::load_freetype_borrowed(fonts_, "", bytes, freetype_.face(face));
+        if (freetype_flag(flags_))
+            return gc::load_freetype_borrowed(fonts_, "", bytes,
+                                              freetype_.face(face).palette(palette).plain_outlines(plain));
 #endif
-        return fonts_.load_borrowed("", bytes, gc::FontOptions().face(face).image_decoder(gc::decode_with_stb_image));
+        gc::FontOptions options = gc::FontOptions().face(face).palette(palette).plain_outlines(plain);
+        return fonts_.load_borrowed("", bytes, options.image_decoder(gc::decode_with_stb_image));
     }
 
     gc::Result<gc::Font> load_bmfont(const std::string& path) {
@@ -125,4 +141,5 @@ private:
     std::vector<gc::FileBytes> files_;
     std::vector<gc::Font> chain_;
     bool has_sheet_ = false;
+    bool has_palette_ = false;
 };

@@ -1,4 +1,4 @@
-bench_sources = ['churn.cpp', 'cliffs.cpp', 'fields.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+bench_sources = ['churn.cpp', 'cliffs.cpp', 'colour.cpp', 'fields.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
 shaping = [optional['harfbuzz'], optional['fribidi']]
 if shaping[0].found() and shaping[1].found()
   bench_sources += 'shaped.cpp'
@@ -17,7 +17,7 @@ foreach name, way : {
     name,
     bench_sources + way['sources'],
     include_directories: '..',
-    dependencies: [ours_header_only, dependency('threads'), optional['json'], peers],
+    dependencies: [ours_header_only, dependency('threads'), meson.get_compiler('cpp').find_library('dl', required: false), optional['json'], peers],
     cpp_args: ['-DNDEBUG'] + way['flags'],
     override_options: ['optimization=2'],
     build_by_default: false,

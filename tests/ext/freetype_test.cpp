@@ -483,7 +483,7 @@ TEST_CASE("a font of several strikes draws each size from its own, and can be ke
     }
 }
 
-TEST_CASE("COLRv0 layers keep their colours, and COLRv1 alone is refused") {
+TEST_CASE("COLRv0 layers keep their colours") {
     test::Tables tables = three_letters();
     tables["CPAL"] = palette();
     tables["COLR"].u16({0, 1}).u32({14, 20}).u16({3}).u16({3, 0, 3}).u16({1, 0, 2, 1, 2, 0xFFFF});
@@ -495,18 +495,6 @@ TEST_CASE("COLRv0 layers keep their colours, and COLRv1 alone is refused") {
     CHECK(layered.layers()[1].colour == gc::Colour::rgba(0x0000FF80));
     CHECK(layered.layers()[2].takes_text_colour);
     CHECK(source.artwork('A').layers().empty());
-
-    // Glyph 3 is a solid paint; with one version 0 record, glyph 2 has a layer as well.
-    const auto version_1 = [&](int records) {
-        tables["COLR"] = Data().u16({1, records}).u32({34, 40}).u16({1}).u32({44, 0, 0, 0, 0}).u16({2, 0, 1, 1, 0});
-        tables["COLR"].u32({1}).u16({3}).u32({10}).u8({2}).u16({0, 0x4000}).pad_to(80);
-        return test::pack_tables(tables);
-    };
-    CHECK(test::fails_with(try_loading(version_1(0)), gc::Errc::unsupported_format, "COLRv1"));
-    Opened mixed(version_1(1));
-    CHECK(mixed.artwork('B').layers().size() == 1);
-    gc::Artwork artwork;
-    CHECK(test::fails_with(mixed.describe(3, 16, artwork), gc::Errc::unsupported_format, "COLRv1"));
 }
 
 TEST_CASE("a glyph that is only SVG is reported, and not left blank") {

@@ -182,9 +182,7 @@ TEST_CASE("glyphs in a format that we cannot draw are refused with a way out, ne
         bool lists_glyphs;
     };
     const Format formats[] = {
-        {"COLR", Data().u16({1}).pad_to(14).u32({34}).pad_to(34).u32({2}).u16({1, 0, 0, 3, 0, 0}), "COLRv1",
-         "COLRv0 or CBDT build", true},
-        {"SVG ", Data().u16({0}).u32({10, 0}).u16({1, 1, 3}).u32({14, 0}), "SVG", "COLRv0 or CBDT build", true},
+        {"SVG ", Data().u16({0}).u32({10, 0}).u16({1, 1, 3}).u32({14, 0}), "SVG", "COLR or CBDT build", true},
         {"sbix", Data().u16({1, 1}).u32({1, 12}).u16({16, 72}).u32({24, 24, 32, 32, 40}), "sbix", "ext/freetype.hpp",
          true},
         {"EBDT", Data().u16({2, 0}), "EBDT", "ext/freetype.hpp", false},

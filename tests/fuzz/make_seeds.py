@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from fontTools import subset  # type: ignore
+from fontTools.feaLib.builder import addOpenTypeFeaturesFromString  # type: ignore
 from fontTools.fontBuilder import FontBuilder  # type: ignore
 from fontTools.misc.psCharStrings import T2CharString  # type: ignore
 from fontTools.pens.ttGlyphPen import TTGlyphPen  # type: ignore
@@ -78,12 +79,38 @@ def accented_font() -> Any:
     return builder.font
 
 
-def layered_font(version: int) -> Any:
+def colour_font(glyph: Any, version: int) -> Any:
     builder = truetype_font()
-    paint = {"Format": 10, "Glyph": "A", "Paint": {"Format": 2, "PaletteIndex": 0, "Alpha": 1.0}}
-    builder.setupCOLR({"Agrave": paint if version == 1 else [("A", 0), ("grave", 0xFFFF)]}, version=version)
+    shared = {"grave": {"Format": 10, "Glyph": "A", "Paint": {"Format": 2, "PaletteIndex": 0xFFFF, "Alpha": 1.0}}}
+    builder.setupCOLR({"Agrave": glyph, **(shared if version == 1 else {})}, version=version,
+                      clipBoxes={"Agrave": (0, 0, 400, 600)} if version == 1 else None)
     builder.setupCPAL([[(1.0, 0.0, 0.0, 1.0), (0.0, 0.0, 1.0, 0.5)]])
     return builder.font
+
+
+def every_paint() -> Any:
+    def shape(number: int, extend: str, **fields: float) -> Any:
+        line = {"Extend": extend, "ColorStop": [(0.0, 0), (0.5, 0xFFFF), (1.0, 1)]}
+        return {"Format": 10, "Glyph": "A", "Paint": {"Format": number, "ColorLine": line, **fields}}
+
+    linear = shape(4, "pad", x0=0, y0=0, x1=400, y1=0, x2=0, y2=400)
+    radial = shape(6, "repeat", x0=100, y0=100, r0=10, x1=200, y1=200, r1=300)
+    sweep = shape(8, "reflect", centerX=200, centerY=200, startAngle=0, endAngle=90)
+    return {"Format": 1, "Layers": [
+        {"Format": 12, "Paint": linear, "Transform": (1, 0.5, 0, 1, 10, 20)},
+        {"Format": 26, "Paint": {"Format": 11, "Glyph": "grave"}, "angle": 30, "centerX": 100, "centerY": 100},
+        {"Format": 28, "Paint": {"Format": 14, "Paint": sweep, "dx": 5, "dy": 5}, "xSkewAngle": 10, "ySkewAngle": 0},
+        {"Format": 32, "SourcePaint": radial, "CompositeMode": "hsl_hue", "BackdropPaint": linear}]}
+
+
+def joining_font() -> Any:
+    font = mapped_font(12, 3, 10, 0x1F1E6)
+    addOpenTypeFeaturesFromString(font, """
+        lookup split { sub Agrave by A grave; } split;
+        lookup swap { sub A by grave; } swap;
+        feature ccmp { sub grave A by Agrave; sub Agrave' lookup split; } ccmp;
+        feature calt { sub [A Agrave]' lookup swap grave; } calt;""")
+    return font
 
 
 def mapped_font(number: int, platform: int, encoding: int, first: int) -> Any:
@@ -148,8 +175,9 @@ def main(folder: Path) -> None:
     built = {
         "collection": collection,
         "accented": accented_font(),
-        "colr0": layered_font(0),
-        "colr1": layered_font(1),
+        "colr0": colour_font([("A", 0), ("grave", 0xFFFF)], 0),
+        "colr1": colour_font(every_paint(), 1),
+        "emoji_sequences": joining_font(),
         "variable": variable_font(),
         "bitmaps": raw_bitmap_font(),
         "svg": font_with({"SVG ": struct.pack(">H2I3H2I", 0, 10, 0, 1, 1, 2, 14, 0)}),

@@ -3,6 +3,7 @@
 
 #include <glyphcache/ext/stb_image.hpp>
 #include <glyphcache/font/named_instances.hpp>
+#include <glyphcache/font/opentype/substitution.hpp>
 #include <glyphcache/font/sfnt/sfnt_source.hpp>
 #include <glyphcache/font/varied_layout.hpp>
 #include <glyphcache/glyphcache.hpp>
@@ -87,6 +88,9 @@ inline Exercised exercise_font(glyphcache::Bytes bytes, int face, glyphcache::Gl
     result.loaded = true;
     gc::Source& source = **opened;
     exercise_source(source, glyph_count, result);
+    gc::detail::Substitution substitution(source);
+    for (const gc::GlyphId glyph : {2U, 1U, 0U, 3U, 2U}) substitution.push({glyph, 0, glyph == 0, false});
+    substitution.run();
     for (gc::detail::NamedInstances named(source, {}); named.next();) named.name();
     for (const float share : {0.1F, 0.8F}) {
         std::vector<gc::Variation> place;

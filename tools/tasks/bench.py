@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 from typing import Iterator
 
-from . import meson
+from . import colour, meson
 from .flags import SEPARATE, stb_dir
 from .packages import install, install_from_conda
 from .shell import run, show
@@ -50,7 +50,7 @@ def bench(arguments: list[str]) -> None:
         install_from_conda("msdfgen")
         target = "tests/bench/glyphcache-bench" + "-compiled" * ("--compiled" in arguments)
         passed_on = [argument for argument in arguments if argument not in ("compile", "--compiled")]
-        show(meson.build_for_users(target) / target, *passed_on, cwd=Path.cwd())
+        show(meson.build_for_users(target) / target, *passed_on, cwd=Path.cwd(), env=colour.fetch())
     if "compile" in names or not (names or "--list" in arguments):
         print(*compile_times(1 if "--quick" in arguments else 5), sep="\n",
               file=sys.stderr if "--json" in arguments else sys.stdout)

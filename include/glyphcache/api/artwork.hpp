@@ -2,6 +2,7 @@
 #pragma once
 
 #include "colour.hpp"
+#include "detail/paints.hpp"
 #include "path.hpp"
 
 namespace glyphcache {
@@ -24,10 +25,11 @@ struct ColourLayer {
 
 /// An outline, an outline in coloured layers, or the place of a picture; blank until one is set.
 /// Coordinates are font units from the pen on the baseline, with y down.
+/// A COLRv1 glyph shows here as one layer that holds all its shapes. Its paints are kept beside it.
 class Artwork {
 public:
     Artwork() = default;
-    explicit Artwork(const Allocator& allocator) : path_(allocator), layers_(allocator) {}
+    explicit Artwork(const Allocator& allocator) : path_(allocator), layers_(allocator), paints_(allocator) {}
 
     [[nodiscard]] Path& path() { return path_; }
     [[nodiscard]] const Path& path() const { return path_; }
@@ -46,18 +48,27 @@ public:
     [[nodiscard]] bool is_image() const { return is_image_; }
     [[nodiscard]] const ImagePlacement& image() const { return image_; }
 
-    [[nodiscard]] Box bounds() const { return is_image_ ? image_.box : path_.bounds(); }
+    [[nodiscard]] Box bounds() const {
+        if (is_image_) return image_.box;
+        return paints_.nodes.empty() ? path_.bounds() : paints_.nodes[0].ink;
+    }
 
     void clear() {
         path_.clear();
         layers_.clear();
+        paints_.nodes.clear();
+        paints_.stops.clear();
         image_ = {};
         is_image_ = false;
     }
 
 private:
+    friend detail::PaintTree& paints_of(Artwork& artwork) { return artwork.paints_; }
+    friend const detail::PaintTree& paints_of(const Artwork& artwork) { return artwork.paints_; }
+
     Path path_;
     detail::Vector<ColourLayer> layers_;
+    detail::PaintTree paints_;
     ImagePlacement image_;
     bool is_image_ = false;
 };

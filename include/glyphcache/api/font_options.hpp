@@ -21,6 +21,8 @@ Result<Font> add_instance(Fonts& fonts, std::string_view name, Source& source, c
 struct FontValues {
     int face = 0;
     ImageDecoder image_decoder = nullptr;
+    int palette = 0;
+    bool plain_outlines = false;
     decltype(&detail::add_instance) add_instance = nullptr;
     std::string_view instance;
     std::size_t axis_count = 0; ///< one past the limit if too many were named
@@ -35,6 +37,10 @@ public:
     FontOptions& face(int index) { return set(values_.face, index); }
     /// Decodes the PNG glyphs of a colour bitmap font, such as Noto Color Emoji, which cannot load without it.
     FontOptions& image_decoder(ImageDecoder decoder) { return set(values_.image_decoder, decoder); }
+    /// Which colours a `COLR` font's glyphs have, from 0 to one less than FontInfo::palette_count. The default is 0.
+    FontOptions& palette(int index) { return set(values_.palette, index); }
+    /// Draws the outlines that a colour font has beside its colour glyphs, in the colour of the text.
+    FontOptions& plain_outlines(bool plain = true) { return set(values_.plain_outlines, plain); }
 
     /// Starts from a named instance of a variable font, such as "Bold". The name is borrowed until the font is loaded.
     FontOptions& instance(std::string_view name) {

@@ -83,9 +83,10 @@ inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstrin
 /// In a small file those two are less: these, and one more point for every 16 bytes of the file, or step for every 2.
 inline constexpr std::size_t small_file_points = std::size_t{1} << 14;
 inline constexpr std::size_t small_file_steps = std::size_t{1} << 15;
-inline constexpr int glyph_nesting = 16;       ///< of components, and of subroutines
-inline constexpr float glyph_square_ems = 256; ///< in its box; a quarter of it for layers or a bitmap
-inline constexpr std::size_t glyph_layers = 4096;
+inline constexpr int glyph_nesting = 16;          ///< of components, and of subroutines
+inline constexpr float glyph_square_ems = 256;    ///< in its box; a quarter of it for layers or a bitmap
+inline constexpr std::size_t glyph_layers = 4096; ///< of COLRv0
+inline constexpr int paint_nesting = 64;          ///< of COLRv1
 inline constexpr std::size_t glyph_bitmap_pixels = std::size_t{1} << 20; ///< only FreeType reads larger ones
 inline constexpr std::size_t charstring_operands = 50000;                ///< that draw, with its subroutines
 inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past this, the whole font does
@@ -95,6 +96,7 @@ inline constexpr float outline_ems = 1024;                          ///< the len
 inline constexpr float layer_square_ems = 1024;                     ///< in the boxes of all a colour glyph's layers
 inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
 inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
+inline constexpr std::size_t group_pixels = std::size_t{1} << 27;   ///< in a COLRv1 group, times how deep it lies
 
 // Distance fields. The em and the range are in texels.
 inline constexpr int smallest_field_em = 8;
@@ -108,16 +110,13 @@ inline constexpr float field_square_ems = 16384; ///< in the boxes of all those 
 inline constexpr std::size_t cluster_characters = 32;               ///< a longer cluster is done a piece at a time
 inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for each font; then all are forgotten
 
-// Shaped text.
-inline constexpr std::size_t shaped_text_bytes = std::size_t{1} << 20; ///< remembered; past it, old text is forgotten
-inline constexpr std::size_t shaped_text_units = 4096;                 ///< a longer paragraph is not remembered
-/// Where a clip or max_lines hides the rest of a paragraph, at least so many more code units decide its directions.
-inline constexpr std::size_t shaping_lookahead = 4096;
+// Joining one emoji sequence by `GSUB`.
+inline constexpr std::size_t substitution_lookups = 4096; ///< later ones are not applied
+inline constexpr std::size_t substitution_steps = 32768;  ///< records and glyphs visited; past it, the parts stay apart
 
 // The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
-inline constexpr std::size_t shaped_characters = 1024; ///< in one call of HarfBuzz
-inline constexpr std::size_t shaped_marks = 256;       ///< on one base
-inline constexpr std::size_t bidi_brackets = 2048;     ///< brackets and isolates, with no letter outside them all
+inline constexpr std::size_t shaped_marks = 256;   ///< on one base
+inline constexpr std::size_t bidi_brackets = 2048; ///< brackets and isolates, with no letter outside them all
 
 } // namespace limits
 } // namespace v0

@@ -8,7 +8,24 @@ namespace glyphcache {
 inline namespace v0 {
 
 namespace detail {
+
 class PathWriter;
+
+GLYPHCACHE_NOINLINE inline Box bounds_of(View<const Point> points) {
+    if (points.empty()) return {};
+    // Two points at a time, which compilers do in one vector.
+    const Point first = points[0];
+    float low[] = {first.x, first.y, first.x, first.y};
+    float high[] = {first.x, first.y, first.x, first.y};
+    for (std::size_t at = points.size() % 2; at < points.size(); at += 2) {
+        float two[4];
+        std::memcpy(two, points.data() + at, sizeof two);
+        for (int i = 0; i < 4; ++i) low[i] = lesser(low[i], two[i]);
+        for (int i = 0; i < 4; ++i) high[i] = greater(high[i], two[i]);
+    }
+    return {lesser(low[0], low[2]), lesser(low[1], low[3]), greater(high[0], high[2]), greater(high[1], high[3])};
+}
+
 } // namespace detail
 
 class Path {
@@ -48,21 +65,7 @@ public:
     [[nodiscard]] View<Point> points() { return points_; }
 
     /// The box around all points, control points too.
-    [[nodiscard]] GLYPHCACHE_NOINLINE Box bounds() const {
-        if (points_.empty()) return {};
-        // Two points at a time, which compilers do in one vector.
-        const Point first = points_[0];
-        float low[] = {first.x, first.y, first.x, first.y};
-        float high[] = {first.x, first.y, first.x, first.y};
-        for (std::size_t at = points_.size() % 2; at < points_.size(); at += 2) {
-            float two[4];
-            std::memcpy(two, points_.data() + at, sizeof two);
-            for (int i = 0; i < 4; ++i) low[i] = detail::lesser(low[i], two[i]);
-            for (int i = 0; i < 4; ++i) high[i] = detail::greater(high[i], two[i]);
-        }
-        return {detail::lesser(low[0], low[2]), detail::lesser(low[1], low[3]), detail::greater(high[0], high[2]),
-                detail::greater(high[1], high[3])};
-    }
+    [[nodiscard]] Box bounds() const { return detail::bounds_of(points_); }
 
 private:
     friend class detail::PathWriter;

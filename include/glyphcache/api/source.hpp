@@ -52,6 +52,7 @@ struct FontInfo {
     float weight = 400;                  ///< as in CSS: 400 is regular, and 700 bold
     bool italic = false;                 ///< or oblique
     View<const VariationAxis> axes = {}; ///< of a variable font; valid as long as the source
+    int palette_count = 0;               ///< of a font with `COLR` glyphs
 };
 
 /// One axis of a variable font, and where a source stands on it.

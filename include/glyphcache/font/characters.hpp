@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../api/detail/utf.hpp"
-#include "speller.hpp"
+#include "emoji_sequences.hpp"
 #include "spellings.hpp"
 #include "steps.hpp"
 
@@ -136,8 +136,9 @@ private:
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE View<const ClusterGlyph> learn_spelling(View<const char32_t> cluster,
                                                                                 bool for_shaper) {
         const Speller speller(chain_, cluster, {colour_emoji_, for_shaper});
+        const EmojiSequence joined(chain_, for_shaper ? View<const Speller::Part>() : speller.parts());
         // A source may throw, so the ids are all found before anything is remembered.
-        const View<const Speller::Part> parts = speller.parts();
+        const View<const Speller::Part> parts = for_shaper ? speller.parts() : joined.parts();
         ClusterGlyph glyphs[Speller::most_parts];
         for (std::size_t at = 0; at < parts.size(); ++at) {
             const CharacterId id = id_of_part(parts[at]);

@@ -8,6 +8,7 @@
 #include "layers.hpp"
 #include "resample.hpp"
 #include "tone.hpp"
+#include "tree_painter.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -27,7 +28,7 @@ class Painter {
 public:
     GLYPHCACHE_COLD explicit Painter(const Allocator& allocator)
         : rasteriser_(allocator), resampler_(allocator), dilator_(allocator), square_dilator_(allocator),
-          blur_(allocator), shape_(allocator), other_(allocator) {}
+          blur_(allocator), tree_memory_(allocator), shape_(allocator), other_(allocator) {}
 
     /// The picture that covers picture_rect(ink, recipe), valid until the next call. It is an `a8` mask for an
     /// outline, a mask picture, a silhouette or a spread, and otherwise RGBA, straight or premultiplied.
@@ -114,7 +115,7 @@ private:
             double{recipe.gamma}};
     }
 
-    /// Paints an image or layers into shape_.
+    /// Paints an image, layers or a tree of paints into shape_.
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE Result<void> paint_picture(const Artwork& artwork, ImageView image,
                                                                    const PlacedOutline& outline, Size size,
                                                                    const Recipe& recipe) {
@@ -126,6 +127,13 @@ private:
             GLYPHCACHE_TRY(validate_image_size(image.size()));
             box = moved(scaled(artwork.image().box, recipe.scale), outline.offset);
             if (artwork.image().pixel_art && !recipe.unsmoothed) sampling = Sampling::squares;
+        } else if (const PaintTree& tree = paints_of(artwork); !tree.nodes.empty()) {
+            const bool keeps_colours = !recipe.silhouette && recipe.spread <= 0;
+            const MutableImageView painted =
+                (keeps_colours ? shape_ : other_).reset(size, PixelFormat::rgba8_premultiplied);
+            GLYPHCACHE_TRY(TreePainter(tree, outline, recipe, budget_, rasteriser_, tree_memory_).paint(painted));
+            if (keeps_colours) return {};
+            image = painted;
         } else {
             const Result<int> oversampling = layer_oversampling(outline, artwork.layers(), size, budget_);
             GLYPHCACHE_TRY(oversampling);
@@ -153,6 +161,7 @@ private:
     SquareDilator square_dilator_;
     GammaCurve gamma_;
     Blur blur_;
+    TreePainter::Memory tree_memory_;
     Canvas shape_;
     Canvas other_;
     PaintBudget budget_;

@@ -45,12 +45,23 @@ public:
         strike_ = size_px;
         return *this;
     }
+    /// These two are as in FontOptions.
+    FreeTypeOptions& palette(int index) {
+        palette_ = index;
+        return *this;
+    }
+    FreeTypeOptions& plain_outlines(bool plain = true) {
+        plain_outlines_ = plain;
+        return *this;
+    }
 
     [[nodiscard]] int face() const { return face_; }
     [[nodiscard]] std::string_view instance() const { return instance_; }
     [[nodiscard]] View<const Variation> axes() const { return axes_; }
     [[nodiscard]] Hinting hinting() const { return hinting_; }
     [[nodiscard]] int strike() const { return strike_; }
+    [[nodiscard]] int palette() const { return palette_; }
+    [[nodiscard]] bool has_plain_outlines() const { return plain_outlines_; }
 
 private:
     int face_ = 0;
@@ -58,6 +69,8 @@ private:
     std::vector<Variation> axes_;
     Hinting hinting_ = Hinting::none;
     int strike_ = 0;
+    int palette_ = 0;
+    bool plain_outlines_ = false;
 };
 
 struct FontAxis {

@@ -1,10 +1,9 @@
-// FreeType's outlines as our paths: plain or hinted, alone or in coloured layers.
+// FreeType's outlines as our paths: plain or hinted, alone or as the shapes of a colour glyph.
 #pragma once
 
 #include "charstring_cost.hpp"
 
 #include FT_ADVANCES_H
-#include FT_COLOR_H
 #include FT_FONT_FORMATS_H
 #include FT_OUTLINE_H
 
@@ -77,17 +76,19 @@ public:
         return load(glyph, false) == 0 ? static_cast<float>(face_->glyph->advance.x) : 0;
     }
 
-    /// The glyph's COLR version 0 layers, or else its plain outline.
-    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) {
+    /// The glyph in colour if `colours` has it, or else its plain outline. `colours` may be null.
+    Result<void> describe(GlyphId glyph, float size_px, ColourGlyphs* colours, Artwork& artwork) {
         steps_ = most_steps_;
-        GLYPHCACHE_TRY(add_layers(glyph, size_px, artwork));
+        const auto append = [&](GlyphId shape, bool may_hint, Path& path) {
+            return add_outline(shape, may_hint ? size_px : 0, path);
+        };
+        if (colours) GLYPHCACHE_TRY(colours->describe(glyph, append, artwork));
         return artwork.layers().empty() ? add_outline(glyph, size_px, artwork.path()) : Result<void>();
     }
 
 private:
     static constexpr FT_Error too_costly = FT_Err_Execution_Too_Long;
     static constexpr std::size_t steps_per_component = 32;
-    static constexpr std::size_t steps_per_layer = 96;
 
     static std::size_t at_most(std::size_t limit, std::size_t value) { return value < limit ? value : limit; }
 
@@ -153,28 +154,8 @@ private:
         return {};
     }
 
-    Result<void> add_layers(GlyphId glyph, float size_px, Artwork& artwork) {
-        constexpr FT_UInt text_colour = 0xFFFF;
-        FT_Color* palette = nullptr;
-        if (!FT_HAS_COLOR(face_) || FT_Palette_Select(face_, 0, &palette) != 0 || !palette) return {};
-        FT_LayerIterator layers = {};
-        FT_UInt layer = 0;
-        FT_UInt entry = 0;
-        while (FT_Get_Color_Glyph_Layer(face_, glyph, &layer, &entry, &layers) != 0) {
-            if (layers.num_layers > limits::glyph_layers || !spend(steps_per_layer)) return past_limits(glyph);
-            GLYPHCACHE_TRY(add_outline(layer, size_px, artwork.path()));
-            if (entry == text_colour)
-                artwork.end_text_colour_layer();
-            else
-                artwork.end_layer(
-                    {palette[entry].red, palette[entry].green, palette[entry].blue, palette[entry].alpha});
-        }
-        return {};
-    }
-
     static Error past_limits(GlyphId glyph) {
-        return {Errc::damaged_glyph,
-                "glyph %u has too many layers or points, or takes too many steps, for a file of this size",
+        return {Errc::damaged_glyph, "glyph %u has too many points, or takes too many steps, for a file of this size",
                 static_cast<unsigned>(glyph)};
     }
 
@@ -190,12 +171,6 @@ private:
 
 /// Null, or the name of a format in which the glyph has artwork that we cannot draw.
 inline const char* foreign_format(Face& face, GlyphId glyph) {
-    const Bytes colr = face.table(make_tag("COLR"));
-    const std::uint64_t paints = field(colr, 0) == 1 ? long_field(colr, 14) : 0;
-    const std::uint64_t paint_count = paints != 0 ? long_field(colr, paints) : 0;
-    for (std::uint64_t i = 0; i < paint_count && paints + 6 * i < colr.size(); ++i) {
-        if (field(colr, paints + 4 + 6 * i) == glyph) return "COLRv1";
-    }
     const Bytes svg = face.table(make_tag("SVG "));
     const std::uint64_t documents = long_field(svg, 2);
     for (std::uint64_t i = 0; i < field(svg, documents) && 12 * i < svg.size(); ++i) {

@@ -22,6 +22,7 @@ public:
         if (options.hinting() > Hinting::full) return Error(Errc::invalid_value, "the hinting mode is unknown");
         bytes_ = bytes;
         unvaried_.face(options.face() & 0xFFFF).hinting(options.hinting()).strike(options.strike());
+        unvaried_.palette(options.palette()).plain_outlines(options.has_plain_outlines());
         GLYPHCACHE_TRY(face_.open(bytes, options.face()));
         GLYPHCACHE_TRY(strikes_.open(face_.get(), options.strike()));
         Face* outlines = &face_;
@@ -32,12 +33,6 @@ public:
         if (FT_IS_SCALABLE(outlines->get())) outlines_ = outlines->get();
         if (!outlines_ && strikes_.empty())
             return Error(Errc::unsupported_format, "the font has neither outlines nor bitmaps that FreeType can read");
-        if (const Bytes colr = table(make_tag("COLR"));
-            strikes_.empty() && field(colr, 0) == 1 && field(colr, 2) == 0) {
-            return Error(
-                Errc::unsupported_format,
-                "the font's colour glyphs are all COLRv1, which cannot be drawn: use its COLRv0 or CBDT build");
-        }
         const Result<NamedInstance> place = outlines->vary(options);
         GLYPHCACHE_TRY(place);
         variations_ = place->coordinates;
@@ -45,6 +40,7 @@ public:
         hinting_ = FT_IS_TRICKY(face_) ? Hinting::full : options.hinting();
         if (outlines_) loader_.open(*outlines, bytes, hinting_);
         choose_character_map();
+        GLYPHCACHE_TRY(open_colours(options));
         family_ = name(TT_NAME_ID_TYPOGRAPHIC_FAMILY, TT_NAME_ID_FONT_FAMILY, face_->family_name);
         style_ = place->name;
         if (style_.empty())
@@ -116,6 +112,35 @@ public:
     }
 
 private:
+    Result<void> open_colours(const FreeTypeOptions& options) {
+        if (options.has_plain_outlines()) {
+            if (has_outlines_for_characters()) return {};
+            return Error(Errc::invalid_value, "the font has no plain outlines for its characters");
+        }
+        Result<Owned<ColourGlyphs>> colours = ColourGlyphs::open(*this, options.palette(), bytes_.size(), allocator_);
+        // FreeType's own way with a damaged `COLR` is to draw the plain outlines.
+        if (!colours && colours.error().code() != Errc::damaged_font) return colours.error();
+        if (colours) colours_ = std::move(*colours);
+        info_.palette_count = colours_ ? colours_->palette_count() : 0;
+        info_.has_colour = FT_HAS_COLOR(face_) || info_.palette_count != 0;
+        return {};
+    }
+
+    /// By the same rule as the core's loader: one of the first 128 must have some.
+    bool has_outlines_for_characters() {
+        Artwork artwork(allocator_);
+        int blanks = 0;
+        for (char32_t codepoint = U'!'; outlines_ && codepoint < 0x30000 && blanks < 128; ++codepoint) {
+            const GlyphId glyph = glyph_id(codepoint);
+            if (glyph == 0) continue;
+            artwork.clear();
+            const bool is_whole = static_cast<bool>(loader_.describe(glyph, 0, nullptr, artwork));
+            if (is_whole && !artwork.path().empty()) return true;
+            blanks += is_whole ? 1 : 8;
+        }
+        return false;
+    }
+
     void take_name_of_instance() {
         if (variations_.empty()) return;
         const auto same = [](Variation a, Variation b) { return a.value == b.value; };
@@ -166,11 +191,11 @@ private:
     Result<void> fill_artwork(GlyphId glyph, float size_px, Artwork& artwork) {
         if (!outlines_) return strikes_.describe(glyph, size_px, info_.units_per_em, artwork);
         const auto has_picture = [&] {
-            return !strikes_.empty() && strikes_.describe(glyph, size_px, info_.units_per_em, artwork) &&
-                   artwork.is_image();
+            return !strikes_.empty() && !unvaried_.has_plain_outlines() &&
+                   strikes_.describe(glyph, size_px, info_.units_per_em, artwork) && artwork.is_image();
         };
         if ((info_.has_colour || strikes_.pinned()) && has_picture()) return {};
-        GLYPHCACHE_TRY(loader_.describe(glyph, size_px, artwork));
+        GLYPHCACHE_TRY(loader_.describe(glyph, size_px, colours_.get(), artwork));
         if (!artwork.layers().empty()) return {};
         // Some bitmap fonts come with outlines that are all empty.
         if (!artwork.path().empty() || has_picture()) return {};
@@ -211,7 +236,6 @@ private:
         info_.glyph_count = static_cast<std::uint32_t>(face_->num_glyphs);
         info_.family = family_;
         info_.style = style_;
-        info_.has_colour = FT_HAS_COLOR(face_);
         info_.depends_on_size = hinting_ != Hinting::none || strikes_.several();
         const auto* head = parsed<TT_Header>(FT_SFNT_HEAD);
         if (outlines_) {
@@ -292,6 +316,7 @@ private:
     Face behind_sbix_;
     FT_Face outlines_ = nullptr; // one of those two, or null
     Outlines loader_;
+    Owned<ColourGlyphs> colours_; // may be null
     Strikes strikes_;
     Hinting hinting_ = Hinting::none;
     std::vector<Variation> variations_;

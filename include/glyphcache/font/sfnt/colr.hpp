@@ -1,54 +1,64 @@
-// Colour glyphs made of layers: version 0 of `COLR`, in the first palette of `CPAL`.
+// Colour glyphs of `COLR`: the layers of version 0, and the paints of version 1.
 #pragma once
 
-#include "directory.hpp"
+#include "colr_paints.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail::sfnt {
 
-class ColourLayers {
+class ColourTable {
 public:
-    static constexpr std::size_t layer_bytes = 4; ///< a glyph, and an entry of the palette
-
-    GLYPHCACHE_COLD Result<void> open(Reader colr, Reader cpal) {
-        if (colr.empty()) return {};
-        if (!colr.has(0, 14)) return damaged_table("COLR", "is cut short");
+    GLYPHCACHE_COLD Result<void> open(Reader colr, Reader cpal, int palette) {
+        if (!colr.empty() && !colr.has(0, 14)) return damaged_table("COLR", "is cut short");
         // FreeType too draws the plain outlines of a font that has no palette.
-        if (colr.u16(2) == 0 || cpal.empty()) return {};
+        const bool has_glyphs = !cpal.empty() && (colr.u16(2) != 0 || PaintReader::glyph_list(colr).u32(0) != 0);
+        palette_count_ = has_glyphs ? greater(static_cast<int>(cpal.u16(4)), 1) : 0;
+        if (palette < 0 || palette >= greater(palette_count_, 1))
+            return Error(Errc::invalid_value, "there is no palette %d: the font has %d", palette, palette_count_);
+        if (!has_glyphs) return {};
         glyphs_ = colr.part(colr.u32(4), 6 * std::uint64_t{colr.u16(2)});
         layers_ = colr.part(colr.u32(8), std::uint64_t{layer_bytes} * colr.u16(12));
-        if (glyphs_.empty() || (layers_.empty() && colr.u16(12) != 0)) return damaged_table("COLR", "is cut short");
-        palette_ = cpal.from(cpal.u32(8)).part(4 * std::uint64_t{cpal.u16(12)}, 4 * std::uint64_t{cpal.u16(2)});
-        if (!cpal.has(0, 12) || (palette_.empty() && cpal.u16(2) != 0)) return damaged_table("CPAL", "is cut short");
-        return {};
+        if (colr.u16(2) != 0 && (glyphs_.empty() || (layers_.empty() && colr.u16(12) != 0)))
+            return damaged_table("COLR", "is cut short");
+        colr_ = colr;
+        return palette_.open(cpal, static_cast<std::uint32_t>(palette));
     }
-    [[nodiscard]] bool is_open() const { return !glyphs_.empty(); }
+    [[nodiscard]] bool is_open() const { return !colr_.empty(); }
+    [[nodiscard]] int palette_count() const { return palette_count_; }
 
-    /// The glyph's layers from the bottom up; none if it is a plain glyph.
-    Fault find(GlyphId glyph, Reader& layers) const {
+    /// Leaves `artwork` blank if the glyph is a plain one. `deltas` is null at the default instance.
+    GLYPHCACHE_COLD Fault describe(GlyphId glyph, AppendOutline append_outline, const PaintDeltas* deltas,
+                                   Budget budget, Artwork& artwork) const {
+        Fault fault = PaintReader(colr_, palette_, deltas, append_outline, budget, artwork).read(glyph);
+        if (fault || !artwork.layers().empty()) return fault;
+
         const Reader record = record_of(glyph, glyphs_, ~0U, 6);
         const std::size_t count = record.u16(4);
         if (count > limits::glyph_layers) return "it has more layers than limits::glyph_layers allows";
-        layers = layers_.part(layer_bytes * record.u16(2), layer_bytes * count);
-        return layers.empty() && count != 0 ? "its layers lie outside 'COLR'" : nullptr;
-    }
-
-    Fault end_layer(std::uint32_t palette_entry, Artwork& artwork) const {
-        if (palette_entry == 0xFFFF) {
-            artwork.end_text_colour_layer();
-            return nullptr;
+        const Reader layers = layers_.part(layer_bytes * record.u16(2), layer_bytes * count);
+        if (layers.empty() && count != 0) return "its layers lie outside 'COLR'";
+        for (std::size_t at = 0; !fault && at < layers.size(); at += layer_bytes) {
+            if (!budget.spend_steps(steps_per_layer)) return Budget::no_steps;
+            ColourStop fill;
+            fault = append_outline(layers.u16(at), true, artwork.path(), budget);
+            if (!fault) fault = palette_.look_up(layers.u16(at + 2), fill);
+            if (fill.takes_text_colour)
+                artwork.end_text_colour_layer();
+            else
+                artwork.end_layer(fill.colour);
         }
-        const Bytes bgra = palette_.part(4 * std::uint64_t{palette_entry}, 4).bytes();
-        if (bgra.empty()) return "a layer has a colour that 'CPAL' lacks";
-        artwork.end_layer({bgra[2], bgra[1], bgra[0], bgra[3]});
-        return nullptr;
+        return fault;
     }
 
 private:
+    static constexpr std::size_t layer_bytes = 4; // a glyph, and an entry of the palette
+
+    Reader colr_;
     Reader glyphs_;
     Reader layers_;
-    Reader palette_;
+    Palette palette_;
+    int palette_count_ = 0;
 };
 
 } // namespace detail::sfnt

@@ -11,16 +11,13 @@ namespace detail::sfnt {
 class ForeignGlyphs {
 public:
     GLYPHCACHE_COLD void open(const Directory& directory) {
-        const Reader colr = directory.table("COLR");
         const Reader svg = directory.table("SVG ");
         const Reader sbix = directory.table("sbix");
-        if (colr.u16(0) >= 1 && colr.u32(14) != 0) paints_ = colr.from(colr.u32(14));
         documents_ = svg.from(svg.u32(2));
         if (sbix.u32(4) != 0) apple_strike_ = sbix.from(sbix.u32(4 + 4 * std::uint64_t{sbix.u32(4)}));
 
         if (!directory.table("EBDT").empty() || !directory.table("bdat").empty()) in_font_ = ebdt_format;
         if (!svg.empty()) in_font_ = svg_format;
-        if (!paints_.empty()) in_font_ = colr1_format;
         if (!sbix.empty()) in_font_ = sbix_format;
         if (!directory.table("CFF2").empty()) in_font_ = cff2_format;
     }
@@ -28,7 +25,6 @@ public:
     [[nodiscard]] const char* in_font() const { return in_font_; }
 
     [[nodiscard]] GLYPHCACHE_COLD const char* of_glyph(GlyphId glyph) const {
-        if (!record_of(glyph, paints_.from(4), paints_.u32(0), 6).empty()) return colr1_format;
         const Reader range = last_record_up_to(glyph, 2, documents_.from(2), documents_.u16(0), 12);
         if (!range.empty() && glyph <= range.u16(2)) return svg_format;
         const Reader offsets = apple_strike_.part(4 + 4 * std::uint64_t{glyph}, 8);
@@ -39,13 +35,10 @@ private:
     static constexpr const char* ebdt_format = "EBDT bitmaps: load the font through ext/freetype.hpp";
     static constexpr const char* sbix_format = "sbix bitmaps: load the font through ext/freetype.hpp";
     static constexpr const char* cff2_format = "CFF2 outlines: load the font through ext/freetype.hpp";
-    static constexpr const char* colr1_format =
-        "COLRv1 paints: use a COLRv0 or CBDT build of the font, or paint them in a Source of your own";
     static constexpr const char* svg_format =
-        "SVG documents: use a COLRv0 or CBDT build of the font, or paint them in a Source of your own";
+        "SVG documents: use a COLR or CBDT build of the font, or paint them in a Source of your own";
 
     const char* in_font_ = nullptr;
-    Reader paints_;
     Reader documents_;
     Reader apple_strike_;
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../named_instances.hpp"
+#include "colr_deltas.hpp"
 #include "gvar.hpp"
 #include "sfnt_source.hpp"
 
@@ -16,8 +17,9 @@ public:
         : axes_(std::move(axes)), coordinates_(normalise(axes_, original.table(make_tag("avar")), allocator)),
           hvar_(table_of_version_1(original.table(make_tag("HVAR")))),
           mvar_(table_of_version_1(original.table(make_tag("MVAR")))),
-          advance_deltas_(long_linked_table(hvar_, 4), coordinates_, allocator), glyphs_(allocator), values_(allocator),
-          name_(allocator), deltas_(allocator), moves_(allocator) {
+          advance_deltas_(long_linked_table(hvar_, 4), coordinates_, allocator),
+          paint_deltas_(Reader(original.table(make_tag("COLR"))), coordinates_, allocator), glyphs_(allocator),
+          values_(allocator), name_(allocator), deltas_(allocator), moves_(allocator) {
         for (const VariationAxis& axis : axes_) values_.push_back({axis.tag, axis.value});
     }
 
@@ -25,7 +27,8 @@ public:
         metrics_ = original.horizontal_metrics();
         const Reader gvar(original.table(make_tag("gvar")));
         // A colour font may vary its paints alone.
-        const bool needs_gvar = !original.table(make_tag("glyf")).empty() && !original.info().has_colour;
+        const bool needs_gvar = !original.table(make_tag("glyf")).empty() && original.table(make_tag("COLR")).empty() &&
+                                !original.info().has_colour;
         if (gvar.empty() && needs_gvar && !axes_.empty()) return damaged_table("gvar", "is missing or cut short");
         if (const Fault fault = glyphs_.open(gvar, coordinates_)) return damaged_table("gvar", fault);
         for (NamedInstances known(original, name_.allocator()); name_.empty() && known.next();) {
@@ -99,6 +102,7 @@ public:
     }
 
     View<const Variation> variations() override { return values_; }
+    const PaintDeltas* paint_deltas() override { return &paint_deltas_; }
 
 private:
     void move_pens(GlyphId glyph, const Point* phantom_deltas, Pens& pens) const {
@@ -111,6 +115,7 @@ private:
     Reader hvar_;
     Reader mvar_;
     VariationStore advance_deltas_;
+    InstancePaintDeltas paint_deltas_;
     HorizontalMetrics metrics_;
     GlyphDeltas glyphs_;
     Vector<Variation> values_;

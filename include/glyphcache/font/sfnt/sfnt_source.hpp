@@ -33,13 +33,15 @@ public:
         budget_ = Budget(bytes.size());
         foreign_.open(directory_);
         const bool has_outlines = !directory_.table("glyf").empty() || !directory_.table("CFF ").empty();
-        const bool has_bitmaps = !directory_.table("CBDT").empty();
+        const bool is_plain = values_of(options).plain_outlines;
+        const bool has_bitmaps = !is_plain && !directory_.table("CBDT").empty();
         if (has_bitmaps && !decoder_) {
             return Error(Errc::unsupported_format,
                          "the font has CBDT bitmaps, which need a decoder: include ext/stb_image.hpp, and load it with "
                          "FontOptions().image_decoder(decode_with_stb_image)");
         }
         if (!has_outlines && !has_bitmaps) {
+            if (is_plain) return refuse_plain_outlines();
             if (foreign_.in_font()) return refuse_foreign_font();
             // A font of nothing but spaces has an empty 'glyf', and a 'loca' that ends in 0.
             const Reader loca = directory_.table("loca");
@@ -49,6 +51,9 @@ public:
         GLYPHCACHE_TRY(open_headers());
         GLYPHCACHE_TRY(characters_.open(directory_.table("cmap")));
         GLYPHCACHE_TRY(open_glyphs(has_bitmaps));
+        GLYPHCACHE_TRY(colour_.open(is_plain ? Reader() : directory_.table("COLR"), directory_.table("CPAL"),
+                                    is_plain ? 0 : values_of(options).palette));
+        if (is_plain && !draws_characters()) return refuse_plain_outlines();
         if (foreign_.in_font() && !draws_characters()) return refuse_foreign_font();
         complete_info();
         return {};
@@ -84,7 +89,7 @@ public:
 
     GLYPHCACHE_NOINLINE Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
         Fault fault = glyph < info_.glyph_count ? nullptr : "the font has no such glyph";
-        if (!fault && (layers_.is_open() || bitmaps_.is_open())) fault = describe_in_colour(glyph, size_px, artwork);
+        if (!fault && (colour_.is_open() || bitmaps_.is_open())) fault = describe_in_colour(glyph, size_px, artwork);
         if (!fault && !artwork.is_image() && artwork.layers().empty()) {
             Budget budget = budget_;
             fault = append_outline(glyph, artwork.path(), budget);
@@ -123,6 +128,9 @@ private:
     [[nodiscard]] GLYPHCACHE_COLD Error refuse_foreign_font() const {
         return Error(Errc::unsupported_format, "the font's glyphs are all %s", foreign_.in_font());
     }
+    GLYPHCACHE_COLD static Error refuse_plain_outlines() {
+        return Error(Errc::invalid_value, "the font has no plain outlines for its characters");
+    }
     static bool is_blank(const Artwork& artwork) { return !artwork.is_image() && artwork.path().empty(); }
     [[nodiscard]] bool is_too_large(const Artwork& artwork) const {
         const float weight = artwork.is_image() || !artwork.layers().empty() ? 4 : 1;
@@ -159,7 +167,7 @@ private:
         }
         if (has_bitmaps)
             GLYPHCACHE_TRY(bitmaps_.open(directory_.table("CBLC"), directory_.table("CBDT"), info_.units_per_em));
-        return layers_.open(directory_.table("COLR"), directory_.table("CPAL"));
+        return {};
     }
 
     /// Colour and bitmap fonts often have an outline table too, with nothing in it for any character.
@@ -184,7 +192,8 @@ private:
         if (metrics.cap_height <= 0) metrics.cap_height = measure_height(U'H', 0.7F);
         if (metrics.x_height <= 0) metrics.x_height = measure_height(U'x', 0.5F);
         info_.bounds = read_font_bounds(directory_.table("head"));
-        info_.has_colour = layers_.is_open() || bitmaps_.is_open();
+        info_.has_colour = colour_.is_open() || bitmaps_.is_open();
+        info_.palette_count = colour_.palette_count();
         info_.depends_on_size = bitmaps_.has_several_sizes();
 
         // The typographic names come first, because the older pair folds all but four styles into the family.
@@ -216,16 +225,12 @@ private:
 
     /// Leaves `artwork` blank if the glyph is a plain one.
     GLYPHCACHE_COLD Fault describe_in_colour(GlyphId glyph, float size_px, Artwork& artwork) {
-        constexpr std::size_t steps_per_layer = 96; // painting even the smallest takes as long
-        Reader layers;
-        Fault fault = layers_.find(glyph, layers);
-        Budget budget = budget_;
-        for (std::size_t at = 0; !fault && at < layers.size(); at += ColourLayers::layer_bytes) {
-            fault = budget.spend_steps(steps_per_layer) ? append_outline(layers.u16(at), artwork.path(), budget)
-                                                        : Budget::no_steps;
-            if (!fault) fault = layers_.end_layer(layers.u16(at + 2), artwork);
-        }
-        if (fault || !layers.empty()) return fault;
+        const auto append = [this](GlyphId shape, bool, Path& path, Budget& budget) {
+            return append_outline(shape, path, budget);
+        };
+        Fault fault =
+            colour_.describe(glyph, append, variator_ ? variator_->paint_deltas() : nullptr, budget_, artwork);
+        if (fault || !artwork.layers().empty()) return fault;
         ColourBitmap bitmap;
         fault = bitmaps_.find(glyph, size_px, budget_, bitmap);
         if (!fault && !bitmap.data.empty()) artwork.set_image(bitmap.placement);
@@ -243,7 +248,7 @@ private:
     HorizontalMetrics metrics_;
     TrueTypeOutlines truetype_;
     CffOutlines cff_;
-    ColourLayers layers_;
+    ColourTable colour_;
     ColourBitmaps bitmaps_;
     ForeignGlyphs foreign_;
     ImageDecoder decoder_ = nullptr;

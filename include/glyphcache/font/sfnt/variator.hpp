@@ -7,6 +7,7 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail::sfnt {
 
+class PaintDeltas;
 class TrueTypeOutlines;
 
 /// Where a TrueType glyph's pen stands among its points, and how far it then moves.
@@ -30,6 +31,7 @@ public:
     /// Changes the default instance's description to this one's.
     virtual void adjust(FontInfo& info) = 0;
     virtual View<const Variation> variations() = 0;
+    virtual const PaintDeltas* paint_deltas() = 0;
 };
 
 } // namespace detail::sfnt
