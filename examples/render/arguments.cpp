@@ -78,6 +78,11 @@ const Group groups[] = {
         {"page-format", "FORMAT", "rgba8 (default), bgra8 or a8, each also with -premultiplied"},
         {"colour-mode", "MODE", "automatic, baked or tinted"},
         {"threads", "N", "paint the glyphs on so many threads; the picture is the same (default: 1)"}}},
+    {"Distance fields", {
+        {"field", "KIND", "draw from fields: sdf or mtsdf"},
+        {"field-size", "PX", "their em (default: 48, or more for thin fonts)", "field"},
+        {"field-range", "PX", "their range (default: a quarter of the em, or up to the em for wide effects)", "field"},
+        {"bmfont-field", "KIND,RANGE", "a BMFont holds such fields, though its file doesn't say so"}}},
     {"Picture font", {
         {"grid", "WxH", "a --font that is a picture is a sheet of tiles of this size"},
         {"grid-first", "CODEPOINT", "the first tile's character, as 32 or U+0020 (default: the space)", "grid"},

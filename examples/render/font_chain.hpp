@@ -95,6 +95,10 @@ private:
     gc::Result<gc::Font> load_bmfont(const std::string& path) {
         gc::BmFontOptions options;
         set_transparency(options.image_decoder(gc::decode_with_stb_image));
+        if (const auto field = flags_.last("bmfont-field")) {
+            const auto [kind, range] = field->split(',', "KIND,RANGE");
+            options.field(field_kind_of(kind), range.number(1, gc::limits::field_range));
+        }
         return gc::load_bmfont_file(fonts_, "", path, options);
     }
 

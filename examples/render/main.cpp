@@ -1,5 +1,5 @@
 // glyphcache-render draws a text into a PNG file, or reports its layout. See docs/render.md.
-#include "painting.hpp"
+#include "fields.hpp"
 #include "report.hpp"
 #include "text_input.hpp"
 
@@ -21,9 +21,11 @@ gc::DrawReport write_pictures(const Arguments& flags, const Settings& settings, 
     if (cache.page_count() == 0) add_page(cache, page_size, settings);
     if (settings.threads > 1) paint_on_threads(cache, layout, settings.threads);
     gc::SoftwareBackend backend;
-    const gc::DrawReport drawn = draw_in_passes(cache, backend, layout, frame, picture.view());
+    const bool has_fields = settings.field != gc::FieldKind::none;
+    const gc::DrawReport drawn =
+        (has_fields ? draw_fields : draw_in_passes)(cache, backend, layout, frame, picture.view());
     if (out) save_png(out->text, picture.view());
-    if (atlas_out) save_page(atlas_out->text, backend.texture(0), page_size, settings.page_format);
+    if (atlas_out) save_page(atlas_out->text, backend.texture(0), page_size, cache.page(0).pixels.format);
     return drawn;
 }
 
@@ -49,8 +51,12 @@ void render(const Arguments& flags) {
         return or_throw(gc::ink_bounds(fonts, layout, settings.scale));
     };
     gc::Box ink = lay_out();
-    const gc::Size page_size = settings.page_size.value_or(page_for_any_glyph(fonts, chain.all(), ink, settings));
-    if (gc::is_mask(settings.page_format)) {
+    gc::Size page_size = settings.page_size.value_or(page_for_any_glyph(fonts, chain.all(), ink, settings));
+    if (settings.field != gc::FieldKind::none) {
+        page_size = field_page_size(settings);
+        add_field_pages(cache, settings);
+        ink = lay_out();
+    } else if (gc::is_mask(settings.page_format)) {
         // Once the cache knows that its page is A8, emoji come from a plain font if there is one.
         add_page(cache, page_size, settings);
         ink = lay_out();

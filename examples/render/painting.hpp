@@ -59,7 +59,8 @@ inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc:
 /// Caches the layout's pictures until the page is full. Drawing paints any others itself.
 inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, unsigned threads) {
     cache.use_jobs();
-    or_throw(gc::draw(cache, [](const gc::Quad&) {}, layout, {}));
+    gc::FieldBatch unseen; // which takes any style
+    or_throw(gc::draw(cache, unseen, layout, {}));
     cache.use_jobs(false);
     Workers workers(threads);
     do workers.feed(cache, std::size_t{2} * threads);
@@ -67,7 +68,29 @@ inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, uns
     cache.gpu_finished();
 }
 
-/// Draws in as many passes as the page needs, and adds their reports up. With no picture, it only fills the page.
+/// Draws in as many passes as the page needs, and adds their reports up.
+template <class BatchType, class ShowFn>
+gc::DrawReport repeat_passes(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
+                             gc::Point origin, ShowFn show) {
+    BatchType batch;
+    gc::DrawReport total;
+    for (total.cursor = {}; !total.cursor.done();) {
+        batch.clear();
+        const gc::DrawReport pass =
+            or_throw(gc::draw(cache, batch, layout, origin, gc::DrawOptions().from(total.cursor)));
+        if (!backend.flush(cache).complete()) throw std::runtime_error("the page could not be uploaded");
+        show(batch);
+        cache.gpu_finished();
+        total.dropped += pass.dropped;
+        total.too_large += pass.too_large;
+        total.damaged += pass.damaged;
+        total.cursor = pass.cursor;
+    }
+    cache.end_frame();
+    return total;
+}
+
+/// With no picture, it only fills the page.
 inline gc::DrawReport draw_in_passes(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
                                      gc::Box frame, gc::MutableImageView picture) {
     const float scale = cache.scale();
@@ -79,21 +102,9 @@ inline gc::DrawReport draw_in_passes(gc::Cache& cache, gc::SoftwareBackend& back
     };
     backend.set_filter(gc::Filter::nearest);
 
-    gc::Batch batch;
-    gc::DrawReport total;
-    for (total.cursor = {}; !total.cursor.done();) {
-        batch.clear();
-        const gc::DrawReport pass = or_throw(gc::draw(cache, batch, layout, {}, gc::DrawOptions().from(total.cursor)));
-        if (!backend.flush(cache).complete()) throw std::runtime_error("the page could not be uploaded");
+    return repeat_passes<gc::Batch>(cache, backend, layout, {}, [&](const gc::Batch& batch) {
         if (!picture.empty()) batch.for_each_quad(blit);
-        cache.gpu_finished();
-        total.dropped += pass.dropped;
-        total.too_large += pass.too_large;
-        total.damaged += pass.damaged;
-        total.cursor = pass.cursor;
-    }
-    cache.end_frame();
-    return total;
+    });
 }
 
 /// A page that has had no upload is blank.

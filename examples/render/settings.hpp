@@ -5,6 +5,7 @@
 #include "arguments.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 inline bool is_hexadecimal(const std::string& text) {
@@ -29,6 +30,10 @@ template <class Enum> Enum choice_of(const Value& value, const std::vector<std::
     return static_cast<Enum>(value.one_of(names));
 }
 
+inline gc::FieldKind field_kind_of(const Value& value) {
+    return value.one_of({"sdf", "mtsdf"}) == 0 ? gc::FieldKind::sdf : gc::FieldKind::mtsdf;
+}
+
 class Settings {
 public:
     explicit Settings(const Arguments& flags) {
@@ -37,6 +42,7 @@ public:
         read_effects(flags);
         read_crispness(flags);
         read_page(flags);
+        read_field(flags);
     }
 
     gc::Style style;
@@ -48,6 +54,8 @@ public:
     std::optional<gc::Size> page_size;
     gc::PixelFormat page_format = gc::PixelFormat::rgba8;
     unsigned threads = 1;
+    gc::FieldKind field = gc::FieldKind::none;
+    int field_em = 0;
 
 private:
     void read_style(const Arguments& flags) {
@@ -126,15 +134,34 @@ private:
         if (const auto v = flags.last("threads")) threads = static_cast<unsigned>(v->whole_number(1, 256));
     }
 
+    void read_field(const Arguments& flags) {
+        using namespace gc::limits;
+        const auto kind = flags.last("field");
+        if (!kind) return;
+        field = field_kind_of(*kind);
+        if (const auto v = flags.last("field-size"))
+            field_em = v->whole_number(smallest_field_em, gc::limits::field_em);
+        const int em = field_em != 0 ? field_em : 48;
+        const float wanted = std::ceil(2 * field_reach_ / size * static_cast<float>(em) + 1);
+        int range = static_cast<int>(std::min(wanted, static_cast<float>(std::min(em, field_range))));
+        if (4 * range <= em) range = 0;
+        if (const auto v = flags.last("field-range")) range = v->whole_number(smallest_field_range, field_range);
+        style.field(gc::Field(field).em(field_em).range(range)).snap(false);
+    }
+
     /// Five sigmas hold a blur's tail, and a glow's default spread too.
     float sigma_of(const Value& value) {
         const float sigma = value.number(0, gc::limits::sigma);
         effect_reach += 5 * sigma;
+        field_reach_ += 2.5F * sigma;
         return sigma;
     }
     float spread_of(const Value& value) {
         const float spread = value.number(0, gc::limits::outline_width);
         effect_reach += spread;
+        field_reach_ += spread;
         return spread;
     }
+
+    float field_reach_ = 0; // a field fades a blur out over two sigmas
 };

@@ -22,7 +22,6 @@
 namespace bench {
 namespace {
 
-
 constexpr int em = 48;
 constexpr int range = 8;
 
@@ -38,7 +37,9 @@ struct Letters {
             for (const char32_t codepoint : codepoints) work(codepoint);
         });
     }
-    gc::ImageView ours(const test::FieldSubject& letter, bool is_mtsdf) { return *letter.make(maker, canvas, is_mtsdf); }
+    gc::ImageView ours(const test::FieldSubject& letter, bool is_mtsdf) {
+        return *letter.make(maker, canvas, is_mtsdf);
+    }
     Sample ours(bool is_mtsdf) {
         return each([this, is_mtsdf](char32_t codepoint) { consume(ours(subject(codepoint), is_mtsdf).pixels); });
     }
@@ -99,7 +100,8 @@ gc::ImageView msdfgen_field(const test::FieldSubject& letter, bool has_scanline_
         msdfgen::msdfErrorCorrection(field, shape, transformation, config);
     }
     const gc::MutableImageView bytes = canvas.reset(letter.rect.size(), gc::PixelFormat::rgba8);
-    std::transform(field(0, 0), field(0, 0) + 4 * gc::detail::area(bytes.size()), bytes.pixels, msdfgen::pixelFloatToByte);
+    std::transform(field(0, 0), field(0, 0) + 4 * gc::detail::area(bytes.size()), bytes.pixels,
+                   msdfgen::pixelFloatToByte);
     return bytes;
 }
 constexpr bool has_msdfgen = true;
@@ -158,8 +160,9 @@ void report_wrong_pixels() {
     constexpr double target = 1.15;
     std::printf("%-24s %10s %10s %10s %7s %7s\n", "wrong pixels at 8 times", "SDF", "MTSDF", "msdfgen", "ratio",
                 "at most");
-    const std::pair<const char*, std::string> fonts[] = {
-        {"DejaVu Sans", test::dejavu_sans()}, {"Inter variable", test::inter_variable()}, {"Noto CJK", test::noto_cjk()}};
+    const std::pair<const char*, std::string> fonts[] = {{"DejaVu Sans", test::dejavu_sans()},
+                                                         {"Inter variable", test::inter_variable()},
+                                                         {"Noto CJK", test::noto_cjk()}};
     for (const auto& [name, path] : fonts) {
         Letters letters(path, path == test::noto_cjk());
         test::ExactShape::Tally tallies[3];

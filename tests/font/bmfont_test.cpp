@@ -348,10 +348,10 @@ TEST_CASE("what is no drawable BMFont is refused with the way out") {
         CHECK_FALSE(gc::is_bmfont(bytes_of(other)));
         CHECK(is_refused(other, Errc::not_a_font, "BMFont"));
     }
-    CHECK(is_refused(text_form + "distanceField fieldType=msdf distanceRange=4", Errc::unsupported_format,
+    CHECK(is_refused(text_form + "distanceField fieldType=other distanceRange=4", Errc::unsupported_format,
                      "distance fields"));
-    CHECK(is_refused(replaced(xml_form, "<pages>", "<distanceField fieldType=\"sdf\"/><pages>"),
-                     Errc::unsupported_format, "distance fields"));
+    CHECK(is_refused(replaced(xml_form, "<pages>", "<distanceField fieldType=\"sdf\"/><pages>"), Errc::invalid_value,
+                     "a range"));
     CHECK(is_refused(replaced(binary_form(), "BMF\3", "BMF\2"), Errc::unsupported_format, "version 2"));
     CHECK(is_refused(utf16(text_form, false).substr(2), Errc::unsupported_format, "UTF-16"));
 }

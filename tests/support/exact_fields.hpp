@@ -15,7 +15,8 @@ namespace test {
 struct FieldSubject {
     FieldSubject(const glyphcache::Path& outline, float path_scale, float em_px, int range_px)
         : path(&outline), scale(path_scale), em(em_px), range(static_cast<float>(range_px)),
-          rect(glyphcache::detail::grown(glyphcache::detail::touched_pixels(scaled(outline.bounds(), scale)), (range_px + 1) / 2)) {}
+          rect(glyphcache::detail::grown(glyphcache::detail::touched_pixels(scaled(outline.bounds(), scale)),
+                                         (range_px + 1) / 2)) {}
 
     [[nodiscard]] glyphcache::Point offset() const {
         return {static_cast<float>(-rect.x), static_cast<float>(-rect.y)};

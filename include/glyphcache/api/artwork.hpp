@@ -14,6 +14,8 @@ struct ImagePlacement {
     Size size;                ///< the picture's own size, in its pixels
     bool own_colours = false; ///< as an emoji; otherwise the text's colour multiplies the picture
     bool pixel_art = false;   ///< enlarge with square pixels instead of smoothly
+    /// If not 0, the picture is a distance field with this range in its pixels: an `a8` SDF, or an `rgba8` MTSDF.
+    float field_range = 0;
 };
 
 /// One layer of a colour glyph: the path's verbs from the end of the layer before up to `verb_end`.

@@ -18,6 +18,8 @@ struct RunGlyph {
 namespace detail {
 Result<DrawReport> draw_text(Cache& cache, const Destination& to, const RichText& text, Point origin,
                              const Style& style, const DrawOptions& options);
+Result<DrawReport> draw_field_text(Cache& cache, const Destination& to, const RichText& text, Point origin,
+                                   const Style& style, const DrawOptions& options);
 Result<DrawReport> draw_layout(Cache& cache, const Destination& to, const TextLayout& layout, Point origin,
                                const DrawOptions& options);
 Result<DrawReport> draw_run(Cache& cache, const Destination& to, View<const RunGlyph> glyphs, Point origin,
@@ -30,7 +32,10 @@ Result<DrawReport> draw_run(Cache& cache, const Destination& to, View<const RunG
 template <class Sink>
 Result<DrawReport> draw(Cache& cache, Sink&& sink, const RichText& text, Point origin, const Style& style,
                         const DrawOptions& options = {}) {
-    return detail::draw_text(cache, detail::destination_of(sink), text, origin, style, options);
+    if constexpr (std::is_base_of_v<FieldBatch, std::decay_t<Sink>>)
+        return detail::draw_field_text(cache, detail::destination_of(sink), text, origin, style, options);
+    else
+        return detail::draw_text(cache, detail::destination_of(sink), text, origin, style, options);
 }
 
 /// The same for a text that is laid out already. Going on from a cursor then costs only what is drawn.

@@ -56,12 +56,14 @@ class Painter;
 struct PaintInput;
 void blur_picture(Painter& painter, const PaintInput& input);
 Result<void> spread_picture(Painter& painter, const PaintInput& input);
+Result<void> field_picture(Painter& painter, const PaintInput& input);
 
 /// The code of the effects that a program names. The setter that asks for an effect installs it, so a program that
 /// calls none of those does not compile it. These addresses can differ between shared libraries: never compare them.
 struct EffectCode {
     decltype(&blur_picture) blur = nullptr;
     decltype(&spread_picture) spread = nullptr;
+    decltype(&field_picture) field = nullptr;
 
     void name_blur() { blur = &blur_picture; }
     void name_spread() { spread = &spread_picture; }

@@ -18,6 +18,7 @@ struct PageValues {
     PixelFormat format = PixelFormat::rgba8;
     int gutter = 1;
     int most_pages = 1;
+    bool holds_fields = false;
 };
 struct FlushValues {
     int row_alignment = 1;
@@ -32,6 +33,9 @@ public:
 
     /// Straight RGBA8 by default.
     Page& format(PixelFormat value) { return set(values_.format, value); }
+    /// Makes it hold distance fields and nothing else: SDFs if its format has one byte a texel, and otherwise MTSDFs.
+    /// Its texture needs linear filtering, and no sRGB format.
+    Page& field(bool on = true) { return set(values_.holds_fields, on); }
     /// The part that the cache may use; all of it by default. No upload touches a texel outside it.
     Page& region(Rect value) { return set(values_.region, value); }
     /// The cleared texels on each side of every glyph; 1 by default.
@@ -62,6 +66,7 @@ struct Upload {
     /// Never 0. It changes when the texture may need making: the page is new, doubled or invalidated. All of the
     /// page's content then follows.
     std::uint32_t generation = 0;
+    bool holds_fields = false; ///< it is a Page::field, whose texels are distances and never premultiplied
 
     [[nodiscard]] ImageView image() const { return {pixels, rect.width, rect.height, pitch, format}; }
 };

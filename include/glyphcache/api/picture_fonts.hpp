@@ -3,6 +3,7 @@
 
 #include "detail/image_loader.hpp"
 #include "detail/options.hpp"
+#include "field.hpp"
 #include "font.hpp"
 #include "fonts.hpp"
 #include "image.hpp"
@@ -29,6 +30,8 @@ struct BmFontValues {
     bool pixel_art = false;
     Transparency transparency = Transparency::alpha;
     Colour key = default_colour_key;
+    FieldKind field = FieldKind::none;
+    float field_range = 0;
 };
 
 struct GridFontValues {
@@ -74,6 +77,11 @@ public:
     BmFontOptions& transparency(Transparency rule) { return set(values_.transparency, rule); }
     /// Makes this colour the background.
     BmFontOptions& colour_key(Colour key) { return transparency(Transparency::colour_key).set(values_.key, key); }
+    /// Says that the pages hold distance fields, where the file doesn't. An MSDF counts as `mtsdf`. The range is the
+    /// whole span of the distances, in the font's pixels.
+    BmFontOptions& field(FieldKind kind, float range) {
+        return set(values_.field, kind).set(values_.field_range, range);
+    }
 };
 
 /// A sheet of tiles, counted from 0 along each row in turn. Tile n is glyph n + 1, whether or not it is a character.

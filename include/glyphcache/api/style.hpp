@@ -1,6 +1,7 @@
 // How a text is to look and to be laid out.
 #pragma once
 
+#include "field.hpp"
 #include "glyph.hpp"
 
 namespace glyphcache {
@@ -44,6 +45,7 @@ enum class Option : unsigned {
     phases,
     snap,
     max_lines,
+    field,
     tab_width
 };
 
@@ -54,6 +56,8 @@ template <class... Options> constexpr std::uint32_t bits_of(Options... options) 
 class LineSetter;
 struct LineEnd;
 struct Line;
+struct Kernels;
+const Kernels* field_kernels();
 LineEnd fit_line(LineSetter& setter);
 void end_with_ellipsis(LineSetter& setter, Line& line);
 
@@ -62,11 +66,12 @@ struct StyleCode {
     EffectCode effects;
     LineEnd (*fit_line)(LineSetter&) = nullptr;
     void (*end_with_ellipsis)(LineSetter&, Line&) = nullptr;
+    const Kernels* (*field_kernels)() = nullptr;
 };
 
 /// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
 struct StyleValues {
-    static constexpr std::size_t compared_bytes = 72 + 3 * 24;
+    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues);
 
     Colour colour; // first, so that all the rest can be compared in one piece
     float opacity = 1;
@@ -97,6 +102,7 @@ struct StyleValues {
     EffectValues shadow;
     EffectValues glow;
     EffectValues outline;
+    FieldValues field;
     StyleCode code;
 };
 static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
@@ -176,6 +182,15 @@ public:
     }
     Style& underline(bool on = true) { return note(Option::underline, values_.underline, on, on); }
     Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
+
+    /// Draws from distance fields, which needs a Page::field and a FieldBatch. Such text is never snapped, and the
+    /// colour mode, phases, gamma and `unsmoothed` mean nothing to it.
+    Style& field(const Field& value = {}) {
+        values_.code.effects.field = detail::field_picture;
+        values_.code.field_kernels = detail::field_kernels;
+        const bool on = values_of(value).kind != FieldKind::none;
+        return note(Option::field, values_.field, on ? values_of(value) : detail::FieldValues(), on);
+    }
 
     /// Pair kerning is on by default.
     Style& kerning(bool on = true) { return note(Option::kerning, values_.kerning, on, !on); }

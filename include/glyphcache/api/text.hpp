@@ -35,6 +35,8 @@ public:
     Result<DrawReport> update(Cache& cache, Point origin, const DrawOptions& options = {});
 
     [[nodiscard]] const Batch& batch() const { return batch_; }
+    /// If the style or a span draws from fields, the whole text is here instead, and batch() is empty.
+    [[nodiscard]] const FieldBatch& field_batch() const { return field_batch_; }
 
     /// Changes exactly when the batch does, and is never that of another text with vertices: upload the vertices
     /// again only then.
@@ -55,6 +57,7 @@ private:
     Style style_;
     TextLayout layout_;
     Batch batch_;
+    FieldBatch field_batch_;
     std::uint64_t revision_ = 0;
     Owned<detail::TextState> state_; // made on first use
 };

@@ -1,6 +1,7 @@
 // The forms in which a batch holds its quads.
 #pragma once
 
+#include "field.hpp"
 #include "quad.hpp"
 
 namespace glyphcache {
@@ -10,6 +11,14 @@ struct Vertex {
     Point position; ///< in logical pixels
     Point uv;
     Colour colour; ///< premultiplied if its run's format is
+};
+
+/// A Vertex, and how the field that it shows is shaded.
+struct FieldVertex {
+    Point position;
+    Point uv;
+    Colour colour;
+    FieldShading shading;
 };
 
 /// One whole quad, for instanced drawing.

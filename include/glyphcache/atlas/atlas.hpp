@@ -11,11 +11,14 @@ inline namespace v0 {
 namespace detail {
 
 /// What a page holds. A picture goes only to a page of its own kind.
-enum class PageKind : std::uint8_t { mask, colour };
-inline constexpr std::size_t page_kinds = 2;
+enum class PageKind : std::uint8_t { mask, colour, sdf, mtsdf };
+inline constexpr std::size_t page_kinds = 4;
 
 constexpr std::size_t index_of(PageKind kind) { return static_cast<std::size_t>(kind); }
-inline PageKind kind_of(const PageValues& page) { return is_mask(page.format) ? PageKind::mask : PageKind::colour; }
+constexpr bool is_field(PageKind kind) { return kind >= PageKind::sdf; }
+inline PageKind kind_of(const PageValues& page) {
+    return static_cast<PageKind>((page.holds_fields ? 2 : 0) + (is_mask(page.format) ? 0 : 1));
+}
 
 /// Rectangles in `packer`, `copy`, `dirty` and `written` count from the region's corner.
 struct AtlasPage {
@@ -220,7 +223,8 @@ public:
             pixels = staging_.data();
         }
         const Rect in_texture{page.values.region.x + rect.x, page.values.region.y + rect.y, rect.width, rect.height};
-        return {id, in_texture, pixels, pitch, texels.format, page.values.size, page.generation};
+        return {
+            id, in_texture, pixels, pitch, texels.format, page.values.size, page.generation, page.values.holds_fields};
     }
 
 private:

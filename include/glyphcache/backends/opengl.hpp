@@ -57,12 +57,16 @@ public:
 
     /// One draw call for each run. On ES 2, a run takes one for every 16,383 quads.
     Result<void> draw(const Batch& batch) {
-        return draw_runs(batch, false, [&] { pipeline_.stream(gl_, batch.vertices()); });
+        return draw_runs(batch, Input::vertices, [&] { pipeline_.stream(gl_, batch.vertices()); });
     }
     /// Instanced where the context can; elsewhere it is copied to a Batch.
     Result<void> draw(const InstanceBatch& batch) {
         if (!gl_.instancing) return draw(static_cast<const AnyBatch&>(batch));
-        return draw_runs(batch, true, [&] { pipeline_.stream(gl_, batch.instances()); });
+        return draw_runs(batch, Input::instances, [&] { pipeline_.stream(gl_, batch.instances()); });
+    }
+    /// On ES 2 and WebGL 1, it needs the extension OES_standard_derivatives.
+    Result<void> draw(const FieldBatch& batch) {
+        return draw_runs(batch, Input::field_vertices, [&] { pipeline_.stream(gl_, batch.vertices()); });
     }
     /// Any other form is copied to a Batch first.
     Result<void> draw(const AnyBatch& batch) {
@@ -72,14 +76,9 @@ public:
     }
     /// Draws a text, after its update() and a flush. Its vertices are sent only if its revision has changed.
     Result<void> draw(const Text& text, TextBuffer& buffer) {
-        return draw_runs(text.batch(), false, [&] {
-            KeptText& kept = keep(buffer);
-            if (std::exchange(kept.revision, text.revision()) == text.revision())
-                gl_.bind_buffer(gl_detail::array_buffer, kept.name);
-            else
-                gl_detail::fill(gl_, gl_detail::array_buffer, kept.name, text.batch().vertices(),
-                                gl_detail::static_draw);
-        });
+        return text.field_batch().empty()
+                   ? draw_kept(text.batch(), Input::vertices, text.revision(), buffer)
+                   : draw_kept(text.field_batch(), Input::field_vertices, text.revision(), buffer);
     }
 
     /// Deletes one text's buffer. The handle can be used again.
@@ -111,6 +110,8 @@ public:
     }
 
 private:
+    using Input = gl_detail::Input;
+
     struct KeptText {
         gl_detail::Name name = 0;
         std::uint64_t revision = 0;
@@ -149,7 +150,7 @@ private:
         return !is_mask(format) ? gl_detail::rgba : gl_.modern ? gl_detail::red : gl_detail::luminance;
     }
 
-    Result<gl_detail::Name> make_texture(Size size, PixelFormat format) const {
+    Result<gl_detail::Name> make_texture(Size size, PixelFormat format, Filter filter) const {
         using namespace gl_detail;
         const int largest = gl_.integer(max_texture_size);
         if (largest <= 0) return Error(Errc::backend_failed, "OpenGL does not answer: the context may be lost");
@@ -165,7 +166,7 @@ private:
         for (const unsigned axis : {texture_wrap_s, texture_wrap_t})
             gl_.tex_parameteri(texture_2d, axis, clamp_to_edge);
         for (const unsigned way : {texture_min_filter, texture_mag_filter})
-            gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter_ == Filter::linear ? linear : nearest));
+            gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter == Filter::linear ? linear : nearest));
         const unsigned sized = is_mask(format) ? r8 : rgba8;
         gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels_of(format)), size.width,
                          size.height, 0, channels_of(format), unsigned_byte, nullptr);
@@ -189,7 +190,11 @@ private:
         GLYPHCACHE_TRY(load());
         // Deleting a bound texture unbinds it, so the host's binding is read only after that.
         const Result<Name> texture = pages_.texture_for(
-            region, [&] { return make_texture(region.texture_size, region.format); }, DeleteTexture{gl_});
+            region,
+            [&] {
+                return make_texture(region.texture_size, region.format, region.holds_fields ? Filter::linear : filter_);
+            },
+            DeleteTexture{gl_});
         GLYPHCACHE_TRY(texture);
         const UploadState state(gl_);
         gl_.bind_texture(texture_2d, *texture);
@@ -210,12 +215,24 @@ private:
         return true;
     }
 
+    template <class BatchType>
+    Result<void> draw_kept(const BatchType& batch, Input input, std::uint64_t revision, TextBuffer& buffer) {
+        return draw_runs(batch, input, [&] {
+            KeptText& kept = keep(buffer);
+            if (std::exchange(kept.revision, revision) == revision)
+                gl_.bind_buffer(gl_detail::array_buffer, kept.name);
+            else
+                gl_detail::fill(gl_, gl_detail::array_buffer, kept.name, batch.vertices(), gl_detail::static_draw);
+        });
+    }
+
     /// A page has a texture only once the functions are loaded, so a valid batch needs no load().
-    template <class BindFn> Result<void> draw_runs(const AnyBatch& batch, bool instanced, BindFn&& bind_quads) {
+    template <class BatchType, class BindFn>
+    Result<void> draw_runs(const BatchType& batch, Input input, BindFn&& bind_quads) {
         GLYPHCACHE_TRY(pages_.validate(batch));
         if (batch.empty() || !(has_transform_ || fit_viewport())) return {};
         const gl_detail::DrawState state(gl_, pipeline_.vertex_array(gl_));
-        GLYPHCACHE_TRY(pipeline_.begin(gl_, instanced, transform_));
+        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, transform_));
         bind_quads();
         for (const Run& run : batch.runs()) {
             gl_.bind_texture(gl_detail::texture_2d, texture(run.page));

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/array.hpp"
+#include "software/fields.hpp"
 
 #include <cstring>
 
@@ -59,7 +60,30 @@ public:
         draw(target, batch, {0, 0, target.width, target.height});
     }
 
+    /// Its quads may have any four corners, and are always filtered linearly.
+    void draw(MutableImageView target, const FieldBatch& batch, Rect clip) const {
+        draw_fields(target, batch, backend_detail::Projection::of_scale(scale_), clip);
+    }
+    void draw(MutableImageView target, const FieldBatch& batch) const {
+        draw(target, batch, {0, 0, target.width, target.height});
+    }
+    /// In perspective. `matrix` is as for OpenGlBackend::set_transform, and the whole target is the viewport.
+    void draw_projected(MutableImageView target, const FieldBatch& batch, const float* matrix) const {
+        draw_fields(target, batch, backend_detail::Projection::of_matrix(matrix, target.size()),
+                    {0, 0, target.width, target.height});
+    }
+
 private:
+    void draw_fields(MutableImageView target, const FieldBatch& batch, const backend_detail::Projection& projection,
+                     Rect clip) const {
+        clip = intersection(clip, {0, 0, target.width, target.height});
+        for (const Run& run : batch.runs()) {
+            const ImageView texture = run.page < textures_.size() ? textures_[run.page].view() : ImageView();
+            for (std::size_t quad = run.first; !texture.empty() && quad < run.first + run.count; ++quad)
+                backend_detail::draw_field_quad(target, &batch.vertices()[4 * quad], texture, projection, clip);
+        }
+    }
+
     Allocator allocator_;
     backend_detail::Array<Image> textures_;
     float scale_ = 1;

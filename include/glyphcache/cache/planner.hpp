@@ -76,6 +76,12 @@ public:
         return !artwork_.is_image() || load_image(fonts, planned, input.image);
     }
 
+    /// Null if the glyph is damaged. It lasts until the next call.
+    const Artwork* artwork_of(Registry& fonts, const Key& key) {
+        const bool is_damaged = traits_of(fonts, key, Remember::no).kind == GlyphTraits::damaged;
+        return !is_damaged && describe(fonts, key) ? &artwork_ : nullptr;
+    }
+
     /// After load(): gives the glyph's artwork away, for a job to keep.
     void hand_over(Artwork& to) {
         std::swap(artwork_, to);
@@ -94,13 +100,16 @@ public:
         recipe.square = look.form.is(SpreadForm::square);
         recipe.unsmoothed = look.unsmoothed;
         recipe.silhouette = key.get(Key::silhouette) != 0;
+        if (const auto kind = static_cast<PageKind>(key.get(Key::page_kind)); is_field(kind))
+            recipe.field = kind == PageKind::sdf ? FieldKind::sdf : FieldKind::mtsdf;
         recipe.text_colour = Colour::rgb(key.get(Key::colour));
         return recipe;
     }
 
     /// Whether the picture will be coverage alone, with no colours of its own.
     static bool is_coverage(const PaintInput& input) {
-        return input.recipe.silhouette ||
+        if (input.recipe.field != FieldKind::none) return input.recipe.field == FieldKind::sdf;
+        return input.recipe.silhouette || input.artwork->image().field_range > 0 ||
                (input.artwork->is_image() ? is_mask(input.image.format) : input.artwork->layers().empty());
     }
 

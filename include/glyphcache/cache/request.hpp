@@ -58,6 +58,20 @@ public:
         return request;
     }
 
+    /// A distance field for a page of this kind. Its range is twice the look's spread.
+    [[nodiscard]] Request as_field(PageKind kind) const {
+        Request request = *this;
+        request.key_.set(Key::page_kind, kind);
+        return request;
+    }
+
+    /// For a bar that is no whole number of pixels thick.
+    [[nodiscard]] Request of_size(float size_px) const {
+        Request request = *this;
+        request.key_.set(Key::size, round_to_int(size_px * size_steps));
+        return request;
+    }
+
     /// The glyph's own pixels, whatever the size.
     [[nodiscard]] Request as_tile() const {
         Request request = *this;
@@ -101,6 +115,7 @@ struct Target {
     ColourMode mode = ColourMode::automatic;
     bool has_mask_page = false;
     bool has_colour_page = false;
+    bool has_only_field_pages = false;
 
     [[nodiscard]] bool bakes(ColourMode wanted) const {
         if (wanted == ColourMode::automatic) wanted = mode;
@@ -123,6 +138,10 @@ struct Target {
     GLYPHCACHE_NOINLINE Result<Request> request(float size, Colour colour, const LookValues& values,
                                                 const EffectCode& code) const {
         GLYPHCACHE_TRY(validate(size, values));
+        if (has_only_field_pages) {
+            return Error(Errc::no_page, "the cache has only field pages: a style without Style::field needs another, "
+                                        "and so do emoji and picture fonts");
+        }
         const bool baked = bakes(values.mode);
         Key key;
         Look look;

@@ -12,8 +12,10 @@ namespace detail {
 class Room : private Residents {
 public:
     explicit Room(const Allocator& allocator)
-        : Residents(allocator),
-          waiting_(allocator), circuits_{{PageKind::mask, allocator}, {PageKind::colour, allocator}} {}
+        : Residents(allocator), waiting_(allocator), circuits_{{PageKind::mask, allocator},
+                                                               {PageKind::colour, allocator},
+                                                               {PageKind::sdf, allocator},
+                                                               {PageKind::mtsdf, allocator}} {}
 
     using Residents::add;
     using Residents::atlas;

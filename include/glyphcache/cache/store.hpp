@@ -117,6 +117,11 @@ public:
         return entry != 0 ? picture_rect(entry) : planner_.plan(fonts, request, Planner::Remember::yes).rect;
     }
 
+    /// Null if the glyph is damaged. It lasts until the next call.
+    const Artwork* artwork_of(Registry& fonts, const Request& request) {
+        return planner_.artwork_of(fonts, request.key());
+    }
+
     // Entries.
 
     /// In device pixels from the pen.
@@ -165,6 +170,7 @@ public:
         if (added) retarget();
         return added;
     }
+    [[nodiscard]] bool has_page(PageKind kind) const { return room_.atlas().has_kind(kind); }
     [[nodiscard]] std::size_t page_count() const { return room_.atlas().size(); }
     [[nodiscard]] bool has_colour_page() const { return room_.atlas().has_kind(PageKind::colour); }
     [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas()[id].values; }
@@ -420,7 +426,8 @@ private:
     }
 
     static PageKind page_kind_of(const Key& key, bool is_coverage) {
-        return is_coverage ? static_cast<PageKind>(key.get(Key::page_kind)) : PageKind::colour;
+        const auto kind = static_cast<PageKind>(key.get(Key::page_kind));
+        return is_coverage || is_field(kind) ? kind : PageKind::colour;
     }
 
     /// A picture may turn out to have colours, so until it is loaded a colour page may be its own too.
@@ -456,8 +463,11 @@ private:
         entry.is_coverage = is_coverage;
         const EntryId id = room_.add(entry);
         const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
-        store_picture(picture, tint, room_.atlas().write(place, rect.size()), page(place.page).gutter,
-                      key.shows(Subject::tile));
+        const MutableImageView slot = room_.atlas().write(place, rect.size());
+        if (GLYPHCACHE_UNLIKELY(page(place.page).holds_fields))
+            store_field(picture, slot, page(place.page).gutter);
+        else
+            store_picture(picture, tint, slot, page(place.page).gutter, key.shows(Subject::tile));
         return written(id);
     }
 
@@ -481,6 +491,7 @@ private:
     GLYPHCACHE_COLD void retarget() {
         target_.has_mask_page = room_.atlas().has_kind(PageKind::mask);
         target_.has_colour_page = room_.atlas().has_kind(PageKind::colour);
+        target_.has_only_field_pages = page_count() != 0 && !target_.has_mask_page && !target_.has_colour_page;
         room_.forget_answers();
         ++revision_;
     }

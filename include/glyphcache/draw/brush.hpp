@@ -86,8 +86,8 @@ struct Brush {
         look.gamma = style.gamma;
         look.mode = style.mode;
         look.unsmoothed = style.unsmoothed;
-        return {style.font, style.size,         look, &style.code.effects, faded(colour, style.opacity),
-                {},         Snapping::of(style)};
+        return {style.font, style.size,          look,        &style.code.effects, faded(colour, style.opacity),
+                {},         Snapping::of(style), &style.field};
     }
 
     /// The style is valid. A shadow and a glow are those of the outlined text.
@@ -102,6 +102,7 @@ struct Brush {
             effect.spread + (layer != outline_layer && style.outline.colour.a != 0 ? style.outline.spread : 0);
         brush.look.form = effect.form.with(SpreadForm::square,
                                            style.outline.colour.a != 0 && style.outline.form.is(SpreadForm::square));
+        if (style.field.kind != FieldKind::none) brush.snapping = {0};
         brush.offset = {brush.snapping.whole(double{effect.offset.x * scale}),
                         brush.snapping.whole(double{effect.offset.y * scale})};
         return brush;
@@ -121,6 +122,7 @@ struct Brush {
     Colour colour;
     Point offset; ///< in device pixels; snapped by itself, so that every glyph's shadow lies alike
     Snapping snapping;
+    const FieldValues* field = nullptr; ///< null only for a brush that is of no style
 };
 
 /// `any` is a brush's request.

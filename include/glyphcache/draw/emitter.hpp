@@ -1,6 +1,8 @@
 // Step 4: turns placed glyphs into quads, fetching the pictures that aren't ready and trimming them to the clip.
 #pragma once
 
+#include "../api/detail/callback.hpp"
+#include "../api/draw.hpp"
 #include "culling.hpp"
 #include "layer_walk.hpp"
 #include "page_sorter.hpp"
@@ -19,6 +21,7 @@ inline void tally(Fetched fetched, DrawReport& report) {
 }
 
 struct Easel;
+struct FieldCode;
 struct Label;
 class Emitter;
 
@@ -27,11 +30,30 @@ class Emitter;
 struct Kernels {
     std::size_t (*write_ready)(Emitter&, const Item*, GlyphStretch&);
     bool (*write_label[3])(const Easel&, QuadBuffer&, Label&); ///< by Care
+    const FieldCode* fields = nullptr;                         ///< for a FieldBatch, which does without `write_label`
 };
 
 /// Adds all that valid options show of a layout. `used`, if given, gets the entry behind each quad.
 using AddLayoutFn = Result<DrawReport> (*)(const Easel&, QuadBuffer&, const Layout&, Point origin, const DrawValues&,
                                            Vector<EntryId>* used);
+
+/// What takes the place of the usual code for a FieldBatch, or for a layout that has fields.
+struct FieldCode {
+    AddLayoutFn add_layout;
+    Result<void> (*stamp)(Registry&, Store&, const Layout&, Callback<void(const Stamp&)>);
+    decltype(&draw_field_text) draw_text;
+};
+
+/// For a layout that has_fields().
+GLYPHCACHE_COLD inline const Kernels* field_kernels_of(const Layout& layout) {
+    const ResolvedStyle* style = layout.styles.begin();
+    while ((style->layers & field_layers) == 0) ++style;
+    return style->values.code.field_kernels();
+}
+
+GLYPHCACHE_COLD inline Error needs_field_batch() {
+    return {Errc::invalid_value, "the text is drawn from distance fields, which only a FieldBatch can hold"};
+}
 
 /// What drawing works with. A Visit is held, and the store and the tables have followed the fonts.
 struct Easel {
@@ -146,12 +168,13 @@ public:
         out_.add(quad);
     }
 
-private:
     [[nodiscard]] bool stops(Fetched fetched) const {
         if (fetched.outcome == Fetched::over_budget) return when_ == When::if_ready;
         // A cursor that waited for room that pins hold would never get further.
         return options_.stops_when_full && fetched.outcome == Fetched::atlas_full && !store_.room().only_pins_stay();
     }
+
+private:
     bool hides(Box on_device) { return culling_.hides(scaled(on_device, to_logical_)); }
     [[nodiscard]] Request request() const { return table_->request.in_colour(colour_).with_code(*code_); }
 

@@ -145,7 +145,11 @@ private:
         const Extent extent = extent_of_bars(line, last);
         double left = (greater(extent.left + line.origin, line.left) + x_) * scale_;
         double right = (lesser(extent.right + line.origin, line.left + line.width) + x_) * scale_;
-        const auto length = static_cast<double>(snapped(right) - snapped(left));
+        const bool snaps = style().values.field.kind == FieldKind::none;
+        const auto whole = [snaps](double position) {
+            return snaps ? static_cast<double>(snapped(position)) : position;
+        };
+        const double length = whole(right) - whole(left);
         if (length <= 0) return true;
         // A shadow is as long as its bar, even at a fractional offset.
         if (offset_.x != 0) right = (left += double{offset_.x}) + length;
@@ -155,8 +159,7 @@ private:
              ++at_.part) {
             const bool under = at_.part == Position::underline;
             if (!(under ? values.underline : values.strike_through)) continue;
-            const auto below =
-                static_cast<double>(snapped(double{under ? metrics.underline_offset : metrics.strike_offset}));
+            const double below = whole(double{under ? metrics.underline_offset : metrics.strike_offset});
             if (!visitor_.add_bar({left, right, baseline + below,
                                    double{under ? metrics.underline_thickness : metrics.strike_thickness}, last}))
                 return false;

@@ -27,7 +27,8 @@ inline Result<DrawReport> prewarm_layout(Registry& fonts, Store& store, const La
         order.push_back({static_cast<std::uint32_t>(rank), static_cast<std::uint32_t>(requests.size())});
         requests.push_back(stamp.request);
     };
-    GLYPHCACHE_TRY(Stamper::walk(fonts, layout, store.target(), Stamper::Phases::all, gather));
+    GLYPHCACHE_TRY(layout.has_fields() ? field_kernels_of(layout)->fields->stamp(fonts, store, layout, gather)
+                                       : Stamper::walk(fonts, layout, store.target(), Stamper::Phases::all, gather));
 
     Vector<Ranked> spare(fonts.allocator());
     sort_by_rank(order, spare);

@@ -5,6 +5,7 @@
 #include "../cache/store.hpp"
 #include "brush.hpp"
 #include "edges.hpp"
+#include "field_tables.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -146,7 +147,9 @@ public:
     }
 
     /// Lasts until the next place_of().
-    [[nodiscard]] Cells cells(const QuadTable& table) const { return {cells_.data() + table.first_cell, quads_.data()}; }
+    [[nodiscard]] Cells cells(const QuadTable& table) const {
+        return {cells_.data() + table.first_cell, quads_.data()};
+    }
 
     /// Where a cell's own quad is kept, filled or not.
     GLYPHCACHE_INLINE std::uint32_t place_of(QuadTable& table, std::size_t cell) {
@@ -190,6 +193,12 @@ public:
         table.finish = finish;
         table.texture = {finish / 2, page.format, page.size};
         table.white_bits = finish % 2 != 0 ? rgb_bits() : table.baked_bits;
+    }
+
+    /// Those of distance fields, which follow the store by changes() and its revision.
+    FieldTables& fields() {
+        if (GLYPHCACHE_UNLIKELY(!fields_)) fields_ = make_owned<FieldTables>(tables_.allocator(), tables_.allocator());
+        return *fields_;
     }
 
     /// Counts the times that entries were found removed or moved.
@@ -301,6 +310,7 @@ private:
     Vector<std::uint32_t> first_copies_; // by entry
     Vector<std::uint64_t> changed_at_;   // by entry
     std::uint64_t changes_ = 0;
+    Owned<FieldTables> fields_;
 };
 
 } // namespace detail

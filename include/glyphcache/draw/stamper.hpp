@@ -13,6 +13,9 @@ class Stamper {
 public:
     enum class Phases : bool { as_placed, all };
 
+    Stamper(Registry& fonts, const Target& target, Phases phases, Callback<void(const Stamp&)> found)
+        : fonts_(fonts), target_(target), phases_(phases), found_(found) {}
+
     /// Calls `found` for each picture of a current layout, in painter's order.
     static Result<void> walk(Registry& fonts, const Layout& layout, const Target& target, Phases phases,
                              Callback<void(const Stamp&)> found, Point origin = {}, const DrawValues& options = {}) {
@@ -55,9 +58,6 @@ public:
     }
 
 private:
-    Stamper(Registry& fonts, const Target& target, Phases phases, Callback<void(const Stamp&)> found)
-        : fonts_(fonts), target_(target), phases_(phases), found_(found) {}
-
     Registry& fonts_;
     const Target target_;
     Phases phases_;

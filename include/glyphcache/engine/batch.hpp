@@ -9,8 +9,8 @@ inline namespace v0 {
 namespace detail {
 
 GLYPHCACHE_API QuadBuffer::QuadBuffer(Form form, const Allocator& allocator)
-    : bytes_(allocator), runs_(allocator), indices_(allocator), indexed_(form == Form::indexed ? 0 : ~std::size_t{0}),
-      form_(form) {}
+    : bytes_(allocator), runs_(allocator), indices_(allocator),
+      indexed_(form == Form::indexed || form == Form::field ? 0 : ~std::size_t{0}), form_(form) {}
 
 GLYPHCACHE_API QuadBuffer::QuadBuffer(QuadBuffer&& other) noexcept : QuadBuffer(other.form_, other.bytes_.allocator()) {
     swap(other);

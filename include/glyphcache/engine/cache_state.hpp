@@ -14,7 +14,7 @@ class CacheState {
 public:
     GLYPHCACHE_COLD explicit CacheState(const Allocator& allocator)
         : store_(allocator), tables_(allocator), nearby_occluders_(allocator), page_sorter_(allocator),
-          for_sinks_(allocator), for_texts_(allocator), seen_(allocator) {}
+          for_sinks_(allocator), for_texts_(allocator), for_field_texts_(allocator), seen_(allocator) {}
 
     [[nodiscard]] Store& store() { return store_; }
 
@@ -43,7 +43,7 @@ public:
 
     /// Each is empty, and is followed by finish_with().
     InstanceBatch& batch_for_sinks() { return emptied(for_sinks_); }
-    Batch& batch_for_texts() { return emptied(for_texts_); }
+    AnyBatch& batch_for_texts(bool has_fields) { return emptied(has_fields ? base_of(for_field_texts_) : for_texts_); }
 
     void finish_with(const QuadBuffer& batch) {
         if (batch.size() < 256) return;
@@ -69,12 +69,14 @@ private:
     }
 
     [[nodiscard]] std::size_t batch_memory() const {
-        return buffer_of(for_sinks_).memory() + buffer_of(for_texts_).memory();
+        return buffer_of(for_sinks_).memory() + buffer_of(for_texts_).memory() +
+               buffer_of(base_of(for_field_texts_)).memory();
     }
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void release_batches() {
         for_sinks_ = InstanceBatch(seen_.allocator());
         for_texts_ = Batch(seen_.allocator());
+        for_field_texts_ = FieldBatch(seen_.allocator());
     }
 
     Store store_;
@@ -84,6 +86,7 @@ private:
     AddLayoutFn add_effects_ = nullptr;
     InstanceBatch for_sinks_;
     Batch for_texts_;
+    FieldBatch for_field_texts_;
     SpikeWatch spikes_;
     Vector<bool> seen_;
     Owned<RememberedTexts> remembered_texts_;

@@ -37,6 +37,9 @@ GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& 
 inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const Layout& layout, Point origin,
                                      const DrawValues& options, Vector<EntryId>* used = nullptr) {
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (GLYPHCACHE_UNLIKELY(easel.kernels->fields))
+        return easel.kernels->fields->add_layout(easel, out, layout, origin, options, used);
+    if (GLYPHCACHE_UNLIKELY(layout.has_fields())) return needs_field_batch();
     if (GLYPHCACHE_UNLIKELY(easel.add_effects) && layout.layers != 1U << fill_layer && !options.stops_when_full)
         return easel.add_effects(easel, out, layout, origin, options, used);
     Emitter emitter(easel, out, options, used);

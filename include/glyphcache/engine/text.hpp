@@ -16,7 +16,8 @@ public:
     static std::size_t memory_of(const Text& whole) {
         const TextState* state = whole.state_.get();
         const Layout* layout = layout_of(whole.layout_);
-        return sizeof whole + buffer_of(whole.batch_).memory() + (layout ? sizeof *layout + layout->memory() : 0) +
+        return sizeof whole + buffer_of(whole.batch_).memory() + buffer_of(base_of(whole.field_batch_)).memory() +
+               (layout ? sizeof *layout + layout->memory() : 0) +
                (state ? sizeof *state + state->text.memory() + state->record.memory() : 0);
     }
 
@@ -34,10 +35,15 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
     GLYPHCACHE_TRY(Visit(registry_of(cache)));
     RememberedTexts& texts = state_of(cache).remembered_texts();
     Text* kept = texts.find(text, style, state_of(cache).store().frame());
-    if (!kept) return draw_text(cache, to, text, origin, style, options);
+    const FieldCode* const fields = to.kernels->fields;
+    if (!kept) return (fields ? fields->draw_text : draw_text)(cache, to, text, origin, style, options);
     Result<DrawReport> report = kept->update(cache, origin, options);
     report = draw_into(cache, to, [&](const Easel&, QuadBuffer& out) {
         out.append(buffer_of(kept->batch()));
+        if (fields)
+            out.append(buffer_of(base_of(kept->field_batch())));
+        else if (report && layout_of(kept->layout())->has_fields())
+            report = needs_field_batch();
         texts.count_memory();
         return report;
     });
@@ -46,7 +52,8 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
 
 } // namespace detail
 
-GLYPHCACHE_API Text::Text(const Allocator& allocator) : allocator_(allocator), layout_(allocator), batch_(allocator) {}
+GLYPHCACHE_API Text::Text(const Allocator& allocator)
+    : allocator_(allocator), layout_(allocator), batch_(allocator), field_batch_(allocator) {}
 
 GLYPHCACHE_API Text::Text(const RichText& text, const Style& style, const Allocator& allocator) : Text(allocator) {
     set_text(text);
@@ -55,7 +62,8 @@ GLYPHCACHE_API Text::Text(const RichText& text, const Style& style, const Alloca
 
 GLYPHCACHE_API Text::Text(Text&& other) noexcept
     : allocator_(other.allocator_), style_(std::exchange(other.style_, {})), layout_(std::move(other.layout_)),
-      batch_(std::move(other.batch_)), revision_(std::exchange(other.revision_, 0)), state_(std::move(other.state_)) {}
+      batch_(std::move(other.batch_)), field_batch_(std::move(other.field_batch_)),
+      revision_(std::exchange(other.revision_, 0)), state_(std::move(other.state_)) {}
 
 GLYPHCACHE_API Text& Text::operator=(Text&& other) noexcept {
     Text taken(std::move(other));
@@ -63,6 +71,7 @@ GLYPHCACHE_API Text& Text::operator=(Text&& other) noexcept {
     style_ = taken.style_;
     layout_ = std::move(taken.layout_);
     batch_ = std::move(taken.batch_);
+    field_batch_ = std::move(taken.field_batch_);
     revision_ = taken.revision_;
     state_ = std::move(taken.state_);
     return *this;
@@ -108,22 +117,29 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     const detail::Visit visit(detail::registry_of(cache));
     GLYPHCACHE_TRY(visit);
     detail::CacheState& shared = state_of(cache);
-    const detail::Easel easel = shared.easel(detail::registry_of(cache), detail::indexed_kernels());
+    const bool has_fields = ready && layout_of(layout_)->has_fields();
+    const detail::Easel easel = shared.easel(
+        detail::registry_of(cache), has_fields ? field_kernels_of(*layout_of(layout_)) : detail::indexed_kernels());
     detail::BatchRecord& record = state_->record;
     if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
 
+    AnyBatch& batch = has_fields ? base_of(field_batch_) : batch_;
+    if (AnyBatch& other = has_fields ? batch_ : base_of(field_batch_); !other.empty()) {
+        other.clear();
+        revision_ = easel.fonts.next_serial();
+    }
     // Unless the quads are sure to change, they are made aside, to tell whether they have.
     const bool changes = ready && record.surely_moves(origin, values_of(options), easel.store.target().scale);
     if (changes) {
-        batch_.clear();
+        batch.clear();
         revision_ = easel.fonts.next_serial();
     }
-    detail::QuadBuffer& fresh = buffer_of(changes ? batch_ : shared.batch_for_texts());
+    detail::QuadBuffer& fresh = buffer_of(changes ? batch : shared.batch_for_texts(has_fields));
     detail::Vector<detail::EntryId>& used = record.begin();
     Result<DrawReport> report =
         ready ? add_layout(easel, fresh, *layout_of(layout_), origin, values_of(options), &used) : ready.error();
-    if (fresh.settled(); !changes && !buffer_of(batch_).same_as(fresh)) {
-        buffer_of(batch_).assign(fresh);
+    if (fresh.settled(); !changes && !buffer_of(batch).same_as(fresh)) {
+        buffer_of(batch).assign(fresh);
         revision_ = easel.fonts.next_serial();
     }
     if (!changes) shared.finish_with(fresh);

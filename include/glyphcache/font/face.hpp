@@ -88,6 +88,9 @@ public:
     [[nodiscard]] Source& source() const { return *source_; }
     [[nodiscard]] const FontInfo& info() const { return info_; }
     [[nodiscard]] std::uint64_t id() const { return id_; }
+    /// The em that its distance fields need; 0 until that has been measured.
+    [[nodiscard]] int field_em() const { return field_em_; }
+    void set_field_em(int em) { field_em_ = em; }
     /// How many ems from the pen any ink may lie.
     [[nodiscard]] float reach() const { return reach_; }
 
@@ -179,6 +182,7 @@ private:
     Owned<Source> source_;
     FontInfo info_;
     std::uint64_t id_;
+    int field_em_ = 0;
     float reach_ = 2;
     Owned<LayoutVariations> variations_;
     Kerning kerning_;

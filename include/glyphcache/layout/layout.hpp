@@ -114,6 +114,8 @@ struct Layout {
         return true;
     }
 
+    [[nodiscard]] bool has_fields() const { return (layers & field_layers) != 0; }
+
     [[nodiscard]] std::size_t run_at(std::size_t item) const {
         if (GLYPHCACHE_LIKELY(item < runs[0].end_item)) return 0;
         return 1 + last_reached(runs, [&](const StyleRun& run) { return run.end_item <= item; });

@@ -10,6 +10,8 @@ namespace detail {
 
 /// In the order in which they are painted.
 enum Layer : std::uint8_t { shadow_layer, glow_layer, outline_layer, fill_layer, layer_count };
+/// Among the bits for layers, this one says that they are drawn from fields.
+inline constexpr unsigned field_layers = 1U << layer_count;
 
 inline const EffectValues& effect_of(const StyleValues& style, unsigned layer) {
     return layer == shadow_layer ? style.shadow : layer == glow_layer ? style.glow : style.outline;
@@ -123,6 +125,7 @@ struct ResolvedStyle {
     GLYPHCACHE_NOINLINE ResolvedStyle(Registry& fonts, const StyleValues& style)
         : values(style), characters(&fonts.characters(style.font)), spacing(Spacing::of(style, *characters)),
           box(LineBox::of(fonts.face(style.font), style.size)) {
+        if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
         for (unsigned layer = 0; layer < fill_layer; ++layer) {
             const EffectValues& effect = effect_of(style, layer);

@@ -5,6 +5,7 @@
 #include "blur.hpp"
 #include "dilate.hpp"
 #include "dilate_square.hpp"
+#include "field/texels.hpp"
 #include "layers.hpp"
 #include "resample.hpp"
 #include "tone.hpp"
@@ -41,6 +42,10 @@ public:
 
         const Rect rect = grown(padded, -blur_padding(recipe.sigma));
         budget_ = PaintBudget(recipe, rect.size());
+        if (GLYPHCACHE_UNLIKELY(recipe.field != FieldKind::none)) {
+            GLYPHCACHE_TRY(input.code.field(*this, input));
+            return ImageView(shape_.view());
+        }
         const PlacedOutline outline = placed(input, rect);
         GLYPHCACHE_TRY(is_outline(*input.artwork)
                            ? rasteriser_.fill(outline, rect.size(), recipe.unsmoothed, budget_, shape_)
@@ -92,9 +97,12 @@ public:
         painter.picture_ = painter.blur_.apply(painter.picture_, input.recipe.sigma);
     }
 
-private:
+    /// What paint() does for a field, reached through EffectCode. It is defined in field/field_painter.hpp.
+    static Result<void> field(Painter& painter, const PaintInput& input);
+
     static bool is_outline(const Artwork& artwork) { return !artwork.is_image() && artwork.layers().empty(); }
 
+private:
     /// The outline in the pixels of a picture that covers `rect`.
     static PlacedOutline placed(const PaintInput& input, Rect rect) {
         const Point offset{input.recipe.shift_x - static_cast<float>(rect.x), -static_cast<float>(rect.y)};
@@ -126,6 +134,11 @@ private:
                 return Error(Errc::image_failed, "a glyph's picture has no pixels, or a pitch shorter than its rows");
             GLYPHCACHE_TRY(validate_image_size(image.size()));
             box = moved(scaled(artwork.image().box, recipe.scale), outline.offset);
+            if (artwork.image().field_range > 0) {
+                cover_by_field(image, artwork.image().field_range, box, recipe.unsmoothed,
+                               shape_.reset(size, PixelFormat::a8));
+                return {};
+            }
             if (artwork.image().pixel_art && !recipe.unsmoothed) sampling = Sampling::squares;
         } else if (const PaintTree& tree = paints_of(artwork); !tree.nodes.empty()) {
             const bool keeps_colours = !recipe.silhouette && recipe.spread <= 0;

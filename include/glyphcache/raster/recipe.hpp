@@ -3,6 +3,7 @@
 
 #include "../api/colour.hpp"
 #include "../api/config.hpp"
+#include "../api/field.hpp"
 #include "../api/geometry.hpp"
 #include "../api/limits.hpp"
 
@@ -12,17 +13,18 @@ namespace detail {
 
 /// Lengths are device pixels.
 struct Recipe {
-    float scale = 1;         ///< device pixels per font unit
-    float em = 0;            ///< which sets the budget; 0 leaves that to the size of the picture
-    float shift_x = 0;       ///< the subpixel phase, from 0 up to 1
-    float sigma = 0;         ///< of the Gaussian blur
-    float spread = 0;        ///< a dilation before the blur; any at all implies `silhouette`
-    float gamma = 1;         ///< a mask's coverage is raised to 1 / gamma, before the blur
-    bool hollow = false;     ///< with a spread: cut the glyph itself out
-    bool square = false;     ///< with a spread: square corners in place of round ones
-    bool unsmoothed = false; ///< sample each pixel at its centre alone
-    bool silhouette = false; ///< layers and colour pictures give only their alpha, as a mask
-    Colour text_colour;      ///< for layers that take the text's colour
+    float scale = 1;                   ///< device pixels per font unit
+    float em = 0;                      ///< which sets the budget; 0 leaves that to the size of the picture
+    float shift_x = 0;                 ///< the subpixel phase, from 0 up to 1
+    float sigma = 0;                   ///< of the Gaussian blur
+    float spread = 0;                  ///< a dilation before the blur; any at all implies `silhouette`
+    float gamma = 1;                   ///< a mask's coverage is raised to 1 / gamma, before the blur
+    bool hollow = false;               ///< with a spread: cut the glyph itself out
+    bool square = false;               ///< with a spread: square corners in place of round ones
+    bool unsmoothed = false;           ///< sample each pixel at its centre alone
+    bool silhouette = false;           ///< layers and colour pictures give only their alpha, as a mask
+    FieldKind field = FieldKind::none; ///< a distance field instead, whose range is twice the spread
+    Colour text_colour;                ///< for layers that take the text's colour
 };
 
 /// Ink that reaches less far than this into a pixel is under half a level there, and is rounding error as a rule.

@@ -52,6 +52,7 @@ public:
         return view_ = {bytes_.data(), size.width, size.height, pitch, format};
     }
 
+    [[nodiscard]] const Allocator& allocator() const { return bytes_.allocator(); }
     [[nodiscard]] const MutableImageView& view() const { return view_; }
 
 private:

@@ -1,7 +1,7 @@
 // Lets every drawing call take either a batch or any callable that takes quads.
 #pragma once
 
-#include "../batch.hpp"
+#include "../field_batch.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -12,6 +12,7 @@ struct Kernels;
 const Kernels* indexed_kernels();
 const Kernels* triangle_kernels();
 const Kernels* instance_kernels();
+const Kernels* field_kernels();
 
 template <class BatchType> const Kernels* kernels_for(const BatchType& batch) {
     if constexpr (std::is_base_of_v<Batch, BatchType>) {
@@ -51,7 +52,9 @@ template <class Sink> struct CallableDestination : Destination {
 };
 
 template <class Sink> auto destination_of(Sink& sink) {
-    if constexpr (std::is_base_of_v<AnyBatch, Sink>)
+    if constexpr (std::is_base_of_v<FieldBatch, Sink>)
+        return Destination{&base_of(sink), field_kernels()};
+    else if constexpr (std::is_base_of_v<AnyBatch, Sink>)
         return Destination{&sink, kernels_for(sink)};
     else
         return CallableDestination<Sink>(sink);

@@ -13,6 +13,7 @@ namespace detail {
 enum class Form : std::size_t {
     instance = sizeof(Instance),
     indexed = 4 * sizeof(Vertex),
+    field = 4 * sizeof(FieldVertex),
     triangles = 6 * sizeof(Vertex)
 };
 
@@ -28,12 +29,22 @@ struct Texture {
     }
 };
 
+GLYPHCACHE_NOINLINE inline void write_field_quad(std::uint8_t* out, Box box, Box uv, Colour colour,
+                                                 FieldShading shading) {
+    auto* const vertex = reinterpret_cast<FieldVertex*>(out);
+    vertex[0] = {{box.left, box.top}, {uv.left, uv.top}, colour, shading};
+    vertex[1] = {{box.right, box.top}, {uv.right, uv.top}, colour, shading};
+    vertex[2] = {{box.right, box.bottom}, {uv.right, uv.bottom}, colour, shading};
+    vertex[3] = {{box.left, box.bottom}, {uv.left, uv.bottom}, colour, shading};
+}
+
 /// The scalar twin of the kernels in draw/quad_writer.hpp.
 GLYPHCACHE_INLINE void write_quad(Form form, std::uint8_t* out, const Box& box, const Box& uv, Colour colour) {
     if (form == Form::instance) {
         new (out) Instance{box, uv, colour};
         return;
     }
+    if (GLYPHCACHE_UNLIKELY(form == Form::field)) return write_field_quad(out, box, uv, colour, {});
     const Vertex top_left{{box.left, box.top}, {uv.left, uv.top}, colour};
     const Vertex bottom_right{{box.right, box.bottom}, {uv.right, uv.bottom}, colour};
     auto* vertex = reinterpret_cast<Vertex*>(out);
@@ -81,8 +92,9 @@ public:
             const auto& instance = *reinterpret_cast<const Instance*>(at);
             return {run.page, run.format, run.texture_size, instance.box, instance.uv, instance.colour};
         } else {
-            const Vertex& a = reinterpret_cast<const Vertex*>(at)[0];
-            const Vertex& b = reinterpret_cast<const Vertex*>(at)[2];
+            using Corner = std::conditional_t<F == Form::field, FieldVertex, Vertex>;
+            const Corner& a = reinterpret_cast<const Corner*>(at)[0];
+            const Corner& b = reinterpret_cast<const Corner*>(at)[2];
             return {run.page,
                     run.format,
                     run.texture_size,
@@ -94,6 +106,7 @@ public:
     [[nodiscard]] GLYPHCACHE_INLINE Quad quad(const Run& run, std::size_t index) const {
         return form_ == Form::instance  ? quad<Form::instance>(run, index)
                : form_ == Form::indexed ? quad<Form::indexed>(run, index)
+               : form_ == Form::field   ? quad<Form::field>(run, index)
                                         : quad<Form::triangles>(run, index);
     }
 

@@ -71,7 +71,7 @@ public:
         lacks_old_uploads_ = true;
     }
 
-    Result<void> validate(const AnyBatch& batch) const {
+    template <class BatchType> Result<void> validate(const BatchType& batch) const {
         for (const Run& run : batch.runs()) {
             if ((*this)[run.page].texture != Handle{}) continue;
             return Error(Errc::no_page, "page %u has no texture: flush after drawing, and see that it is complete",

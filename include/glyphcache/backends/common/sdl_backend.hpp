@@ -102,6 +102,11 @@ private:
     }
 
     Result<void> send(const Upload& region) {
+        if (region.holds_fields) {
+            return Error(Errc::unsupported_format,
+                         "page %u holds distance fields, which need a shader that SDL's renderers lack",
+                         static_cast<unsigned>(region.page));
+        }
         const Result<Texture*> page = pages_.texture_for(
             region, [&] { return make_texture(region); }, Sdl::destroy);
         GLYPHCACHE_TRY(page);

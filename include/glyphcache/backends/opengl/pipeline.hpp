@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../common/page_textures.hpp"
+#include "field_shaders.hpp"
 #include "state.hpp"
 
 #include <cstddef>
@@ -11,7 +12,10 @@ inline namespace v0 {
 namespace gl_detail {
 
 // Location 0 always advances with the vertex, as WebGL 1 asks of at least one attribute.
-enum : unsigned { point_location, uv_location, colour_location, box_location };
+enum : unsigned { point_location, uv_location, colour_location, box_location, shading_location = box_location };
+
+/// What the array buffer holds. Each has a program.
+enum class Input : std::uint8_t { vertices, instances, field_vertices };
 
 inline constexpr char vertex_source[] = R"(
 uniform mat4 transform;
@@ -57,12 +61,21 @@ struct Program {
     Name name = 0;
     int transform = -1;
     int kind = -1;
+    int page_size = -1;
 };
 
-GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, bool instanced) {
+GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, Input input) {
+    const bool has_fields = input == Input::field_vertices;
     // ES 3 and WebGL 2 take ES 2's shaders too.
     const char* const vertex_dialect = gl.es ? "#version 100\n#define VERTEX_IN attribute\n#define VERTEX_OUT varying\n"
                                              : "#version 330 core\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
+    // Fields need derivatives, which ES 2 has as an extension, and WebGL 2 only in ES 3's shaders.
+    const bool is_es_3 = has_fields && gl.es && gl.modern;
+    const char* const extension =
+        has_fields && gl.es && !gl.modern ? "#extension GL_OES_standard_derivatives : require\n" : "";
+    const char* const es_3_vertex = "#version 300 es\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
+    const char* const es_3_fragment =
+        "#version 300 es\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout mediump vec4 RESULT;\n";
     const char* const fragment_dialect =
         gl.es ? "#version 100\n#define FRAGMENT_IN varying\n#define SAMPLE texture2D\n#define RESULT gl_FragColor\n"
               : "#version 330 core\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout vec4 RESULT;\n";
@@ -71,7 +84,11 @@ GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, bool in
 
     char log[256] = {};
     const auto attach = [&](unsigned stage, const char* dialect, const char* source) {
-        const char* const parts[] = {dialect, instanced ? "#define INSTANCED\n" : "", source};
+        const char* const parts[] = {dialect,
+                                     stage == fragment_shader    ? extension
+                                     : input == Input::instances ? "#define INSTANCED\n"
+                                                                 : "",
+                                     source};
         const Name shader = gl.create_shader(stage);
         gl.shader_source(shader, 3, parts, nullptr);
         gl.compile_shader(shader);
@@ -79,19 +96,20 @@ GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, bool in
         gl.attach_shader(program, shader);
         gl.delete_shader(shader);
     };
-    attach(vertex_shader, vertex_dialect, vertex_source);
-    attach(fragment_shader, fragment_dialect, fragment_source);
+    attach(vertex_shader, is_es_3 ? es_3_vertex : vertex_dialect, has_fields ? field_vertex_source : vertex_source);
+    attach(fragment_shader, is_es_3 ? es_3_fragment : fragment_dialect,
+           has_fields ? field_fragment_source : fragment_source);
     gl.bind_attrib_location(program, point_location, "point");
     gl.bind_attrib_location(program, uv_location, "uv");
     gl.bind_attrib_location(program, colour_location, "colour");
-    gl.bind_attrib_location(program, box_location, "box");
+    gl.bind_attrib_location(program, box_location, has_fields ? "shading" : "box");
     gl.link_program(program);
 
     int linked = 0;
     gl.get_programiv(program, link_status, &linked);
     if (linked != 0)
-        return Program{program, gl.get_uniform_location(program, "transform"),
-                       gl.get_uniform_location(program, "kind")};
+        return Program{program, gl.get_uniform_location(program, "transform"), gl.get_uniform_location(program, "kind"),
+                       gl.get_uniform_location(program, "page_size")};
     if (log[0] == '\0') gl.get_program_info_log(program, sizeof log, nullptr, log);
     gl.delete_program(program);
     return Error(Errc::backend_failed, "OpenGL refused the shaders: %s", log);
@@ -117,35 +135,40 @@ public:
         fill(gl, array_buffer, stream_, items, stream_draw);
     }
 
-    Result<void> begin(const Functions& gl, bool instanced, const float* transform) {
-        Program& program = programs_[instanced];
+    Result<void> begin(const Functions& gl, Input input, const float* transform) {
+        const bool instanced = input == Input::instances;
+        Program& program = programs_[static_cast<int>(input)];
         if (program.name == 0) {
-            const Result<Program> made = make_program(gl, instanced);
+            const Result<Program> made = make_program(gl, input);
             GLYPHCACHE_TRY(made);
             program = *made;
         }
         gl.use_program(program.name);
         gl.uniform_matrix4fv(program.transform, 1, 0, transform);
         for (unsigned index = 0; index < attribute_count; ++index) {
-            (instanced || index != box_location ? gl.enable_vertex_attrib_array
-                                                : gl.disable_vertex_attrib_array)(index);
+            (input != Input::vertices || index != box_location ? gl.enable_vertex_attrib_array
+                                                               : gl.disable_vertex_attrib_array)(index);
             if (gl.instancing) gl.vertex_attrib_divisor(index, instanced && index != point_location);
         }
         if (instanced) bind_corners(gl);
-        instanced_ = instanced;
+        input_ = input;
         return {};
     }
 
     /// From the bound array buffer. ES has no base vertex or base instance, so the attributes move to the run instead.
     void draw(const Functions& gl, const Run& run, const Allocator& allocator) {
-        gl.uniform2f(programs_[instanced_].kind, is_mask(run.format) ? 1.0F : 0.0F,
-                     is_premultiplied(run.format) ? 0.0F : 1.0F);
-        const std::size_t most = instanced_ || gl.modern ? backend_detail::quads_in_a_call : quads_in_short_indices;
+        const Program& program = programs_[static_cast<int>(input_)];
+        const bool instanced = input_ == Input::instances;
+        if (input_ == Input::field_vertices)
+            gl.uniform2f(program.page_size, static_cast<float>(run.texture_size.width),
+                         static_cast<float>(run.texture_size.height));
+        gl.uniform2f(program.kind, is_mask(run.format) ? 1.0F : 0.0F, is_premultiplied(run.format) ? 0.0F : 1.0F);
+        const std::size_t most = instanced || gl.modern ? backend_detail::quads_in_a_call : quads_in_short_indices;
         backend_detail::for_each_piece(run, most, [&](std::size_t first, std::size_t count) {
-            if (instanced_)
+            if (instanced)
                 draw_instances(gl, first * sizeof(Instance), count);
             else
-                draw_indexed(gl, first * 4 * sizeof(Vertex), count, allocator);
+                draw_indexed(gl, first, count, allocator);
             return true;
         });
     }
@@ -181,13 +204,21 @@ private:
         gl.draw_arrays_instanced(triangle_strip, 0, 4, static_cast<int>(count));
     }
 
-    void draw_indexed(const Functions& gl, std::size_t start, std::size_t count, const Allocator& allocator) {
+    void draw_indexed(const Functions& gl, std::size_t first, std::size_t count, const Allocator& allocator) {
         if (count > indexed_quads_ && gl.modern) fill_indices<std::uint32_t>(gl, 2 * count, allocator);
         if (count > indexed_quads_) fill_indices<std::uint16_t>(gl, quads_in_short_indices, allocator);
         gl.bind_buffer(element_array_buffer, indices_);
-        point(gl, point_location, 2, sizeof(Vertex), start + offsetof(Vertex, position));
-        point(gl, uv_location, 2, sizeof(Vertex), start + offsetof(Vertex, uv));
-        point(gl, colour_location, 4, sizeof(Vertex), start + offsetof(Vertex, colour));
+        // A FieldVertex begins as a Vertex does.
+        const bool has_fields = input_ == Input::field_vertices;
+        const int stride = has_fields ? sizeof(FieldVertex) : sizeof(Vertex);
+        const std::size_t start = first * 4 * static_cast<std::size_t>(stride);
+        point(gl, point_location, 2, stride, start + offsetof(Vertex, position));
+        point(gl, uv_location, 2, stride, start + offsetof(Vertex, uv));
+        point(gl, colour_location, 4, stride, start + offsetof(Vertex, colour));
+        if (has_fields) {
+            gl.vertex_attrib_pointer(shading_location, 4, unsigned_short, true, stride,
+                                     reinterpret_cast<const void*>(start + offsetof(FieldVertex, shading)));
+        }
         gl.draw_elements(triangles, static_cast<int>(6 * count), gl.modern ? unsigned_int : unsigned_short, nullptr);
     }
 
@@ -201,13 +232,13 @@ private:
         indexed_quads_ = quads;
     }
 
-    Program programs_[2];
+    Program programs_[3];
     Name vertex_array_ = 0;
     Name stream_ = 0;
     Name indices_ = 0;
     Name corners_ = 0;
     std::size_t indexed_quads_ = 0;
-    bool instanced_ = false;
+    Input input_ = Input::vertices;
 };
 
 } // namespace gl_detail

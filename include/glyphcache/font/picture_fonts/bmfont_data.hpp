@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../api/detail/vector.hpp"
+#include "../../api/field.hpp"
 #include "../../api/geometry.hpp"
 #include "../../api/limits.hpp"
 #include "../../api/result.hpp"
@@ -56,6 +57,10 @@ struct BmFontData {
     Size page_size;
     bool packed = false;
     BmFontChannel channels[4] = {}; ///< alpha, red, green, blue
+
+    FieldKind field = FieldKind::none;
+    bool field_is_msdf = false; ///< it has three channels, and its alpha means nothing
+    float field_range = 0;
 
     Vector<Vector<char>> page_files; ///< by id, each with a terminating zero; empty where no page has the id
     Vector<BmFontChar> chars;

@@ -1,7 +1,7 @@
 // A BMFont's pages, each loaded and checked when first needed, and the images of the characters on them.
 #pragma once
 
-#include "bmfont_channels.hpp"
+#include "bmfont_fields.hpp"
 #include "lazy_images.hpp"
 
 namespace glyphcache {
@@ -43,7 +43,7 @@ private:
         ImageRequest request;
         request.file = request.title = font_.page_files[character.page].data();
         request.number = font_.page_files.size() == 1 ? ImageLoader::only_page : char32_t{character.page};
-        request.as_loaded = transparency_ == Transparency::alpha;
+        request.as_loaded = transparency_ == Transparency::alpha || font_.field != FieldKind::none;
         request.transparency = transparency_;
         request.key = key_;
         const Result<ImageView> pixels = images_.get(character.page, request);
@@ -62,11 +62,16 @@ private:
         GLYPHCACHE_TRY(validate_place(character, pixels->size()));
         GLYPHCACHE_TRY(count_if_large(character));
         if (!request.as_loaded) return pixels->part(character.rect);
+        if (font_.field != FieldKind::none) {
+            GLYPHCACHE_TRY(extract_field(font_, character, pixels->part(character.rect), glyph_));
+            return ImageView(glyph_.view());
+        }
         if (page.style.kind == BmFontInkStyle::undrawable) {
-            return Error(Errc::unsupported_format,
-                         "%.100s has colours but no alpha: distance fields cannot be drawn, and any other such page "
-                         "needs BmFontOptions::colour_key or transparency",
-                         request.title);
+            return Error(
+                Errc::unsupported_format,
+                "%.100s has colours but no alpha: distance fields need BmFontOptions::field, and any other such page "
+                "colour_key or transparency",
+                request.title);
         }
         GLYPHCACHE_TRY(extract_glyph(font_, character, pixels->part(character.rect), page.style, glyph_));
         return ImageView(glyph_.view());

@@ -44,6 +44,7 @@ public:
         GLYPHCACHE_TRY(validate_image_size(font_.page_size));
         // Exporters that don't know the pages' size, or whose pages differ, write 0 or 1.
         if (area(font_.page_size) <= 1) font_.page_size = {};
+        GLYPHCACHE_TRY(settle_field());
         mend_baseline(font_);
         GLYPHCACHE_TRY(add_missing_space(font_));
         const float size = greater(font_.size, -font_.size);
@@ -82,7 +83,7 @@ public:
                          static_cast<int>(character->id), double{info_.units_per_em});
         }
         const bool pixel_art = options_.overrides_smoothing ? options_.pixel_art : !font_.smoothed;
-        artwork.set_image({box_of(*character), character->rect.size(), false, pixel_art});
+        artwork.set_image({box_of(*character), character->rect.size(), false, pixel_art, font_.field_range});
         return {};
     }
 
@@ -93,6 +94,22 @@ public:
     }
 
 private:
+    /// The options give what the file leaves out.
+    GLYPHCACHE_COLD Result<void> settle_field() {
+        if (font_.field == FieldKind::none) font_.field = options_.field;
+        if (font_.field_range == 0) font_.field_range = options_.field_range;
+        if (font_.field == FieldKind::none && font_.field_range == 0) return {};
+        if ((font_.field != FieldKind::sdf && font_.field != FieldKind::mtsdf) ||
+            !within(font_.field_range, 1, limits::field_range)) {
+            return Error(Errc::invalid_value,
+                         "the BMFont's distance fields need a kind, sdf or mtsdf, and a range from 1 to %d: "
+                         "give them with BmFontOptions::field",
+                         limits::field_range);
+        }
+        font_.bottom_margin = greater(font_.bottom_margin, font_.field_range / 2);
+        return {};
+    }
+
     static std::uint64_t pair_key(GlyphId left, GlyphId right) {
         return std::uint64_t{left} * limits::glyphs_in_font + right;
     }

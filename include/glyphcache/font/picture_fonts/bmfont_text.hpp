@@ -110,11 +110,21 @@ private:
         if (scanner_.tag_is("page")) return font_.add_page(static_cast<std::size_t>(whole("id", 0)), string("file"));
         if (scanner_.tag_is("info")) read_info();
         if (scanner_.tag_is("common")) read_common();
-        if (scanner_.tag_is("distanceField")) {
-            return Error(Errc::unsupported_format, "this BMFont holds distance fields, which only a shader can draw: "
-                                                   "export plain bitmaps, or load the font that it was made from");
-        }
+        if (scanner_.tag_is("distanceField")) return read_field();
         return {};
+    }
+
+    /// The tag of msdf-bmfont-xml. A `psdf` is an SDF whose distances are to the lines of the edges.
+    GLYPHCACHE_COLD Result<void> read_field() {
+        const std::string_view type = scanner_.attribute("fieldType");
+        font_.field_range = static_cast<float>(number("distanceRange", 0, 0, limits::field_range));
+        font_.field_is_msdf = type == "msdf";
+        if (type == "sdf" || type == "psdf") font_.field = FieldKind::sdf;
+        if (type == "msdf" || type == "mtsdf") font_.field = FieldKind::mtsdf;
+        if (type.empty() || font_.field != FieldKind::none) return {};
+        return Error(Errc::unsupported_format,
+                     "line %zu of the BMFont: its distance fields are none of sdf, psdf, msdf and mtsdf",
+                     scanner_.line());
     }
 
     GLYPHCACHE_COLD void read_info() {

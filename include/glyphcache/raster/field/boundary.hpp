@@ -12,7 +12,10 @@ namespace detail {
 class Boundary {
 public:
     explicit Boundary(const Allocator& allocator)
-        : contacts_(allocator), pieces_(allocator), stretches_(allocator), edges_(allocator) {}
+        : contacts_(allocator), pieces_(allocator), stretches_(allocator), edges_(allocator) {
+        pieces_.reserve(usual_field_edges);
+        edges_.reserve(usual_field_edges);
+    }
 
     /// False if the budget runs out.
     [[nodiscard]] bool trace(View<const FieldEdge> outline, int height, PaintBudget& budget) {
@@ -82,7 +85,8 @@ private:
         const float bottom = greater(sides[0].y, sides[1].y);
         int windings[2] = {};
         for (const FieldEdge& edge : outline) {
-            if (greater(lesser(edge.from.y, edge.to.y), top) > lesser(greater(edge.from.y, edge.to.y), bottom)) continue;
+            if (greater(lesser(edge.from.y, edge.to.y), top) > lesser(greater(edge.from.y, edge.to.y), bottom))
+                continue;
             for (int i = 0; i < 2; ++i) {
                 const int way = static_cast<int>(edge.to.y > sides[i].y) - static_cast<int>(edge.from.y > sides[i].y);
                 windings[i] += static_cast<float>(way) * edge.across(sides[i]) > 0 ? way : 0;

@@ -44,6 +44,7 @@ private:
     /// Line `n` is at the height of (n + 0.5) / 4.
     void list_crossings(View<const FieldEdge> outline) {
         zero_fill(lines_, 4 * static_cast<std::size_t>(field_.height) + 1);
+        crossings_.reserve(8 * lines_.size());
         crossings_.resize_unwritten(1);
         for (const FieldEdge& edge : outline) {
             const int from = static_cast<int>(4 * edge.from.y + 0.5F);
@@ -83,8 +84,7 @@ private:
             return errors[0] + errors[1] + errors[2] + errors[3];
         };
         float errors[4];
-        channels[0] = channels[1] = channels[2] =
-            greater(lesser(distinct.r, distinct.g), lesser(greater(distinct.r, distinct.g), distinct.b));
+        channels[0] = channels[1] = channels[2] = middle_of(distinct.r, distinct.g, distinct.b);
         if (weigh(errors) >= before) return store_texel(channels, distinct);
         for (int i = 0; i < 4; ++i) *known[i] = errors[i];
     }

@@ -45,7 +45,7 @@ inline void sharpen_corners(const Distances& distances, View<const FieldEdge> bo
         const float b = distances.squared(texel, 1);
         const float c = distances.squared(texel, 2);
         const float least = lesser(lesser(a, b), c);
-        const float second = greater(lesser(a, b), lesser(greater(a, b), c));
+        const float second = middle_of(a, b, c);
         const Point centre{static_cast<float>(texel.x) + 0.5F, static_cast<float>(texel.y) + 0.5F};
         const FieldEdge* const edges[] = {&boundary[distances.edge_of(least)], &boundary[distances.edge_of(second)]};
         const float across[] = {edges[0]->across(centre), edges[1]->across(centre)};

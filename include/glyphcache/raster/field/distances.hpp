@@ -1,9 +1,9 @@
 // The distance from each texel to the nearest edge, and whether the texel is inside.
 #pragma once
 
-#include "../texel.hpp"
 #include "edges.hpp"
 #include "lanes.hpp"
+#include "texels.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -36,7 +36,9 @@ public:
         int y;
     };
 
-    explicit Distances(const Allocator& allocator) : values_(allocator), near_two_(allocator) {}
+    explicit Distances(const Allocator& allocator) : values_(allocator), near_two_(allocator) {
+        near_two_.reserve(usual_field_edges);
+    }
 
     /// The texels that measure() would visit.
     static float cost(View<const FieldEdge> edges, float reach) {

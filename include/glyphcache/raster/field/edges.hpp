@@ -34,9 +34,12 @@ struct FieldEdge {
 /// Points that are closer than this, in texels, count as one.
 inline constexpr float field_epsilon = 1.0F / 1024;
 
+/// Room for this many is made at once, which saves growing to it.
+inline constexpr std::size_t usual_field_edges = 256;
+
 class FieldOutline {
 public:
-    explicit FieldOutline(const Allocator& allocator) : edges_(allocator) {}
+    explicit FieldOutline(const Allocator& allocator) : edges_(allocator) { edges_.reserve(usual_field_edges); }
 
     /// For a picture of `size` that holds all the points. False if the outline is longer than `most_px`, or has more
     /// edges than the limit.
@@ -87,8 +90,7 @@ private:
         const Point square{half_pairs * first.x, half_pairs * first.y};
         const Point cube{last.x - first.x, last.y - first.y};
         // Wang's formula.
-        const float bend =
-            std::sqrt(greater(first.x * first.x + first.y * first.y, last.x * last.x + last.y * last.y));
+        const float bend = std::sqrt(greater(first.x * first.x + first.y * first.y, last.x * last.x + last.y * last.y));
         const int count = 1 + static_cast<int>(std::sqrt(bend * half_pairs * (0.25F / tolerance)));
         const float step = 1 / static_cast<float>(count);
         // Chords would all lie on the inner side. Moving each vertex out by a twelfth of the second difference

@@ -68,9 +68,7 @@ template <int Times> void store_levels(Floats levels, std::uint8_t* to) {
 template <class F> F median_of(F a, F b, F c) { return a.at_most(b).at_least(a.at_least(b).at_most(c)); }
 
 /// 1 where the winding number is not 0, and otherwise -1.
-template <class F> F inside_sign(F winding) {
-    return (winding.magnitude() * F::all(2)).at_most(F::all(2)) - F::all(1);
-}
+template <class F> F inside_sign(F winding) { return (winding.magnitude() * F::all(2)).at_most(F::all(2)) - F::all(1); }
 
 } // namespace detail
 } // namespace v0
