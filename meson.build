@@ -74,6 +74,7 @@ foreach name, wanted : {
   'freetype': ['freetype2'],
   'harfbuzz': ['harfbuzz'],
   'fribidi': ['fribidi'],
+  'fontconfig': ['fontconfig'],
   'json': ['nlohmann_json'],
   'cxxopts': ['cxxopts'],
   'sdl2': ['sdl2', '>=2.0.20'],

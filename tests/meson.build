@@ -60,6 +60,7 @@ unit_tests = [
   'font/kerning_test.cpp',
   'font/marks_test.cpp',
   'font/odd_fonts_test.cpp',
+  'font/on_demand_test.cpp',
   'font/own_source_test.cpp',
   'font/picture_fonts_test.cpp',
   'font/registry_test.cpp',
@@ -105,6 +106,13 @@ unit_program = executable(
 foreach file : unit_tests
   test(file, unit_program, args: ['--no-colors', '--source-file=*/' + file], kwargs: plain)
 endforeach
+
+if optional['fontconfig'].found()
+  file = 'ext/fontconfig_test.cpp'
+  libraries = [testing, optional['fontconfig']]
+  program = executable('fontconfig-tests', file, dependencies: libraries, link_with: runner, kwargs: test_program)
+  test(file, program, kwargs: headless)
+endif
 
 # SDL2 and SDL3 cannot share a program.
 foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl']}

@@ -10,8 +10,29 @@
 namespace glyphcache {
 inline namespace v0 {
 
+/// A character that no font has.
+struct MissingCharacter {
+    char32_t codepoint = 0;
+    bool is_emoji = false; ///< Unicode shows it in colour by default
+};
+
 namespace detail {
 class FontsState;
+
+class SourceFinder {
+public:
+    virtual ~SourceFinder() = default;
+    virtual Owned<Source> find(MissingCharacter missing) = 0;
+};
+
+template <class FindFn> class SourceFinderOf final : public SourceFinder {
+public:
+    explicit SourceFinderOf(FindFn fn) : fn_(std::move(fn)) {}
+    Owned<Source> find(MissingCharacter missing) override { return fn_(missing); }
+
+private:
+    FindFn fn_;
+};
 } // namespace detail
 
 /// Where a character comes from.
@@ -65,6 +86,13 @@ public:
     Result<void> add_fallback(Font font, Font fallback);
     Result<void> clear_fallbacks(Font font);
 
+    /// Keeps `Owned<Source> find(MissingCharacter)`, in place of any earlier one, and asks it once for each character
+    /// that no font of a chain has. It gives an empty pointer, or a font, as from open_font_file, which then follows
+    /// the fallbacks of every font. Setting it makes layouts stale, but the fonts that it adds make none so.
+    template <class FindFn> Result<void> on_missing(FindFn find) {
+        return set_finder(make_owned<detail::SourceFinderOf<FindFn>>(allocator(), std::move(find)));
+    }
+
     /// Takes a shaper, for Style::shaper. It lives as long as the registry.
     Result<ShaperId> add_shaper(Owned<Shaper> shaper);
 
@@ -107,8 +135,13 @@ private:
     Result<std::size_t> find_instances(Font font,
                                        detail::Callback<void(std::string_view, View<const Variation>)> found);
 
+    Result<void> set_finder(Owned<detail::SourceFinder> finder);
+
     Owned<detail::FontsState> state_;
 };
+
+/// Opens a file as Fonts::load_file does, but adds it to no registry.
+Result<Owned<Source>> open_font_file(TextView path, const FontOptions& options = {}, const Allocator& allocator = {});
 
 } // namespace v0
 } // namespace glyphcache

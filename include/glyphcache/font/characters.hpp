@@ -28,6 +28,14 @@ struct Character {
 /// Shows nothing, has no advance and kerns with nothing. It also stands before the first character of a line.
 inline constexpr CharacterId no_character = '\n';
 
+/// Supplies faces for characters that a chain lacks. Only a program that sets a callback has one.
+class FallbackFinder {
+public:
+    virtual ~FallbackFinder() = default;
+    /// A face that has the character, or a link to none.
+    virtual ChainLink find(char32_t codepoint, CharProperties properties) = 0;
+};
+
 /// A *plain* character is a visible cluster of its own, with one glyph. Only those are in the directory, which is
 /// what the tight loops read. Characters that no font has share their ids, so the table is bounded by its fonts.
 class CharacterTable {
@@ -58,6 +66,14 @@ public:
         for (const Link& link : chain_) reach_ = greater(reach_, link.face->reach());
     }
 
+    /// Lets the chain grow at its end, in the middle of any look-up. That changes no character that is known, moves no
+    /// link, and leaves the reach as it is, which is why that is made generous here.
+    GLYPHCACHE_COLD void grow_on_demand(FallbackFinder& finder) {
+        finder_ = &finder;
+        chain_.reserve(limits::fallback_fonts);
+        reach_ = greater(reach_, 4.0F);
+    }
+
     [[nodiscard]] View<const Link> chain() const { return chain_; }
     [[nodiscard]] const Link& link_of(const Character& character) const { return chain_[character.link]; }
     /// How many ems from its pen the ink of any glyph of the chain may lie.
@@ -79,6 +95,14 @@ public:
         const bool is_new = characters_.size() >= 24576 && directory().plain(codepoint) == 0 &&
                             !others_.find(key_of(Asked::codepoint, codepoint));
         return is_new ? resolve(codepoint) : (*this)[id_of(codepoint)];
+    }
+
+    /// It never makes the chain grow, since the character may be drawn through another table.
+    GLYPHCACHE_INLINE CharProperties properties(char32_t codepoint) {
+        const std::size_t id = directory().plain(codepoint);
+        return GLYPHCACHE_LIKELY(id != 0) ? (*this)[id].properties
+               : finder_                  ? properties_of(codepoint)
+                                          : find(codepoint).properties;
     }
 
     /// For a cluster of at most limits::cluster_characters. Valid until the next look-up.
@@ -135,6 +159,9 @@ private:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE View<const ClusterGlyph> learn_spelling(View<const char32_t> cluster,
                                                                                 bool for_shaper) {
+        if (finder_ && !Speller(chain_, cluster, {colour_emoji_, for_shaper}).shows_all()) {
+            for (const char32_t codepoint : cluster) find(codepoint); // which lets the chain grow first
+        }
         const Speller speller(chain_, cluster, {colour_emoji_, for_shaper});
         const EmojiSequence joined(chain_, for_shaper ? View<const Speller::Part>() : speller.parts());
         // A source may throw, so the ids are all found before anything is remembered.
@@ -213,24 +240,39 @@ private:
 
     /// Takes the Speller's answer if that is one glyph. If text shows the character in parts, it keeps a glyph of its
     /// own for those who ask for a single one.
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void respell(char32_t codepoint, Character& character) const {
+    /// Returns whether every part has a glyph.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool respell(char32_t codepoint, Character& character) const {
         const Speller speller(chain_, {&codepoint, 1}, {colour_emoji_, false});
         const Speller::Part first = speller.parts()[0];
         const bool is_whole = speller.parts().size() == 1;
         if (is_whole) character = in_face(first.link, first.glyph, character.properties);
         character.respelt = !is_whole || first.codepoint != codepoint || is_excluded_from_composition(codepoint);
+        return speller.shows_all();
+    }
+
+    /// Returns whether the chain has gained a face for the character.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool grow_for(char32_t codepoint, CharProperties properties) {
+        if (is_invisible(properties) || properties.space() || chain_.size() == limits::fallback_fonts) return false;
+        const Link link = finder_->find(codepoint, properties);
+        for (const Link& known : chain_) {
+            if (known.face == link.face) return false;
+        }
+        if (link.face) chain_.push_back(link);
+        return link.face != nullptr;
     }
 
     /// Spaces and hyphens that no font has are stood in for by the ordinary ones, and that space by a quarter of an em.
-    [[nodiscard]] Character resolve(char32_t codepoint) const {
+    Character resolve(char32_t codepoint) {
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
         const bool in_first_face = character.glyph != 0 && character.link == 0;
-        if (properties.emoji_presentation() ||
-            (in_first_face ? is_excluded_from_composition(codepoint) : decompose(codepoint).first != 0))
-            respell(codepoint, character);
+        const bool may_respell =
+            properties.emoji_presentation() ||
+            (in_first_face ? is_excluded_from_composition(codepoint) : decompose(codepoint).first != 0);
+        const bool is_shown = may_respell ? respell(codepoint, character) : character.glyph != 0;
         if (character.glyph == 0 && (codepoint == 0x2010 || codepoint == 0x2011)) return search('-', properties);
+        if (!is_shown && finder_ && grow_for(codepoint, properties)) return resolve(codepoint);
         if (character.glyph != 0 || !properties.space()) return character;
         character = search(' ', properties);
         if (character.glyph == 0) {
@@ -254,6 +296,7 @@ private:
     Memo<CharacterId> others_; // has no cap, since what it forgot would get a second id
     Spellings spellings_;
     Steps steps_;
+    FallbackFinder* finder_ = nullptr;
     bool colour_emoji_;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured

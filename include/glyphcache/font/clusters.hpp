@@ -18,7 +18,7 @@ GLYPHCACHE_NOINLINE inline std::size_t read_cluster(CharacterTable& table, TextV
     GraphemeBreaker clusters;
     for (std::size_t next = at; at < text.size(); at = next) {
         const char32_t codepoint = text.next(next);
-        if (clusters.starts_cluster(table.find(codepoint).properties) && !codepoints.empty()) break;
+        if (clusters.starts_cluster(table.properties(codepoint)) && !codepoints.empty()) break;
         codepoints.push_back(codepoint);
         offsets.push_back(static_cast<std::uint32_t>(at));
     }

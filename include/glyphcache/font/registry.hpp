@@ -141,7 +141,7 @@ public:
             fallbacks.truncate(kept);
         }
         fallbacks.push_back(fallback);
-        fallback_count_ += !std::exchange(slots_[fallback.index_].is_fallback, true);
+        note_fallback(fallback);
         if (some_chain_is_too_long(font.index_)) {
             fallbacks.pop_back();
             return Error(Errc::limit_exceeded, "a chain of fallbacks would hold more than %zu fonts",
@@ -149,6 +149,17 @@ public:
         }
         drop_tables_using(font.index_);
         return {};
+    }
+
+    /// Some chain holds the font, or may come to.
+    void note_fallback(Font font) { fallback_count_ += !std::exchange(slots_[font.index_].is_fallback, true); }
+
+    /// Every chain starts again, since it may have taken characters for missing, or faces from an earlier finder.
+    GLYPHCACHE_COLD void set_fallback_finder(Owned<FallbackFinder> finder) {
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].characters) drop_tables_using(index);
+        }
+        finder_ = std::move(finder);
     }
 
     GLYPHCACHE_COLD void clear_fallbacks(Font font) {
@@ -210,6 +221,7 @@ private:
 
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
         slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), colour_emoji_, allocator());
+        if (finder_) slots_[index].characters->grow_on_demand(*finder_);
     }
 
     GLYPHCACHE_COLD Vector<CharacterTable::Link> chain_of(std::uint32_t index) {
@@ -250,6 +262,7 @@ private:
 
     Vector<Slot> slots_;
     Vector<Owned<Shaper>> shapers_; // after slots_, so that they are destroyed before the sources they point into
+    Owned<FallbackFinder> finder_;
     std::uint64_t identity_;
     std::uint64_t revision_;
     std::uint64_t serial_;

@@ -53,6 +53,13 @@ public:
 
     [[nodiscard]] View<const Part> parts() const { return {parts_, count_}; }
 
+    /// Whether every visible part has a glyph.
+    [[nodiscard]] bool shows_all() const {
+        bool all = true;
+        for (const Part& part : parts()) all &= part.glyph != 0 || is_invisible(part.properties);
+        return all;
+    }
+
 private:
     static constexpr char32_t text_selector = 0xFE0E;
     static constexpr char32_t emoji_selector = 0xFE0F;

@@ -85,7 +85,7 @@ private:
     GLYPHCACHE_COLD std::uint8_t script_at(const Composition& work, std::size_t offset) {
         while (has_scripts_ && script_read_ < work.text.size() && (script_read_ < offset || script_ == 0)) {
             const char32_t codepoint = work.text.next(script_read_);
-            const CharProperties properties = work.base().characters->find(codepoint).properties;
+            const CharProperties properties = work.base().characters->properties(codepoint);
             if (properties.script != 0 && !properties.mark()) script_ = properties.script;
             has_scripts_ = !ends_line(codepoint);
         }

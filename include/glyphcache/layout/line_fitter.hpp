@@ -135,7 +135,7 @@ private:
         for (index -= lesser(word, index - first_); index > first_; --index) {
             std::size_t offset = work.layout.items[index].offset();
             CharacterTable& table = *work.base().characters;
-            if (restarts_line_breaks(table[table.id_of(work.text.next(offset))].properties)) break;
+            if (restarts_line_breaks(table.properties(work.text.next(offset)))) break;
         }
         return index;
     }
@@ -149,7 +149,7 @@ private:
             const std::size_t offset = from;
             const char32_t codepoint = work.text.next(from);
             if (ends_line(codepoint)) break;
-            const CharProperties properties = properties_.push_back(table[table.id_of(codepoint)].properties);
+            const CharProperties properties = properties_.push_back(table.properties(codepoint));
             if (offset <= last)
                 offsets_.push_back(static_cast<std::uint32_t>(offset));
             else

@@ -126,7 +126,7 @@ private:
         if (codepoint < Steps::ascii) return false;
         GraphemeBreaker clusters;
         clusters.starts_cluster(plain.properties);
-        return !clusters.starts_cluster(work.style().characters->find(codepoint).properties);
+        return !clusters.starts_cluster(work.style().characters->properties(codepoint));
     }
 
     /// Places the items from `first` on again, for a style that doesn't take the font's steps as they are.
