@@ -51,10 +51,11 @@ public:
         return flush_through([&](const Upload& region) -> bool { return upload(region); }, options);
     }
 
-    /// Ends the life of this frame's rectangles and quads, and lets the glyphs of old frames be evicted.
+    /// Ends the life of this frame's rectangles and quads, and lets the glyphs of old frames be evicted. In a page
+    /// that has had to evict, it may move glyphs, which the next flush sends.
     void end_frame();
 
-    /// Says that the GPU has finished with every quad so far, this frame's too, so any glyph may be evicted.
+    /// Says that the GPU has finished with every quad so far, this frame's too, so any unpinned glyph may be evicted.
     /// It is for drawing on from a Cursor.
     void gpu_finished();
 

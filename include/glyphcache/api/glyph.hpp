@@ -129,7 +129,7 @@ struct Statistics {
     std::uint64_t hits = 0; ///< requests for a picture that was cached; blank glyphs count as neither
     std::uint64_t misses = 0;
     std::uint64_t rasterised = 0; ///< a further baked colour of a cached glyph is a miss, but is not rasterised
-    std::uint64_t evicted = 0;    ///< to make room, or with their font
+    std::uint64_t evicted = 0;    ///< to make room, with their font, or by clear
     std::uint64_t dropped = 0;    ///< requests that found no room
     std::uint64_t uploads = 0;
     std::uint64_t uploaded_bytes = 0;

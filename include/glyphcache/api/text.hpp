@@ -13,7 +13,7 @@ Result<DrawReport> draw_remembered(Cache& cache, const Destination& to, const Ri
 } // namespace detail
 
 /// Owns a copy of its text, its layout and its batch. Call update() in every frame in which you draw the batch: that
-/// keeps its glyphs in the atlas, and mends it after eviction, growth, a font's replacement or a new scale.
+/// keeps its glyphs in the atlas, and mends it after eviction, moves, growth, a font's replacement or a new scale.
 class Text {
 public:
     explicit Text(const Allocator& allocator = {});
