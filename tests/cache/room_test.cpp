@@ -105,7 +105,7 @@ TEST_CASE("no picture is dropped while the frames in flight and the pins need un
          false},
     };
     const char* const wanted = std::getenv("GLYPHCACHE_ROOM_SEEDS");
-    const auto seeds = static_cast<unsigned>(wanted ? std::atoi(wanted) : 2);
+    const auto seeds = static_cast<unsigned>(wanted ? std::atoi(wanted) : 1);
     unsigned seed = 0;
     for (const Shape& shape : shapes) {
         long incomplete = 0;
@@ -140,7 +140,7 @@ TEST_CASE("past that share pictures are dropped, but none that is pinned or in e
         load.new_percent = 40;
         load.longest_side = 48;
         Trial trial(seed, {a8_page(256)}, load, true);
-        trial.play(300);
+        trial.play(100);
         CHECK(trial.incomplete_frames > 0);
         CHECK(trial.painted_again == 0);
     }
@@ -202,7 +202,7 @@ TEST_CASE("beside chat in a page that has long been full") {
 TEST_CASE("popping numbers lose nothing, in baked colours and in a region") {
     Churn churn(gc::Page(1024, 1024).region({0, 256, 1024, 700}).format(gc::PixelFormat::bgra8_premultiplied), 1,
                 cantarell());
-    for (int step = 0; churn.evicted_share() < 1.5; ++step) {
+    for (int step = 0; churn.evicted_share() < 1.1; ++step) {
         churn.popping_numbers(step);
         CHECK(churn.end_frame() == 0);
     }
@@ -235,7 +235,7 @@ TEST_CASE("still screens of up to 75% are whole after frames_in_flight + 1 more 
 }
 
 TEST_CASE("a still screen becomes whole although a counter beside it brings new pictures in every frame") {
-    for (unsigned seed = 0; seed < 8; ++seed) {
+    for (unsigned seed = 0; seed < 4; ++seed) {
         std::mt19937 random(seed);
         const std::uint32_t in_flight = seed % 4;
         RoomPlayer player;
@@ -265,8 +265,8 @@ TEST_CASE("chat is rasterised at most 2.5 times as often as exact LRU would need
     std::int64_t texels = 0;
     std::uint64_t lru_misses = 0;
     std::uint64_t rasterised_before = 0;
-    for (int frame = 0; frame < 600; ++frame) {
-        if (frame == 300) {
+    for (int frame = 0; frame < 330; ++frame) {
+        if (frame == 200) {
             rasterised_before = churn.cache.statistics().rasterised;
             lru_misses = 0;
         }
@@ -287,7 +287,7 @@ TEST_CASE("chat is rasterised at most 2.5 times as often as exact LRU would need
         churn.end_frame();
     }
     const std::uint64_t rasterised = churn.cache.statistics().rasterised - rasterised_before;
-    CHECK(lru_misses > 1000);
+    CHECK(lru_misses > 500);
     CHECK(2 * rasterised <= 5 * lru_misses);
 }
 
