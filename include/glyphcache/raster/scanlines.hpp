@@ -36,21 +36,21 @@ public:
         const int kept_bits = unsmoothed ? -subpixels : -1;
         // By a crossing's flags, what it adds to the clockwise and the anticlockwise winding number.
         static constexpr int turns[2][1 << flag_bits] = {{0, 1, 0, 1, 0, -1, 0, -1}, {0, 0, -1, -1, 0, 0, 1, 1}};
-        const int spacing = 1 << spacing_bits;
-        std::uint32_t* crossing = crossings_.data();
-        int y = 0;
-        for (const std::uint32_t end_index : View<const std::uint32_t>(ends_.data(), ends_.size() - 1)) {
-            std::uint32_t* const end = crossings_.data() + end_index;
+        for (std::size_t line = 0, begin = 0; line + 1 < ends_.size(); begin = ends_[line - 1]) {
+            std::uint32_t* crossing = crossings_.data() + begin;
+            std::uint32_t* const end = crossings_.data() + ends_[line];
+            std::uint16_t* const cells = accumulator.row(static_cast<int>(line >> (subpixel_bits - spacing_bits)));
+            const bool is_merged = spacing_bits == finest_spacing_bits && line % 4 == 0 && merge_four(line, begin);
+            const int height = (is_merged ? 4 : 1) << spacing_bits;
+            line += is_merged ? 4 : 1;
             sort(crossing, static_cast<std::size_t>(end - crossing));
-            std::uint16_t* const cells = accumulator.row(y >> subpixel_bits);
-            y += spacing;
             int clockwise = 0;
             int anticlockwise = 0;
             int was_covered = 0;
             for (; crossing != end; ++crossing) {
                 clockwise += turns[0][*crossing % (1U << flag_bits)];
                 anticlockwise += turns[1][*crossing % (1U << flag_bits)];
-                const int covered = greater(clockwise, anticlockwise) > 0 ? spacing : 0;
+                const int covered = greater(clockwise, anticlockwise) > 0 ? height : 0;
                 const int x = (static_cast<int>(*crossing >> flag_bits) + nudge) & kept_bits;
                 Accumulator::add_upright(cells, x, covered - std::exchange(was_covered, covered));
             }
@@ -110,6 +110,24 @@ private:
                     crossings[places[line]++] = static_cast<std::uint32_t>(x >> 24) << flag_bits | flags;
             }
         }
+    }
+
+    /// Where four scanlines meet only edges that are steeper than 45 degrees, one through their middle is as good, to
+    /// two levels of 255. Writes that one over the first, whose crossings start at `begin` and are not yet sorted.
+    bool merge_four(std::size_t line, std::size_t begin) {
+        constexpr std::uint32_t furthest = subpixels * 3 / 16 << flag_bits;
+        constexpr std::uint32_t flags = (1U << flag_bits) - 1;
+        const std::uint32_t* const ends = ends_.data() + line;
+        const std::size_t count = ends[0] - begin;
+        if (ends[1] - ends[0] != count || ends[2] - ends[1] != count || ends[3] - ends[2] != count) return false;
+        std::uint32_t* const first = crossings_.data() + begin;
+        const std::uint32_t* const last = first + 3 * count;
+        for (std::size_t i = 0; i < count; ++i) {
+            const std::uint32_t step = last[i] - first[i];
+            if ((step & flags) != 0 || step + furthest > 2 * furthest) return false;
+        }
+        for (std::size_t i = 0; i < count; ++i) first[i] = ((first[i] + last[i]) / 2 & ~flags) | (last[i] & flags);
+        return true;
     }
 
     /// By insertion for the usual handful of values.
