@@ -114,9 +114,16 @@ inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for eac
 inline constexpr std::size_t substitution_lookups = 4096; ///< later ones are not applied
 inline constexpr std::size_t substitution_steps = 32768;  ///< records and glyphs visited; past it, the parts stay apart
 
+// Shaped text.
+inline constexpr std::size_t shaped_text_bytes = std::size_t{1} << 20; ///< remembered; past it, old text is forgotten
+inline constexpr std::size_t shaped_text_units = 4096;                 ///< a longer paragraph is not remembered
+/// Where a clip or max_lines hides the rest of a paragraph, at least so many more code units decide its directions.
+inline constexpr std::size_t shaping_lookahead = 4096;
+
 // The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
-inline constexpr std::size_t shaped_marks = 256;   ///< on one base
-inline constexpr std::size_t bidi_brackets = 2048; ///< brackets and isolates, with no letter outside them all
+inline constexpr std::size_t shaped_characters = 1024; ///< in one call of HarfBuzz
+inline constexpr std::size_t shaped_marks = 256;       ///< on one base
+inline constexpr std::size_t bidi_brackets = 2048;     ///< brackets and isolates, with no letter outside them all
 
 } // namespace limits
 } // namespace v0

@@ -16,6 +16,7 @@ struct ShapingRun {
     Tag script = 0;              ///< ISO 15924, or 0 for digits and punctuation alone
     bool right_to_left = false;
     bool kerning = true;
+    bool ligatures = true; ///< false in text with letter spacing, which should have only those that its script needs
 };
 
 /// Lengths are font units, with y down.
@@ -24,6 +25,9 @@ struct ShapedGlyph {
     std::uint32_t cluster = 0; ///< the first codepoint in the paragraph of those that it shows
     float advance = 0;
     Point offset;
+    /// Whether the run would have the same glyphs and positions if it were cut before this glyph's cluster. A line that
+    /// ends anywhere else is shaped again.
+    bool safe_to_break = false;
 };
 
 /// Layout splits text into runs and lines; a shaper turns a run into glyphs, and says which way the text runs.
@@ -49,6 +53,13 @@ public:
 
     /// The source is about to be destroyed: drop whatever points into it.
     virtual void forget(std::uint64_t /*source_id*/) {}
+
+    /// Return true if the same arguments always give the same results. Text is then remembered, and is not shaped each
+    /// time that it is measured or drawn.
+    [[nodiscard]] virtual bool is_repeatable() const { return false; }
+
+    /// A long text is over: give back the working memory that it needed.
+    virtual void release_memory() {}
 };
 
 } // namespace v0

@@ -54,6 +54,11 @@ public:
                     if (!add_stretch(line, end)) return at_;
                 }
             }
+            if (GLYPHCACHE_UNLIKELY(stand_ins_.first != stand_ins_.end)) {
+                run_ = layout_.run_at(revealed);
+                GLYPHCACHE_TRY(choose_brush());
+                if (shows_ && !add_stand_ins(revealed)) return at_;
+            }
         }
         return all_drawn;
     }
@@ -75,7 +80,7 @@ private:
         visible_ = {double{clip.left} - x_ - reach, double{clip.right} - x_ + reach};
     }
 
-    [[nodiscard]] GLYPHCACHE_NOINLINE std::size_t revealed_items() const {
+    [[nodiscard]] GLYPHCACHE_NOINLINE std::size_t revealed_items() {
         if (options_.reveal >= layout_.clusters) return layout_.items.size();
         const Line& line = layout_.lines[last_reached(
             layout_.lines, [&](const Line& each) { return each.first_cluster <= options_.reveal; })];
@@ -83,7 +88,27 @@ private:
         for (std::size_t cluster = line.first_cluster; item < line.end_item; ++item) {
             if (!layout_.items[item].is(Item::continues_cluster) && cluster++ == options_.reveal) break;
         }
-        return item;
+        if (item == line.end_item || !layout_.items[item].is(Item::inside_ligature)) return item;
+        std::size_t ligature = item;
+        while (ligature > line.first_item && !layout_.items[ligature].is_boundary()) --ligature;
+        stand_ins_.first = layout_.first_stand_in(layout_.items[ligature].offset());
+        stand_ins_.end = layout_.first_stand_in(layout_.items[item].offset());
+        return stand_ins_.first != stand_ins_.end ? ligature : item;
+    }
+
+    /// Shows the first letters of a ligature in its place. False if the visitor stopped it.
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE bool add_stand_ins(std::size_t ligature) {
+        const Line& line =
+            layout_.lines[last_reached(layout_.lines, [&](const Line& each) { return each.first_item <= ligature; })];
+        at_.item = static_cast<std::uint32_t>(visitor_.add_glyphs(
+            layout_, stretch_of(line, greater<std::size_t>(stand_ins_.first, at_.item), stand_ins_.end)));
+        return at_.item == stand_ins_.end;
+    }
+
+    [[nodiscard]] GLYPHCACHE_INLINE GlyphStretch stretch_of(const Line& line, std::size_t first,
+                                                            std::size_t end) const {
+        return {first, end, line.origin * scale_ + x_ * scale_ + double{offset_.x},
+                line.baseline() * scale_ + y_ * scale_ + double{offset_.y}};
     }
 
     [[nodiscard]] const ResolvedStyle& style() const { return layout_.styles[layout_.runs[run_].style]; }
@@ -112,9 +137,8 @@ private:
         }
         std::size_t end = lesser<std::size_t>(line_end, last->end_item);
         if (GLYPHCACHE_UNLIKELY(has_bars)) end = end_of_level(end);
-        GlyphStretch stretch{at_.item, end, line.origin * scale_ + x_ * scale_ + double{offset_.x},
-                             line.baseline() * scale_ + y_ * scale_ + double{offset_.y},
-                             last != run && at_.layer == fill_layer ? run : nullptr};
+        GlyphStretch stretch = stretch_of(line, at_.item, end);
+        if (last != run && at_.layer == fill_layer) stretch.tints = run;
         if (options_.clipped) {
             const auto is_far = [&](std::size_t item) {
                 const double x = layout_.items[item].x() + line.origin;
@@ -195,6 +219,10 @@ private:
     double x_;
     double y_;
     Extent visible_;
+    struct {
+        std::size_t first = 0;
+        std::size_t end = 0;
+    } stand_ins_; // the items that replace a ligature which is revealed in part
     Position at_;
     std::size_t run_ = 0;
     std::size_t brush_run_ = no_run;

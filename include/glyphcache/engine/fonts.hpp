@@ -5,7 +5,7 @@
 #include "../font/missing.hpp"
 #include "../font/sfnt/sfnt_source.hpp"
 #include "../font/varied_layout.hpp"
-#include "../layout/shaped_placer.hpp"
+#include "../layout/shaping/shaped_setter.hpp"
 #include "fonts_state.hpp"
 
 namespace glyphcache {
@@ -112,7 +112,7 @@ GLYPHCACHE_API Result<ShaperId> Fonts::add_shaper(Owned<Shaper> shaper) {
     const detail::Visit visit(state_->registry());
     GLYPHCACHE_TRY(visit);
     if (!state_->typesetter().has_shaping())
-        state_->typesetter().install(make_owned<detail::ShapedPlacer>(allocator(), allocator()));
+        state_->typesetter().install(make_owned<detail::ShapedSetter>(allocator(), state_->registry()));
     return state_->registry().add_shaper(std::move(shaper));
 }
 

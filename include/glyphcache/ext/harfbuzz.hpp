@@ -5,6 +5,7 @@
 #include "harfbuzz/bidi.hpp"
 #include "harfbuzz/source_font.hpp"
 
+#include <algorithm>
 #include <map>
 #include <string>
 
@@ -52,6 +53,7 @@ public:
     explicit HarfBuzzShaper(const HarfBuzzOptions& options)
         : language_(hb_language_from_string(std::string(options.language()).c_str(), -1)),
           direction_(options.direction()) {
+        for (const Tag tag : optional_ligatures) features_.push_back({tag, 0, 0, to_the_end});
         for (const FontFeature& feature : options.features()) {
             features_.push_back({feature.tag, feature.value, 0, to_the_end});
             if (feature.tag == make_tag("kern")) kerns_ = feature.value != 0;
@@ -63,14 +65,24 @@ public:
     Result<View<const ShapedGlyph>> shape(const ShapingRun& run) override {
         const SourceFont& font = fonts_.try_emplace(run.source_id, *run.source).first->second;
         glyphs_.clear();
+        bool continues_cluster = false;
         for (std::size_t begin = run.begin; begin < run.end;) {
+            const std::size_t first = glyphs_.size();
             const std::size_t end = end_of_piece(run, begin);
             GLYPHCACHE_TRY(shape_piece(run, font, begin, end));
-            begin = end;
+            const std::size_t kept_end = end < run.end ? cut_piece(first, begin, end) : end;
+            for (std::size_t i = first; first != 0 && i < glyphs_.size() && glyphs_[i].cluster == begin; ++i) {
+                glyphs_[i].safe_to_break = false;
+                if (continues_cluster) glyphs_[i].cluster = glyphs_[first - 1].cluster;
+            }
+            continues_cluster = kept_end == end && end < run.end && is_mark(run.paragraph[end]);
+            begin = kept_end;
         }
         for (std::size_t i = 1; i < glyphs_.size() && run.kerning && kerns_; ++i) {
             ShapedGlyph& left = glyphs_[run.right_to_left ? i : i - 1];
-            left.advance += font.own_kerning(left.glyph, glyphs_[run.right_to_left ? i - 1 : i].glyph);
+            const float kerning = font.own_kerning(left.glyph, glyphs_[run.right_to_left ? i - 1 : i].glyph);
+            left.advance += kerning;
+            glyphs_[i].safe_to_break &= kerning == 0;
         }
         return View<const ShapedGlyph>(glyphs_);
     }
@@ -83,6 +95,12 @@ public:
         bidi_.order_line(line, paragraph_level, levels, order);
     }
     void forget(std::uint64_t source_id) override { fonts_.erase(source_id); }
+    [[nodiscard]] bool is_repeatable() const override { return true; }
+    /// HarfBuzz's own buffer never holds more than a piece.
+    void release_memory() override {
+        glyphs_ = std::vector<ShapedGlyph>();
+        bidi_ = Bidi();
+    }
 
 private:
     static constexpr unsigned to_the_end = ~0U;
@@ -90,19 +108,42 @@ private:
     /// their clusters into a neighbour's.
     static constexpr hb_codepoint_t invisible = 0xFFFFFFF;
 
-    /// HarfBuzz's time grows with the square of the marks on one base, so an endless pile goes in pieces.
+    /// As CSS's `font-variant-ligatures: none`. Contextual alternates are how programming fonts make their ligatures.
+    static constexpr Tag optional_ligatures[] = {make_tag("liga"), make_tag("clig"), make_tag("calt")};
+
+    static bool is_mark(char32_t codepoint) {
+        const hb_unicode_general_category_t kind =
+            hb_unicode_general_category(hb_unicode_funcs_get_default(), codepoint);
+        return kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT || (kind >= HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK &&
+                                                              kind <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK);
+    }
+
+    /// HarfBuzz's time grows with the square of a syllable or of a pile of marks, so a long run goes in pieces.
     static std::size_t end_of_piece(const ShapingRun& run, std::size_t begin) {
         if (run.end - begin <= limits::shaped_marks) return run.end;
-        hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
+        const std::size_t end = std::min(run.end, begin + limits::shaped_characters);
         std::size_t marks = 0;
-        for (std::size_t at = begin; at < run.end; ++at) {
-            const hb_unicode_general_category_t kind = hb_unicode_general_category(unicode, run.paragraph[at]);
-            const bool is_mark = kind >= HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK &&
-                                 kind <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK;
-            marks = is_mark || kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT ? marks + 1 : 0;
+        for (std::size_t at = begin; at < end; ++at) {
+            marks = is_mark(run.paragraph[at]) ? marks + 1 : 0;
             if (marks > limits::shaped_marks) return at;
         }
-        return run.end;
+        return end;
+    }
+
+    /// The last glyphs of a piece, which begins at glyph `first`, may depend on what follows it. This drops them, back
+    /// to where it is safe to break, or else to any cluster. Returns where the next piece begins.
+    std::size_t cut_piece(std::size_t first, std::size_t begin, std::size_t end) {
+        constexpr std::size_t margin = 64;
+        for (const bool needs_safety : {true, false}) {
+            for (std::size_t i = glyphs_.size(); i-- > first + 1 && glyphs_[i].cluster > begin + (end - begin) / 4;) {
+                const ShapedGlyph glyph = glyphs_[i];
+                if (glyph.cluster + margin > end || glyph.cluster == glyphs_[i - 1].cluster) continue;
+                if (needs_safety && !glyph.safe_to_break) continue;
+                glyphs_.resize(i);
+                return glyph.cluster;
+            }
+        }
+        return end;
     }
 
     Result<void> shape_piece(const ShapingRun& run, const SourceFont& font, std::size_t begin, std::size_t end) {
@@ -114,9 +155,10 @@ private:
         hb_buffer_set_script(buffer_, hb_script_from_iso15924_tag(run.script));
         hb_buffer_set_language(buffer_, language_);
         hb_buffer_set_invisible_glyph(buffer_, invisible);
-        // The last feature turns kerning off.
-        const auto feature_count = static_cast<unsigned>(features_.size() - (run.kerning ? 1 : 0));
-        if (hb_shape_full(font.get(), buffer_, features_.data(), feature_count, nullptr) == 0 ||
+        // The first features turn ligatures off, unless the options name them again. The last turns kerning off.
+        const std::size_t skipped = run.ligatures ? std::size(optional_ligatures) : 0;
+        const auto feature_count = static_cast<unsigned>(features_.size() - skipped - (run.kerning ? 1 : 0));
+        if (hb_shape_full(font.get(), buffer_, &features_[skipped], feature_count, nullptr) == 0 ||
             hb_buffer_allocation_successful(buffer_) == 0)
             return Error(Errc::limit_exceeded, "HarfBuzz ran past its limits on a run of %zu characters", end - begin);
         if (run.right_to_left) hb_buffer_reverse(buffer_);
@@ -125,11 +167,12 @@ private:
         const hb_glyph_position_t* placed = hb_buffer_get_glyph_positions(buffer_, nullptr);
         for (unsigned i = 0; i < count; ++i) {
             if (shaped[i].codepoint == invisible) continue;
-            const bool continues_pile = shaped[i].cluster == begin && begin != run.begin && !glyphs_.empty();
+            const bool is_unsafe = (hb_glyph_info_get_glyph_flags(&shaped[i]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK) != 0;
             glyphs_.push_back({font.existing(shaped[i].codepoint),
-                               continues_pile ? glyphs_.back().cluster : shaped[i].cluster,
+                               shaped[i].cluster,
                                font.to_units(placed[i].x_advance),
-                               {font.to_units(placed[i].x_offset), -font.to_units(placed[i].y_offset)}});
+                               {font.to_units(placed[i].x_offset), -font.to_units(placed[i].y_offset)},
+                               !is_unsafe});
         }
         return {};
     }

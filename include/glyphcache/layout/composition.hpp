@@ -23,10 +23,11 @@ public:
     }
 
     /// Moves on to the run of the cluster that begins at `offset`. True if that is another one.
-    bool enter(std::size_t offset) {
+    bool enter(std::size_t offset) { return enter(offset, layout.items.size()); }
+    /// The same for a cluster that is there already, from `item` on.
+    bool enter(std::size_t offset, std::size_t item) {
         const std::size_t before = run_;
-        while (layout.runs[run_].text_end <= offset)
-            layout.runs[run_++].end_item = static_cast<std::uint32_t>(layout.items.size());
+        while (layout.runs[run_].text_end <= offset) layout.runs[run_++].end_item = static_cast<std::uint32_t>(item);
         return run_ != before;
     }
     /// The same for the last item, when those from `first` on were added, one for each character, with no call of
@@ -53,6 +54,11 @@ public:
         return layout.runs[last_in_style_].text_end;
     }
 
+    /// Removes all items from one on, and goes back to the run of the last that is left.
+    void take_back(std::size_t item) {
+        layout.truncate_items(item);
+        while (run_ > 0 && layout.runs[run_ - 1].end_item >= item) layout.runs[--run_].end_item = StyleRun::open;
+    }
     [[nodiscard]] const StyleRun& run() const { return layout.runs[run_]; }
     [[nodiscard]] const ResolvedStyle& style() const { return layout.styles[run().style]; }
     [[nodiscard]] const ResolvedStyle& base() const { return layout.styles[0]; }
@@ -74,13 +80,17 @@ public:
         const std::uint32_t flags = codepoint == '\t'   ? Item::tab
                                     : codepoint == 0xAD ? Item::soft_hyphen
                                                         : Item::Flag{};
-        Item& item = add(no_character, 0, place | flags);
+        add(no_character, 0, place | flags);
         if (codepoint != '\t') return;
         has_tabs = true;
         after_glyph = false;
-        if (base().values.wrap > 0) return; // the line fitter knows where the line begins
+        if (base().values.wrap == 0) widen_tab(); // otherwise the line fitter knows where the line begins
+    }
+
+    /// Takes the last item, a tab, to the next stop. The pen must count from the line's start.
+    void widen_tab() {
         pen = next_tab_stop(pen);
-        item.set_tab_width(pen - item.x());
+        layout.items.back().set_tab_width(pen - layout.items.back().x());
     }
 
     /// For a pen that counts from its line's start. By default, stops are as far apart as four spaces would move it.
@@ -116,15 +126,23 @@ private:
     std::size_t last_in_style_ = 0;
 };
 
+/// Lines whose tops lie outside it, and pens past its right, show nothing.
+struct Window {
+    double top = -1e300;
+    double bottom = 1e300;
+    double right = 1e300;
+};
+
 /// Places glyphs through the user's shapers. Fonts::add_shaper makes the one object, so that a program with no shaper
 /// has none of its code.
 class Shaping {
 public:
     virtual ~Shaping() = default;
-    /// Adds all items of the paragraph that has been begun, and gives the paragraph its end and its level.
-    virtual Result<void> place_paragraph(Composition& work, Shaper& shaper) = 0;
-    /// Moves a line's pens into visual order, from an origin of 0. What hangs at its end is `hanging` wide.
-    virtual void order_line(Composition& work, Shaper& shaper, Line& line, double hanging) = 0;
+    /// `shaper` orders the text, and shapes the spans that name none.
+    virtual void begin_text(const Composition& work, Shaper& shaper, const Window& window) = 0;
+    /// Gives the paragraph that has been begun its end, and sets its lines.
+    virtual Result<void> set_paragraph(Composition& work, LineSetter& setter) = 0;
+    virtual void finish_text(Layout& layout) = 0;
 
     /// Of its working memory.
     [[nodiscard]] virtual std::size_t memory() const = 0;

@@ -41,22 +41,22 @@ GLYPHCACHE_COLD inline std::size_t fit_before_ellipsis(const Composition& work, 
     return end;
 }
 
-/// The line takes as many clusters as leave room for the ellipsis, and the layout loses all items past those.
-GLYPHCACHE_COLD inline void add_ellipsis(Composition& work, Line& line) {
-    Layout& layout = work.layout;
-    const std::size_t end = fit_before_ellipsis(work, line.first_item);
+/// The dots, which begin at item `end`, join the run of the cluster before them, or else make one in the whole text's
+/// style.
+GLYPHCACHE_COLD inline void end_runs_at_ellipsis(Layout& layout, const Line& line, std::size_t end) {
     const bool is_alone = end == line.first_item;
-    line.text_end =
-        end < layout.items.size() ? layout.items[end].offset() : static_cast<std::uint32_t>(work.paragraph.end);
-
-    // The dots join the run of the cluster before them, or else make one in the whole text's style.
     const StyleRun whole = layout.runs.back();
     layout.runs.truncate(end == 0 ? 0 : layout.run_at(end - 1) + 1);
     if (end != 0) layout.runs.back().end_item = is_alone ? line.first_item : StyleRun::open;
     if (is_alone) layout.runs.push_back(whole);
+}
 
+/// The layout loses all items from `end` on, which is where the line's text has been made to end.
+GLYPHCACHE_COLD inline void append_ellipsis(Composition& work, Line& line, std::size_t end) {
+    Layout& layout = work.layout;
+    end_runs_at_ellipsis(layout, line, end);
     const Ellipsis mark(layout.styles[layout.runs.back().style]);
-    double pen = is_alone ? 0 : layout.right_of(end - 1) + mark.gap;
+    double pen = end == line.first_item ? 0 : layout.right_of(end - 1) + mark.gap;
     layout.truncate_items(end);
     for (int count = 0; count < mark.dots; ++count, pen += mark.dot_width) {
         const std::uint32_t flags = Item::ellipsis | (count == 0 ? 0U : std::uint32_t{Item::continues_cluster});
@@ -65,6 +65,14 @@ GLYPHCACHE_COLD inline void add_ellipsis(Composition& work, Line& line) {
     work.has_long_clusters = true;
     line.end_item = static_cast<std::uint32_t>(layout.items.size());
     line.wrapped = false;
+}
+
+/// The line takes as many clusters as leave room for the ellipsis.
+GLYPHCACHE_COLD inline void add_ellipsis(Composition& work, Line& line) {
+    const Vector<Item>& items = work.layout.items;
+    const std::size_t end = fit_before_ellipsis(work, line.first_item);
+    line.text_end = end < items.size() ? items[end].offset() : static_cast<std::uint32_t>(work.paragraph.end);
+    append_ellipsis(work, line, end);
 }
 
 } // namespace detail

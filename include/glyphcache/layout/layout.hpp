@@ -161,6 +161,14 @@ struct Layout {
         while (!nudges.empty() && nudges.back().item >= count) nudges.pop_back();
     }
 
+    /// Items past those of the last line are stand-ins: the letters of ligatures as glyphs of their own, for a
+    /// typewriter that stops inside one. Returns the first at or past an offset.
+    [[nodiscard]] GLYPHCACHE_COLD std::size_t first_stand_in(std::size_t offset) const {
+        return 1 + last_reached(items, [&](const Item& item) {
+                   return &item < items.data() + lines.back().end_item || item.offset() < offset;
+               });
+    }
+
     /// No ink lies further than this from its item's pen.
     [[nodiscard]] double reach() const { return style_reach + longest_nudge; }
 

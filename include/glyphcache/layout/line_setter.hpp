@@ -23,10 +23,10 @@ inline double anchor_shift(Anchor anchor, double first_baseline, double height) 
 
 class LineSetter {
 public:
-    /// `shaper` is null for unshaped text. Without `keeps_lines`, only the metrics are wanted.
-    LineSetter(Composition& work, LineFitter& fitter, Shaping* shaping, Shaper* shaper, bool keeps_lines, double top)
-        : work_(work), layout_(work.layout), style_(work.base().values), fitter_(fitter), shaping_(shaping),
-          shaper_(shaper), keeps_lines_(keeps_lines), top_(top) {
+    /// Without `keeps_lines`, only the metrics are wanted.
+    LineSetter(Composition& work, LineFitter& fitter, bool keeps_lines, double top)
+        : work_(work), layout_(work.layout), style_(work.base().values), fitter_(fitter), keeps_lines_(keeps_lines),
+          top_(top) {
         for (const ResolvedStyle& style : layout_.styles) steps_back_ |= style.spacing.letter_spacing < 0;
     }
 
@@ -55,13 +55,40 @@ public:
                 style_.code.end_with_ellipsis(*this, line);
             else if (fitted.hyphen)
                 items[fitted.item - 1] = LineFitter::shown_hyphen(layout_, fitted.item - 1);
-            set(line);
+            measure(line);
+            place(line);
             first_ = fitted.item;
             text_begin_ = line.text_end;
             if (wrapped) fitter_.begin_line(first_, text_begin_);
             if (is_last_allowed && line.end_item != items.size()) layout_.truncate_items(line.end_item);
             layout_.clusters += !wrapped && !is_last_allowed && !work_.paragraph.is_last();
         }
+    }
+
+    /// Gives the line its origin and its width, and returns how far its last item reaches.
+    double measure(Line& line) {
+        if (line.first_item == line.end_item) return 0;
+        Item* const items = layout_.items.data();
+        // The first glyph of a wrapped line loses its kerning and letter spacing.
+        if (line.text_begin != work_.paragraph.begin) {
+            std::size_t shown = line.first_item;
+            while (shown + 1 < line.end_item && !items[shown].begins_line()) ++shown;
+            for (std::size_t index = line.first_item; index < shown; ++index) items[index].set_x(items[shown].x());
+            line.origin = -items[shown].x();
+        }
+        const double end = layout_.right_of(line.end_item - 1) + line.origin;
+        line.width = greater(end, 0.0);
+        if (line.wrapped || !fits_line(end, style_.wrap) || steps_back_) measure_without_hanging(line, end);
+        return end;
+    }
+
+    /// For a line that has been measured, and whose items are in visual order.
+    void add_shaped(Line line) {
+        const bool is_last_allowed = lines_left() == 1;
+        truncated_ =
+            is_last_allowed && (line.text_end < work_.paragraph.end || work_.paragraph.next < work_.text.size());
+        place(line);
+        layout_.clusters += !line.wrapped && !is_last_allowed && !work_.paragraph.is_last();
     }
 
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
@@ -77,6 +104,12 @@ public:
     [[nodiscard]] bool is_full() const {
         return style_.max_lines != 0 && count_ == static_cast<std::size_t>(style_.max_lines);
     }
+    /// How many more the style allows; 0 if it has no limit.
+    [[nodiscard]] std::size_t lines_left() const {
+        return style_.max_lines != 0 ? static_cast<std::size_t>(style_.max_lines) - count_ : 0;
+    }
+    /// Whether some style of the text has negative letter spacing.
+    [[nodiscard]] bool steps_back() const { return steps_back_; }
     /// Of the next line, before the anchor moves it.
     [[nodiscard]] double top() const { return top_; }
 
@@ -95,9 +128,7 @@ public:
     void add_ellipsis_to(Line& line) { add_ellipsis(work_, line); }
 
 private:
-    void set(Line& line) {
-        const double end = measure(line);
-        if (shaper_) shaping_->order_line(work_, *shaper_, line, end - line.width);
+    void place(Line& line) {
         line.left = alignment_shift(style_, line.width);
         line.origin += line.left;
         line.top = top_;
@@ -116,23 +147,6 @@ private:
         if (count_++ == 0) first_baseline_ = box.above;
         bottom_ = greater(bottom_, top_ + box.height());
         top_ += box.height() * double{style_.line_spacing};
-    }
-
-    /// Gives the line its origin and its width, and returns how far its last item reaches.
-    double measure(Line& line) {
-        if (line.first_item == line.end_item) return 0;
-        Item* const items = layout_.items.data();
-        // The first glyph of a wrapped line loses its kerning and letter spacing.
-        if (line.text_begin != work_.paragraph.begin) {
-            std::size_t shown = line.first_item;
-            while (shown + 1 < line.end_item && !items[shown].begins_line()) ++shown;
-            for (std::size_t index = line.first_item; index < shown; ++index) items[index].set_x(items[shown].x());
-            line.origin = -items[shown].x();
-        }
-        const double end = layout_.right_of(line.end_item - 1) + line.origin;
-        line.width = greater(end, 0.0);
-        if (line.wrapped || !fits_line(end, style_.wrap) || steps_back_) measure_without_hanging(line, end);
-        return end;
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.
@@ -165,8 +179,6 @@ private:
     Layout& layout_;
     const StyleValues& style_;
     LineFitter& fitter_;
-    Shaping* shaping_;
-    Shaper* shaper_;
     bool keeps_lines_;
     bool steps_back_ = false;
     bool truncated_ = false;

@@ -44,23 +44,21 @@ public:
         Shaper* shaper = nullptr;
         for (std::size_t index = 0; shaping_ && !shaper && index < layout.styles.size(); ++index)
             shaper = fonts.shaper(layout.styles[index].values.shaper);
-        const Window window = window_for(demand, layout, shaper != nullptr);
+        const Window window = window_for(demand, layout);
         if (rich.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
             !(demand.only_metrics && style.wrap == 0) && !demand.rest)
             layout.items.reserve(count_characters(rich.text) + stretch);
 
         Composition work(fonts, rich.text, layout);
-        LineSetter lines(work, fitter_, shaping_.get(), shaper, !demand.only_metrics,
-                         demand.rest ? demand.rest->line_top : 0);
+        LineSetter lines(work, fitter_, !demand.only_metrics, demand.rest ? demand.rest->line_top : 0);
+        if (shaper) shaping_->begin_text(work, *shaper, window);
         work.begin_paragraph(demand.rest ? demand.rest->paragraph_begin : 0);
         for (;; work.begin_paragraph(work.paragraph.next)) {
             if (lines.top() < window.top) {
                 find_end(work.text, work.paragraph.begin, work.paragraph);
                 lines.skip_line();
             } else if (shaper) {
-                lines.begin_paragraph();
-                GLYPHCACHE_TRY(shaping_->place_paragraph(work, *shaper));
-                lines.set_lines(true);
+                GLYPHCACHE_TRY(shaping_->set_paragraph(work, lines));
             } else {
                 set_paragraph(work, lines, demand, window);
             }
@@ -68,6 +66,7 @@ public:
             if (demand.rest || lines.is_full() || lines.top() > window.bottom || work.paragraph.is_last()) break;
         }
         lines.finish();
+        if (shaper) shaping_->finish_text(layout);
         last_paragraph_ = work.paragraph;
         layout.fonts_identity = fonts.identity();
         layout.fonts_revision = fonts.revision();
@@ -95,15 +94,8 @@ private:
         bits_of(Option::wrap, Option::max_lines, Option::kerning, Option::letter_spacing, Option::equal_digits,
                 Option::advance_grid);
 
-    /// Lines whose tops lie outside it, and pens past its right, show nothing.
-    struct Window {
-        double top = -1e300;
-        double bottom = 1e300;
-        double right = 1e300;
-    };
-
     /// Text can be left out only where that moves nothing else.
-    static Window window_for(const Demand& demand, const Layout& layout, bool is_shaped) {
+    static Window window_for(const Demand& demand, const Layout& layout) {
         Window window;
         const ResolvedStyle& base = layout.styles[0];
         const StyleValues& style = base.values;
@@ -112,7 +104,7 @@ private:
         const double margin = 2 * layout.style_reach + layout.tallest;
         window.bottom = demand.bottom + margin;
         bool is_even = style.wrap == 0;
-        bool goes_right = !is_shaped && style.align == Align::left;
+        bool goes_right = style.align == Align::left;
         for (const ResolvedStyle& each : layout.styles) {
             is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below;
             goes_right &= each.spacing.letter_spacing >= 0 && !each.has_bars();
