@@ -5,11 +5,13 @@
 #include <X11/Xutil.h>
 
 // The standard library cannot stand `min` and `max` itself, so it comes first, as it must in a real program.
+#include <algorithm>
 #include <chrono>
 #include <cmath>
 #include <cstdlib>
 #include <limits>
 #include <map>
+#include <memory>
 #include <new>
 #include <string>
 #include <string_view>
