@@ -121,7 +121,7 @@ private:
     /// HarfBuzz's time grows with the square of a syllable or of a pile of marks, so a long run goes in pieces.
     static std::size_t end_of_piece(const ShapingRun& run, std::size_t begin) {
         if (run.end - begin <= limits::shaped_marks) return run.end;
-        const std::size_t end = std::min(run.end, begin + limits::shaped_characters);
+        const std::size_t end = (std::min)(run.end, begin + limits::shaped_characters);
         std::size_t marks = 0;
         for (std::size_t at = begin; at < end; ++at) {
             marks = is_mark(run.paragraph[at]) ? marks + 1 : 0;
