@@ -1,5 +1,6 @@
 // The OpenGL back end against Mesa. The cases with "ES 2" in their names also run on a context that is no more than
 // that.
+#include "support/field_scene.hpp"
 #include "support/gl_context.hpp"
 
 #include <glyphcache/backends/opengl.hpp>
@@ -373,4 +374,58 @@ TEST_CASE("a warm frame allocates nothing, and all memory goes back to the alloc
         }
     }
     CHECK(heap.bytes == 0);
+}
+
+TEST_CASE("fields are drawn as the software back end draws them, flat and in perspective, on ES 2 too") {
+    for (const Api api : all_apis) {
+        for (const gc::FieldKind kind : {gc::FieldKind::sdf, gc::FieldKind::mtsdf}) {
+            if (api == (kind == gc::FieldKind::sdf ? Api::es3 : Api::webgl1)) continue; // as its neighbour in the list
+            CAPTURE(static_cast<int>(api));
+            GlDevice device(api);
+            device.backend.set_filter(gc::Filter::nearest); // which a field page does not take
+            FieldScene scene(field_page(kind));
+            must(scene.cache.add_page(gc::Page(64, 64).format(gc::PixelFormat::a8)));
+            gc::Text text("Sign 42", scene.style(40).outline(gc::Outline(2).hollow()).glow(gc::Glow(1)).opacity(0.8F));
+            must(text.update(scene.cache, {4, 2}));
+            scene.batch.append(text.field_batch());
+            scene.draw("Small print", {4, 46}, scene.style(12).colour(gc::Colour::rgb(0xFFC040)));
+            REQUIRE(device.flush(scene.cache).complete());
+            scene.cache.invalidate();
+            scene.backend.flush(scene.cache);
+            // A GPU takes slopes from blocks of four pixels, so single pixels differ where the field bends.
+            const auto check_close_to = [](const gc::Image& expected) {
+                const gc::Image screen = GlContext::take_screen();
+                const gc::Image blank = empty_screen();
+                double error = 0;
+                double change = 0;
+                for (int i = 0; i < 4 * screen_size.width * screen_size.height; ++i) {
+                    error += std::abs(screen.view().pixels[i] - expected.view().pixels[i]);
+                    change += std::abs(blank.view().pixels[i] - expected.view().pixels[i]);
+                }
+                CHECK(error < 0.015 * change);
+            };
+
+            gc::Image expected = empty_screen();
+            scene.backend.draw_projected(expected.view(), scene.batch, sign_matrix);
+            device.backend.set_transform(sign_matrix);
+            spy.draws = 0;
+            must(device.backend.draw(scene.batch));
+            CHECK(spy.draws == 1);
+            check_close_to(expected);
+
+            scene.batch.clear();
+            scene.draw("plain", {200, 100}, gc::Style(scene.font, 20).colour({200, 90, 0, 200}));
+            REQUIRE(device.flush(scene.cache).complete());
+            scene.cache.invalidate();
+            expected = empty_screen();
+            scene.backend.flush(scene.cache);
+            scene.backend.draw(expected.view(), scene.batch);
+            scene.backend.draw(expected.view(), text.field_batch());
+            device.backend.set_transform(nullptr);
+            gc::OpenGlBackend::TextBuffer buffer;
+            must(device.backend.draw(scene.batch));
+            must(device.backend.draw(text, buffer));
+            check_close_to(expected);
+        }
+    }
 }

@@ -1,5 +1,6 @@
 // Making distance fields at an em of 48 and a range of 8, against msdfgen, stb_truetype and FreeType.
-// Every time includes decoding the glyph.
+// Every time includes decoding the glyph. Then drawing warm labels from them, against Dear ImGui's plain ones.
+#include "imgui_peer.hpp"
 #include "stb_peer.hpp"
 #include "support/exact_fields.hpp"
 #include "timing.hpp"
@@ -22,7 +23,7 @@
 namespace bench {
 namespace {
 
-constexpr int em = 48;
+constexpr int field_em = 48;
 constexpr int range = 8;
 
 struct Letters {
@@ -30,7 +31,7 @@ struct Letters {
         for (char32_t i = 0; i < 94; ++i) codepoints.push_back(is_cjk ? 0x4E00 + 211 * i : '!' + i);
     }
     test::FieldSubject subject(char32_t codepoint) {
-        return {*file.outline_of(codepoint), em / file.units_per_em, em, range};
+        return {*file.outline_of(codepoint), field_em / file.units_per_em, field_em, range};
     }
     template <class WorkFn> Sample each(WorkFn work) {
         return timed(codepoints.size(), [this, work] {
@@ -38,6 +39,7 @@ struct Letters {
         });
     }
     gc::ImageView ours(const test::FieldSubject& letter, bool is_mtsdf) {
+        gc::detail::FieldMaker maker({}); // anew for each glyph, as in the cache
         return *letter.make(maker, canvas, is_mtsdf);
     }
     Sample ours(bool is_mtsdf) {
@@ -46,7 +48,6 @@ struct Letters {
 
     test::OutlineFile file;
     std::vector<char32_t> codepoints;
-    gc::detail::FieldMaker maker{{}};
     gc::detail::Canvas canvas{{}};
 };
 
@@ -126,7 +127,7 @@ Timing sdf_latin() {
     if (stbtt_InitFont(&font, letters.file.bytes.data(), 0) == 0) std::abort();
     return Timing({letters.ours(false), letters.each([&](char32_t codepoint) {
                        int box[4];
-                       stbtt_FreeSDF(stbtt_GetCodepointSDF(&font, em / letters.file.units_per_em,
+                       stbtt_FreeSDF(stbtt_GetCodepointSDF(&font, field_em / letters.file.units_per_em,
                                                            static_cast<int>(codepoint), range / 2, 128, 255.0F / range,
                                                            &box[0], &box[1], &box[2], &box[3]),
                                      nullptr);
@@ -143,7 +144,7 @@ Timing sdf_cjk() {
     const std::vector<std::uint8_t>& bytes = letters.file.bytes;
     if (FT_Init_FreeType(&library) != 0 || FT_Property_Set(library, "bsdf", "spread", &spread) != 0 ||
         FT_New_Memory_Face(library, bytes.data(), static_cast<FT_Long>(bytes.size()), 0, &face) != 0 ||
-        FT_Set_Pixel_Sizes(face, 0, em) != 0)
+        FT_Set_Pixel_Sizes(face, 0, field_em) != 0)
         std::abort();
     const std::shared_ptr<FT_LibraryRec_> closer(library, FT_Done_FreeType);
     // Asking for a field of a glyph that is a bitmap already is what chooses bsdf.
@@ -154,6 +155,15 @@ Timing sdf_cjk() {
     });
 #endif
     return Timing({letters.ours(false), peer});
+}
+
+Timing warm_labels(const std::string& path) {
+    Stage stage(path);
+    must(stage.cache.add_page(gc::Page(1024, 1024).field()));
+    ImGuiPeer peer(stage, path);
+    const Job job(Writer(english).labels());
+    gc::FieldBatch batch;
+    return Timing({drawing(stage, job, batch, style_of(stage).field()), peer.drawing(job)});
 }
 
 void report_wrong_pixels() {
@@ -185,12 +195,15 @@ void report_wrong_pixels() {
 }
 
 const bool added =
-    add_section(45, {"fields",
-                     {{"mtsdf.latin", "glyph", "msdfgen", 50, [] { return mtsdf(test::dejavu_sans(), false); }},
-                      {"mtsdf.inter", "glyph", "msdfgen", 50, [] { return mtsdf(test::inter_variable(), false); }},
-                      {"mtsdf.cjk", "glyph", "msdfgen", 50, [] { return mtsdf(test::noto_cjk(), true); }},
-                      {"sdf.latin", "glyph", "stb_truetype", 25, sdf_latin},
-                      {"sdf.cjk", "glyph", "FreeType's bsdf", 25, sdf_cjk}}}) &&
+    add_section(
+        45, {"fields",
+             {{"mtsdf.latin", "glyph", "msdfgen", 50, [] { return mtsdf(test::dejavu_sans(), false); }},
+              {"mtsdf.inter", "glyph", "msdfgen", 50, [] { return mtsdf(test::inter_variable(), false); }},
+              {"mtsdf.cjk", "glyph", "msdfgen", 50, [] { return mtsdf(test::noto_cjk(), true); }},
+              {"sdf.latin", "glyph", "stb_truetype", 25, sdf_latin},
+              {"sdf.cjk", "glyph", "FreeType's bsdf", 25, sdf_cjk},
+              {"field_labels.dejavu", "character", "Dear ImGui", 1, [] { return warm_labels(test::dejavu_sans()); }},
+              {"field_labels.noto", "character", "Dear ImGui", 1, [] { return warm_labels(test::noto("Sans")); }}}}) &&
     add_section(46, {"field_errors", {}, report_wrong_pixels});
 
 } // namespace

@@ -101,13 +101,13 @@ public:
     }
 
     /// For each texel's centre, positive inside and at most `reach`. The outline is cut into bits of a twentieth
-    /// of a texel, and a bit counts if the fill is on just one side of it.
+    /// of a texel, or finer if it is simple, and a bit counts if the fill is on just one side of it.
     [[nodiscard]] std::vector<double> distances(double reach) const {
         std::vector<double> nearest(static_cast<std::size_t>(size_.width * size_.height), reach);
         for (const auto& [a, b] : lines_) {
-            const int bits = 1 + static_cast<int>(20 * std::abs(b - a));
+            const int bits = 1 + static_cast<int>((lines_.size() < 32 ? 150 : 20) * std::abs(b - a));
             const Spot step = (b - a) / static_cast<double>(bits);
-            const Spot aside = step / std::abs(step) * Spot(0, 0.002);
+            const Spot aside = step / std::abs(step) * Spot(0, 0.0002);
             for (int first = 0, i = 0; i <= bits; ++i) {
                 const Spot middle = a + step * (i + 0.5);
                 if (i < bits && contains(middle + aside) != contains(middle - aside)) continue;

@@ -131,6 +131,15 @@ TEST_CASE("a back end outlives its renderer, and a new one takes over the cache"
     }
 }
 
+TEST_CASE("SDL refuses a page of distance fields") {
+    SdlDevice device("software");
+    Scene scene(gc::Page(128, 128).field());
+    gc::FieldBatch batch;
+    must(gc::draw(scene.cache, batch, "a", {}, gc::Style(scene.font, 16).field()));
+    CHECK(device.flush(scene.cache).failed == 1);
+    CHECK(outcome(device.last_error()) == "unsupported_format");
+}
+
 TEST_CASE("what SDL cannot do is refused by name, and no upload is lost") {
     SdlDevice device("software");
     Scene scene;

@@ -53,13 +53,14 @@ public:
                                                         : "four bytes a texel, for an MTSDF");
     }
 
-    /// Reads the glyph, to learn whether it is an outline.
-    [[nodiscard]] Result<FieldSource> source_of(CharacterId id) const {
+    /// Reads the glyph, unless it is known to be an outline.
+    [[nodiscard]] Result<FieldSource> source_of(CharacterId id, bool is_outline = false) const {
         const CharacterTable& characters = fonts_.characters(brush_.font);
         const std::uint32_t index = characters.link_of(characters[id]).index;
         Face& face = *fonts_.face_at(index);
         FieldSource source = field_at(em_of(face));
         source.request = source.request.of(index, characters[id].glyph);
+        if (is_outline) return source;
         const Artwork* artwork = store_.artwork_of(fonts_, source.request);
         if (!artwork) artwork = store_.artwork_of(fonts_, source.request.of(index, 0));
         if (!artwork || Painter::is_outline(*artwork)) return source;

@@ -149,11 +149,12 @@ private:
             kept.shows = 0;
             return true;
         }
-        const Result<FieldSource> source = field_brush().source_of(item.character());
+        const Result<FieldSource> source = field_brush().source_of(item.character(), kept.is_outline);
         if (!source || source->range == 0) {
             kept.finish = FieldQuad::picture;
             return add_picture(source, pen);
         }
+        kept.is_outline = source->own_box.empty();
         if (is_hidden(*source, pen)) return true;
         const Fetched fetched = plain_.fetch(source->request);
         current_table(easel_.tables, table_);

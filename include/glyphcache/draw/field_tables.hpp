@@ -25,6 +25,7 @@ struct FieldQuad {
     std::uint32_t finish = unfilled; ///< or its place among the table's
     EntryId entry = 0;
     std::uint32_t shows = ~0U; ///< 0 for a blank glyph, which fits into any run
+    bool is_outline = false;   ///< known to be, so that one which stays hidden or deferred is not read again
 };
 
 struct FieldTable {

@@ -47,7 +47,8 @@ void main() {
     vec2 slope = normalize(vec2(dFdx(level), dFdy(level)) * 64.0 + vec2(0.001, 0.0007));
     float texels = abs(dx.x * dy.y - dx.y * dy.x) / max(length(slope.x * dy - slope.y * dx), 0.0001);
     float fade = clamp(length(vec2(field.y, 0.7 * texels / max(256.0 * field.z, 0.01))), 0.0001, max(field.x, 0.0001));
-    float covered = smoothstep(-fade, fade, level - field.x) - field.w * smoothstep(-fade, fade, sharp - 0.5);
+    float hole = field.w * smoothstep(-fade, fade, sharp - 0.5);
+    float covered = (smoothstep(-fade, fade, level - field.x) - hole) / (1.0 - 0.9 * hole);
 
     if (field.z > 0.0) texel = vec4(max(covered, 0.0));
     vec4 colour = tint * vec4(max(texel.rgb, field.z > 0.0 ? kind.y : kind.x * kind.y), texel.a);

@@ -148,7 +148,9 @@ private:
             (slope.a * slope.a + slope.b * slope.b) / (normal.a * normal.a + normal.b * normal.b);
         const double wanted = std::sqrt(softness_ * softness_ + 0.49 * texels_squared / (range_ * range_));
         const double half_width = wanted < edge_ ? wanted : edge_;
-        return smooth(level.c - edge_, half_width) - (is_hollow_ ? smooth(sharp.c - 0.5, half_width) : 0);
+        // A fill that is drawn over a hollow outline thins it once more, which the divisor makes up for.
+        const double hole = is_hollow_ ? smooth(sharp.c - 0.5, half_width) : 0;
+        return (smooth(level.c - edge_, half_width) - hole) / (1 - 0.9 * hole);
     }
 
     ImageView texture_;

@@ -20,8 +20,7 @@ public:
                             MutableImageView field, PaintBudget& budget) {
         if (texels.empty()) return true;
         field_ = field;
-        slack_ = 0.04F * levels.per_texel + 0.5F;
-        most_error_ = 0.25F * levels.per_texel;
+        per_texel_ = levels.per_texel;
         errors_.clear();
         errors_.resize_unwritten(static_cast<std::size_t>(area(field.size())));
         std::memset(errors_.data(), 0xBF, errors_.size() * sizeof(float)); // negative
@@ -107,25 +106,30 @@ private:
         return ((inside & (inside - 1)) | (outside & (outside - 1)) | equal) == 0;
     }
 
-    /// How far, in levels, the samples of the cell with this top left texel are on the wrong side.
+    /// How far, in levels, the samples of the cell with this top left texel are on the wrong side. Well away from
+    /// the outline, to come near that counts too, since antialiasing would show it as a speck.
     template <class F> float error_in(int x, int y) {
         const F parts = F::of(0.125F, 0.375F, 0.625F, 0.875F);
         const auto across_cell = [&](const std::uint8_t* left) {
             return F::all(static_cast<float>(left[0]) - 127.5F) + F::all(static_cast<float>(left[4] - left[0])) * parts;
         };
-        F value[3];
-        F step[3];
-        for (int channel = 0; channel < 3; ++channel) {
+        F value[4];
+        F step[4];
+        for (int channel = 0; channel < 4; ++channel) {
             const F top = across_cell(at(x, y) + channel);
             step[channel] = (across_cell(at(x, y + 1) + channel) - top) * F::all(0.25F);
             value[channel] = top + step[channel] * F::all(0.5F);
         }
         const F xs = parts + F::all(static_cast<float>(x) + 0.5F);
         F error = F::all(0);
+        const F slack = F::all(-0.04F * per_texel_ - 0.5F); // what flattening and rounding explain
         for (int line = 4 * y + 2; line < 4 * y + 6; ++line) {
-            const F wrong_by = F::all(-slack_) - median_of(value[0], value[1], value[2]) * signs_at(xs, line);
-            error = error + wrong_by.at_least(F::all(0)).at_most(F::all(most_error_));
-            for (int channel = 0; channel < 3; ++channel) value[channel] = value[channel] + step[channel];
+            const F signs = signs_at(xs, line);
+            const F margin = value[3] * signs * F::all(0.6F) - F::all(0.24F * per_texel_);
+            const F wrong_by = margin.at_least(slack).at_most(F::all(0.45F * per_texel_)) -
+                               median_of(value[0], value[1], value[2]) * signs;
+            error = error + wrong_by.at_least(F::all(0)).at_most(F::all(0.25F * per_texel_));
+            for (int channel = 0; channel < 4; ++channel) value[channel] = value[channel] + step[channel];
         }
         float lanes[4];
         error.store(lanes);
@@ -145,8 +149,7 @@ private:
     Vector<Crossing> crossings_;
     Vector<float> errors_; // of each cell; negative until it is known
     MutableImageView field_;
-    float slack_ = 0; // what rounding and flattening explain
-    float most_error_ = 0;
+    float per_texel_ = 0; // levels
     std::size_t visited_ = 0;
 };
 
