@@ -198,6 +198,20 @@ class Pictures(Command):
         self.assertEqual(self.draw(*text, "--threads", "2", "--atlas", "53x47")[1], whole)
         self.assertIn("--threads", self.call(*text, "--threads", "0").stderr)
 
+    def test_fields_cover_what_the_outline_does_at_any_size(self) -> None:
+        for kind in ("sdf", "mtsdf"):
+            for size, outline in ((16, 0), (400, 0), (64, 12)):
+                drawn = self.area(*DEJAVU, "--text", "I", "--size", str(size), "--outline", str(outline),
+                                  "--field", kind, "--field-size", "64")
+                width, height = (I_RIGHT - I_LEFT) * size / EM, I_TOP * size / EM
+                area = width * height + 2 * outline * (width + height) + math.pi * outline ** 2
+                self.assertAlmostEqual(drawn / area, 1, delta=0.03)
+
+    def test_fields_are_the_same_on_threads_and_refuse_too_wide_an_effect(self) -> None:
+        text = [*DEJAVU, "--text", "Fields", "--field", "mtsdf", "--outline", "2", "--underline"]
+        self.assertEqual(self.draw(*text, "--threads", "3")[1], self.draw(*text)[1])
+        self.refuses("range", *text, "--field-range", "4", "--out", "out.png")
+
     def test_the_default_page_holds_a_glyph_of_any_size(self) -> None:
         report = self.report(*DEJAVU, "--text", "W", "--size", "1300", "--out", "out.png")
         self.assertEqual((report["stats"]["rasterised"], report["stats"]["dropped"]), (1, 0))
