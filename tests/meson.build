@@ -157,14 +157,14 @@ endif
 python = disabler()
 foreach name : ['python3', '/usr/bin/python3']
   candidate = find_program(name, required: false)
-  if candidate.found() and run_command(candidate, '-c', 'import PIL', check: false).returncode() == 0
+  if candidate.found() and run_command(candidate, '-c', 'import PIL, fontTools', check: false).returncode() == 0
     python = candidate
     break
   endif
 endforeach
 if not python.found()
-  assert(get_option('tests').auto(), 'the tests of the examples need Python with Pillow')
-  message('Leaving out the tests of the examples, which need Python with Pillow')
+  assert(get_option('tests').auto(), 'the tests of the examples need Python with Pillow and fontTools')
+  message('Leaving out the tests of the examples, which need Python with Pillow and fontTools')
   subdir_done()
 endif
 

@@ -10,6 +10,8 @@ import unittest
 from pathlib import Path
 from typing import Any
 
+from fontTools.colorLib.builder import buildCOLR, buildCPAL  # type: ignore
+from fontTools.ttLib import TTFont  # type: ignore
 from PIL import Image
 
 EXAMPLES = Path(os.environ["GLYPHCACHE_BUILD"]).resolve() / "examples"
@@ -236,6 +238,18 @@ class Fonts(Command):
     def test_each_glyph_names_the_first_font_that_has_it(self) -> None:
         fonts: list[Argument] = [*DEJAVU, *DEJAVU, "--font", f"{CJK}:2", "--font", EMOJI]
         self.assertEqual(self.column("font", *fonts, "--text", "A字🍄\U000F0000"), [0, 2, 3, 0])
+
+    def test_a_colour_font_has_palettes_and_plain_outlines_whatever_its_fallbacks(self) -> None:
+        font = TTFont(DEJAVU_FILE)
+        paint = {"Format": 10, "Glyph": "I", "Paint": {"Format": 2, "PaletteIndex": 0, "Alpha": 1.0}}
+        font["COLR"] = buildCOLR({"I": paint}, version=1, glyphMap=font.getReverseGlyphMap())
+        font["CPAL"] = buildCPAL([[(1, 0, 0, 1)], [(0, 0, 1, 1)]])
+        font.save(self.folder / "colour.ttf")
+        letter = ["--font", "colour.ttf", *DEJAVU, "--text", "I"]
+        for flags, colour in [([], (255, 0, 0, 255)), (["--palette", "1"], (0, 0, 255, 255)),
+                              (["--plain-outlines"], WHITE)]:
+            self.assertEqual({pixel for pixel in self.ink(*letter, *flags).values() if pixel[3] == 255}, {colour})
+        self.refuses("--palette", *letter, "--palette", "2")
 
     def test_an_index_chooses_the_face(self) -> None:
         # The Japanese and Chinese faces draw this character differently.

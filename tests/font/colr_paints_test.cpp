@@ -1,8 +1,10 @@
 // COLRv1 glyphs from the table to the pixels. Expected colours are worked out from OpenType's and the W3C's formulas.
 #include "support/jobs.hpp"
 #include "support/paint_builder.hpp"
+#include "support/source_checks.hpp"
 
-#include <glyphcache/core/reader.hpp>
+#include <glyphcache/font/paint_transform.hpp>
+#include <glyphcache/raster/painter.hpp>
 
 #ifdef GLYPHCACHE_HAS_FREETYPE
 #include <glyphcache/ext/freetype.hpp>
@@ -256,6 +258,22 @@ TEST_CASE("each transform moves a shape and its gradient together") {
         CHECK(loaded.glyph().quad.box == each.box);
         loaded.expect(each.x, each.y, between_red_and_blue(each.share));
     }
+}
+
+TEST_CASE("paints that are slanted and moved afterwards look as if the font had done it") {
+    const Data paint = clipped(Font::square, gradient(6, {300, 400, 50, 600, 600, 400}, red_to_blue));
+    const auto picture = [](const Data& font, bool transforms) {
+        gc::Artwork artwork = must_describe(*must_open(font), 5);
+        if (transforms) gc::detail::transform_paints(artwork, 0.5F, -0.25F, {100, -200});
+        gc::detail::Recipe recipe;
+        recipe.scale = 0.1F;
+        gc::detail::Painter painter({});
+        gc::Image image;
+        must(image.assign(must(painter.paint(artwork, {}, recipe))));
+        return image;
+    };
+    const gc::Image expected = picture(font_of(affine({0.5, 0, 0.125, 0.5, 100, 200}, paint)), false);
+    CHECK(difference(picture(font_of(paint), true).view(), expected.view()) <= 1);
 }
 
 TEST_CASE("every composite mode gives the W3C's colour where two shapes meet, and where each is alone") {

@@ -33,6 +33,13 @@ public:
         return {};
     }
 
+    /// The same by signed area alone, which counts overlaps twice along their edges. False if the outline is too long.
+    bool fill_quickly(const PlacedOutline& outline, Size size, PaintBudget& budget, Canvas& canvas) {
+        const bool fits = fill_by_area(outline, size, budget.length_px(), canvas);
+        budget.spend_length(length_px());
+        return fits;
+    }
+
     /// After fill() of the same outline: covers all that lies within `distance_px` of its ink. False if the budget
     /// doesn't allow it.
     [[nodiscard]] GLYPHCACHE_NOINLINE bool fill_spread(const PlacedOutline& outline, Size size, float distance_px,

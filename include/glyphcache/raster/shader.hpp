@@ -3,7 +3,6 @@
 
 #include "floats.hpp"
 #include "mixing.hpp"
-#include "polygon.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -12,24 +11,34 @@ namespace detail {
 /// Colours are mixed premultiplied, and in sRGB as they stand, which is what the fonts are drawn for.
 class Shader {
 public:
-    explicit Shader(const Allocator& allocator) : stops_(allocator) {}
+    explicit Shader(const Allocator& allocator) : ramps_(allocator), row_(allocator) {}
 
-    /// Pixels are font units times `scale`, plus `offset`. The paint must outlast the calls of at().
+    /// Pixels are font units times `scale`, plus `offset`.
     GLYPHCACHE_NOINLINE void prepare(const Paint& paint, const PaintTree& tree, float scale, Point offset,
                                      Colour text_colour) {
-        paint_ = &paint;
-        const Gradient& gradient = paint.gradient;
-        across_ = {gradient.across.x / scale, gradient.across.y / scale};
-        down_ = {gradient.down.x / scale, gradient.down.y / scale};
+        kind_ = paint.kind;
+        extend_ = paint.stops.end - paint.stops.first > 1 ? paint.extend : Extend::pad;
+        Gradient& g = gradient_ = paint.gradient;
+        g.across = {g.across.x / scale, g.across.y / scale};
+        g.down = {g.down.x / scale, g.down.y / scale};
         const Point centre{0.5F - offset.x, 0.5F - offset.y};
-        origin_ = {gradient.origin.x + centre.x * across_.x + centre.y * down_.x,
-                   gradient.origin.y + centre.x * across_.y + centre.y * down_.y};
-        stops_.clear();
+        g.origin = {g.origin.x + centre.x * g.across.x + centre.y * g.down.x,
+                    g.origin.y + centre.x * g.across.y + centre.y * g.down.y};
+        ramps_.clear();
         for (std::size_t at = paint.stops.first; at < paint.stops.end; ++at) {
-            const Colour colour = colour_of(tree.stops[at], text_colour);
-            const auto alpha = static_cast<float>(colour.a);
-            const auto level = [&](std::uint8_t value) { return static_cast<float>(value) * alpha / 255 + 0.5F; };
-            stops_.push_back({tree.stops[at].offset, {level(colour.r), level(colour.g), level(colour.b), level(255)}});
+            const ColourStop& stop = tree.stops[at];
+            const Colour colour = colour_of(stop, text_colour);
+            const Floats levels =
+                Floats::of(colour.r, colour.g, colour.b, 255) * Floats::all(static_cast<float>(colour.a) / 255) +
+                Floats::all(0.5F);
+            Ramp flat{stop.offset, 2 * farthest, {}, {}};
+            levels.store(flat.levels);
+            if (ramps_.empty()) ramps_.push_back(flat).start = -2 * farthest;
+            Ramp& before = ramps_.back();
+            before.end = stop.offset;
+            const float length = greater(before.end - before.start, 1e-9F);
+            ((levels - Floats::load(before.levels)) / Floats::all(length)).store(before.slopes);
+            ramps_.push_back(flat);
         }
     }
 
@@ -37,28 +46,43 @@ public:
         return stop.takes_text_colour ? text_colour.with_alpha(stop.colour.a) : stop.colour;
     }
 
-    [[nodiscard]] GLYPHCACHE_INLINE PackedTexel at(int x, int y) const {
-        const auto column = static_cast<float>(x);
-        const auto row = static_cast<float>(y);
-        const Point p{origin_.x + column * across_.x + row * down_.x, origin_.y + column * across_.y + row * down_.y};
-        const Gradient& gradient = paint_->gradient;
-        float offset = p.x * gradient.toward.x + p.y * gradient.toward.y;
-        if (paint_->kind == Paint::radial && !find_circle(p, offset)) return 0;
-        if (paint_->kind == Paint::sweep) offset = sweep_offset(p);
-        return colour_at(offset);
+    /// The texels from (x, y) on, valid until the next call. Those where `mask`, if there is one, is 0 are not written.
+    GLYPHCACHE_NOINLINE const std::uint8_t* row(int x, int y, int count, const std::uint8_t* mask) {
+        row_.resize_unwritten(static_cast<std::size_t>(count));
+        PackedTexel* const texels = row_.data();
+        const Gradient g = gradient_;
+        const auto down = static_cast<float>(y);
+        const Point start{g.origin.x + down * g.down.x, g.origin.y + down * g.down.y};
+        const Ramp* ramp = ramps_.data();
+        for (int i = 0; i < count; ++i) {
+            if (mask && mask[i] == 0) continue;
+            const auto across = static_cast<float>(x + i);
+            const Point p{start.x + across * g.across.x, start.y + across * g.across.y};
+            float offset = kind_ == Paint::sweep ? sweep_offset(p) : p.x * g.toward.x + p.y * g.toward.y;
+            texels[i] = 0;
+            if (kind_ == Paint::radial && !find_circle(g, p, offset)) continue;
+            offset = is_finite(offset) ? clamped(offset, -farthest, farthest) : 0;
+            if (extend_ != Extend::pad && !wrap(offset)) continue;
+            if (offset < ramp->start || offset >= ramp->end) ramp = ramp_at(offset);
+            texels[i] =
+                packed(Floats::load(ramp->levels) + Floats::load(ramp->slopes) * Floats::all(offset - ramp->start));
+        }
+        return reinterpret_cast<const std::uint8_t*>(texels);
     }
 
 private:
-    struct Stop {
-        float offset;
-        float levels[4]; // premultiplied, and half a level more for rounding
+    /// From one stop to the next. The first and the last are flat, and reach past every offset.
+    struct Ramp {
+        float start;
+        float end;
+        float levels[4]; // at the start: premultiplied, and half a level more for rounding
+        float slopes[4];
     };
 
     static constexpr float farthest = 1e6F;
 
     /// Turns the dot product into the highest offset whose circle passes through `p` and has a radius, if one does.
-    GLYPHCACHE_INLINE bool find_circle(Point p, float& offset) const {
-        const Gradient& g = paint_->gradient;
+    static bool find_circle(const Gradient& g, Point p, float& offset) {
         const float a = g.toward.x * g.toward.x + g.toward.y * g.toward.y - g.span * g.span;
         const float b = offset + g.start * g.span;
         const float c = p.x * p.x + p.y * p.y - g.start * g.start;
@@ -75,41 +99,50 @@ private:
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE float sweep_offset(Point p) const {
-        const Gradient& gradient = paint_->gradient;
         const float turns = std::atan2(p.y, p.x) / 6.2831853F;
-        const float past_start = turns + (turns < 0 ? 1.0F : 0.0F) - gradient.start;
-        return gradient.span != 0 ? past_start / gradient.span : (past_start < 0 ? -farthest : farthest);
+        const float past_start = turns + (turns < 0 ? 1.0F : 0.0F) - gradient_.start;
+        return gradient_.span != 0 ? past_start / gradient_.span : (past_start < 0 ? -farthest : farthest);
     }
 
-    [[nodiscard]] GLYPHCACHE_INLINE PackedTexel colour_at(float offset) const {
-        const Stop* low = stops_.data();
-        std::size_t count = stops_.size();
-        offset = is_finite(offset) ? clamped(offset, -farthest, farthest) : 0;
-        if (paint_->extend != Extend::pad && count > 1) {
-            const float length = low[count - 1].offset - low->offset;
-            if (length < 1e-6F) return 0;
-            const float lengths = clamped((offset - low->offset) / length, -farthest, farthest);
-            const int whole = floor_to_int(lengths);
-            const float part = lengths - static_cast<float>(whole);
-            offset = low->offset + length * (paint_->extend == Extend::reflect && whole % 2 != 0 ? 1 - part : part);
-        }
-        for (; count > 1; count -= count / 2) low = low[count / 2].offset <= offset ? low + count / 2 : low;
-        Floats levels = Floats::load(low->levels);
-        if (offset > low->offset && low + 1 != stops_.end()) {
-            const float share = (offset - low->offset) / (low[1].offset - low->offset);
-            levels = levels + (Floats::load(low[1].levels) - levels) * Floats::all(share);
-        }
-        int whole[4];
-        levels.at_most(repeated<3>(levels)).store_whole(whole);
-        return bit_cast<PackedTexel>(Colour{static_cast<std::uint8_t>(whole[0]), static_cast<std::uint8_t>(whole[1]),
-                                            static_cast<std::uint8_t>(whole[2]), static_cast<std::uint8_t>(whole[3])});
+    /// Brings the offset between the first stop and the last. False if there is no room between those.
+    bool wrap(float& offset) const {
+        const float first = ramps_.data()->end;
+        const float length = ramps_.end()[-1].start - first;
+        if (length < 1e-6F) return false;
+        const float lengths = clamped((offset - first) / length, -farthest, farthest);
+        const int whole = floor_to_int(lengths);
+        const float part = lengths - static_cast<float>(whole);
+        offset = first + length * (extend_ == Extend::reflect && whole % 2 != 0 ? 1 - part : part);
+        return true;
     }
 
-    Vector<Stop> stops_;
-    const Paint* paint_ = nullptr;
-    Point origin_; // the centre of pixel (0, 0) in the gradient's plane
-    Point across_;
-    Point down_;
+    [[nodiscard]] const Ramp* ramp_at(float offset) const {
+        const Ramp* low = ramps_.data();
+        for (std::size_t count = ramps_.size(); count > 1; count -= count / 2)
+            low = low[count / 2].start <= offset ? low + count / 2 : low;
+        return low;
+    }
+
+    /// No channel may pass the alpha, as rounding could make it.
+    static PackedTexel packed(Floats levels) {
+        levels = levels.at_most(repeated<3>(levels));
+#ifdef GLYPHCACHE_LANES
+        const lanes::Lanes words = lanes::narrow32(levels.whole(), levels.whole());
+        PackedTexel texels[2];
+        lanes::store_half(texels, lanes::narrow16(words, words));
+        return texels[0];
+#else
+        std::uint8_t bytes[4];
+        for (int i = 0; i < 4; ++i) bytes[i] = static_cast<std::uint8_t>(levels.lane[i]);
+        return bit_cast<PackedTexel>(bytes);
+#endif
+    }
+
+    Vector<Ramp> ramps_;
+    Vector<PackedTexel> row_;
+    Gradient gradient_; // from pixels, whose first has its centre at the origin
+    Paint::Kind kind_ = Paint::solid;
+    Extend extend_ = Extend::pad;
 };
 
 } // namespace detail

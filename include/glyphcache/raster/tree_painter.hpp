@@ -136,8 +136,10 @@ private:
             const auto most_pieces = static_cast<std::size_t>(greater(budget_.length_px(), 0.0F));
             budget_.spend_length(static_cast<float>(memory_.trimmer.trim(part, rect.size(), most_pieces)));
         }
-        is_too_long_ |=
-            budget_.length_px() < 0 || !rasteriser_.fill(part, rect.size(), recipe_.unsmoothed, budget_, memory_.mask);
+        // Resolving a shape's overlaps would take half as long again in some fonts, to mend a few texels of its edges.
+        is_too_long_ |= budget_.length_px() < 0 ||
+                        !(recipe_.unsmoothed ? rasteriser_.fill(part, rect.size(), true, budget_, memory_.mask).ok()
+                                             : rasteriser_.fill_quickly(part, rect.size(), budget_, memory_.mask));
         return !is_too_long_;
     }
 
@@ -156,15 +158,20 @@ private:
     GLYPHCACHE_NOINLINE void lay_over(const std::uint8_t* group, const std::uint8_t* mask,
                                       const Surface& target) const {
         const Rect rect = target.rect;
-        std::size_t index = 0;
+        const auto width = static_cast<std::size_t>(rect.width);
         for (int y = 0; y < rect.height; ++y) {
-            std::uint8_t* to = target.pixels.row(y);
-            for (int x = 0; x < rect.width; ++x, ++index, to += 4) {
-                const unsigned level = mask ? mask[index] : 255;
+            const std::size_t first = width * static_cast<std::size_t>(y);
+            const std::uint8_t* const levels = mask ? mask + first : nullptr;
+            const std::uint8_t* const from =
+                group ? group + 4 * first : memory_.shader.row(rect.x, rect.y + y, rect.width, levels);
+            std::uint8_t* const to = target.pixels.row(y);
+            for (std::size_t x = 0; x < width; ++x) {
+                const unsigned level = levels ? levels[x] : 255;
                 if (level == 0) continue;
-                PackedTexel texel = group ? load(group + 4 * index) : memory_.shader.at(rect.x + x, rect.y + y);
-                if ((level & alpha_of(texel)) != 255) texel = source_over(faded(texel, level), load(to));
-                std::memcpy(to, &texel, sizeof texel);
+                PackedTexel texel = load(from + 4 * x);
+                if (level != 255) texel = faded(texel, level);
+                if (alpha_of(texel) != 255) texel = source_over(texel, load(to + 4 * x));
+                std::memcpy(to + 4 * x, &texel, sizeof texel);
             }
         }
     }
