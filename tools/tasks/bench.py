@@ -34,7 +34,7 @@ def compile_seconds(arguments: list[str]) -> float:
 def compile_times(rounds: int) -> Iterator[str]:
     commands = [STB_ALONE, *(arguments for arguments, _ in COMPILES.values())]
     times = [[compile_seconds(command) for command in commands] for _ in range(rounds)]
-    peer, *ours = map(statistics.median, zip(*times))
+    peer, *ours = [statistics.median(row[index] for row in times) for index in range(len(commands))]
     yield f"\nCompiling with g++ -O2, where stb_truetype alone takes {peer:.2f} s"
     for (name, (_, most)), seconds in zip(COMPILES.items(), ours):
         verdict = " (MISSED)" if seconds / peer > most else ""
