@@ -52,6 +52,8 @@ unit_tests = [
   'core/unicode_test.cpp',
   'ext/freetype_test.cpp',
   'ext/harfbuzz_test.cpp',
+  'ext/shaped_lines_test.cpp',
+  'ext/shaped_memory_test.cpp',
   'ext/shaped_text_test.cpp',
   'font/bmfont_test.cpp',
   'font/clusters_test.cpp',

@@ -23,6 +23,7 @@ inline std::string roboto() { return font_path("truetype/roboto/unhinted/RobotoT
 inline std::string open_sans() { return font_path("truetype/open-sans/OpenSans-Regular.ttf"); }
 inline std::string inter_variable() { return font_path("truetype/inter-vf/Inter.var.ttf"); }
 inline std::string free_sans() { return font_path("truetype/freefont/FreeSans.ttf"); }
+inline std::string jetbrains_mono() { return font_path("truetype/jetbrains-mono/JetBrainsMono-Regular.ttf"); }
 inline std::string cantarell() { return font_path("opentype/cantarell/Cantarell-Regular.otf"); }
 inline std::string noto_cjk() { return font_path("opentype/noto/NotoSansCJK-Regular.ttc"); }
 inline std::string noto_emoji() { return font_path("truetype/noto/NotoColorEmoji.ttf"); }

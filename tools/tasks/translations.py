@@ -52,7 +52,7 @@ def compare_text(languages: list[str]) -> None:
     install("compare-text")
     install_from_conda("icu")
     texts = corpus(languages)
-    agreed = {}
+    agreed = {"HarfBuzz": compare("compare_shaping", ["harfbuzz", "fribidi"], texts)}
     if has_library("icu"):
         agreed["ICU"] = compare("compare_breaks", ["icu"], texts)
     else:
