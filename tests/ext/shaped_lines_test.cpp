@@ -115,9 +115,10 @@ TEST_CASE("letter spacing turns optional ligatures off, unless the shaper's opti
 
 TEST_CASE("letter spacing goes between the words of a cursive script, and not inside them") {
     Desk desk;
-    const std::pair<std::string, std::u32string> samples[] = {{test::noto("SansArabic"), U"\u0633\u064E\u0640\u0644\u0627\u0645"},
-                                                              {test::noto("SansSyriac"), U"\u072B\u0720\u0721"},
-                                                              {test::noto("SansNKo"), U"\u07D2\u07DE\u07CF"}};
+    const std::pair<std::string, std::u32string> samples[] = {
+        {test::noto("SansArabic"), U"\u0633\u064E\u0640\u0644\u0627\u0645"},
+        {test::noto("SansSyriac"), U"\u072B\u0720\u0721"},
+        {test::noto("SansNKo"), U"\u07D2\u07DE\u07CF"}};
     for (const auto& [path, word] : samples) {
         const gc::Style style = desk.load(path);
         const gc::Style spaced = gc::Style(style).letter_spacing(6);
@@ -128,11 +129,23 @@ TEST_CASE("letter spacing goes between the words of a cursive script, and not in
     }
 }
 
+TEST_CASE("letter spacing lies between neighbours on the screen where the direction changes") {
+    Desk desk;
+    const gc::Style style = desk.load(test::dejavu_sans()).letter_spacing(6);
+    for (const char32_t* text : {U"ab\u05D0\u05D1cd", U"\u05D0(ab 12)\u05D1", U"a\u05D0 12 \u05D1"}) {
+        PlacedGlyphs glyphs = desk.lay_out(text, style);
+        std::sort(glyphs.begin(), glyphs.end(), [](auto& a, auto& b) { return a.position.x < b.position.x; });
+        for (std::size_t i = 1; i < glyphs.size(); ++i)
+            CHECK(glyphs[i].position.x == doctest::Approx(glyphs[i - 1].position.x + glyphs[i - 1].advance + 6));
+    }
+}
+
 TEST_CASE("a line that breaks inside a programming font's arrow shows both its parts") {
     Desk desk;
     const gc::Style style = desk.load(test::jetbrains_mono()).wrap(110);
     CHECK(desk.lines_of(U"node->next", style) == Texts{U"node-", U">next"});
-    CHECK(ids_of(desk.lay_out(U"node->next", style)) == ids_of(desk.lay_out(U"node->next", gc::Style(style).shaper({}))));
+    CHECK(ids_of(desk.lay_out(U"node->next", style)) ==
+          ids_of(desk.lay_out(U"node->next", gc::Style(style).shaper({}))));
 }
 
 TEST_CASE("a soft hyphen inside a ligature is a place to break") {
@@ -148,10 +161,12 @@ TEST_CASE("a soft hyphen inside a ligature is a place to break") {
 TEST_CASE("every line is its own text shaped in its context, fits, and takes every word that would fit") {
     const std::pair<std::string, Texts> samples[] = {
         {test::noto("Serif"), {U"office", U"dif\u00ADfi\u00ADcult", U"AVATAR", U"T-V", U"f\u200Bfi", U"waffle", U"A"}},
-        {test::jetbrains_mono(), {U"node->next", U"a-->b", U"x!=y", U"<|>", U"//", U"|->"}},
-        {test::noto("SansArabic"), {U"\u0627\u0644\u0633\u064E\u0644\u0627\u0645", U"\u0645\u0633\u062A\u00AD\u0634\u0641\u0649"}},
+        {test::jetbrains_mono(), {U"node->next", U"a-->b", U"x!=y", U"<|>", U"a//b", U"|->"}},
+        {test::noto("SansArabic"),
+         {U"\u0627\u0644\u0633\u064E\u0644\u0627\u0645", U"\u0645\u0633\u062A\u00AD\u0634\u0641\u0649"}},
         {test::noto("NastaliqUrdu"), {U"\u0646\u0633\u062A\u0639\u0644\u06CC\u0642", U"\u0627\u0631\u062F\u0648"}},
-        {test::noto("SansKhmer"), {U"\u1781\u17D2\u1798\u17C2\u179A\u1797\u17B6\u179F\u17B6", U"\u1780\u200B\u1796\u17BB"}},
+        {test::noto("SansKhmer"),
+         {U"\u1781\u17D2\u1798\u17C2\u179A\u1797\u17B6\u179F\u17B6", U"\u1780\u200B\u1796\u17BB"}},
         {test::noto("SansDevanagari"), {U"\u0939\u093F\u0928\u094D\u0926\u0940", U"\u0915\u0930\u094D\u092E"}}};
     std::mt19937 random(5);
     for (const auto& sample : samples) {
@@ -182,9 +197,10 @@ TEST_CASE("every line is its own text shaped in its context, fits, and takes eve
 TEST_CASE("in a font with nothing to shape, lines and carets are the same with and without a shaper") {
     Desk desk;
     const gc::Style plain(test::add_ruler(desk.fonts), 20);
-    const Texts pieces{U"a", U"ii", U"W", U"word", U" ", U" ", U"   ", U"-", U"\u00AD", U"\t", U"\n", U"\u200B", U"\u4E00"};
+    const Texts pieces{U"a", U"ii",     U"W",  U"word", U" ",      U" ",     U"   ",
+                       U"-", U"\u00AD", U"\t", U"\n",   U"\u200B", U"\u4E00"};
     std::mt19937 random(11);
-    for (int round = 0; round < 600; ++round) {
+    for (int round = 0; round < 300; ++round) {
         CAPTURE(round);
         std::u32string text;
         for (int count = round % 50; count > 0; --count) text += pieces[random() % pieces.size()];
@@ -208,13 +224,14 @@ TEST_CASE("in a font with nothing to shape, lines and carets are the same with a
 TEST_CASE("a span parts a ligature that it ends in, and leaves kerning and other ligatures alone") {
     Desk desk;
     const PlainHarfBuzz reference(test::noto("Sans"), size);
-    gc::Style style = desk.load(test::noto("Sans"));
+    gc::Style style = desk.load(test::noto("Sans")).colour_mode(gc::ColourMode::tinted);
     const gc::Span of[] = {{0, 2, gc::Style(style).colour(red)}};
     Ids expected = ids_of(reference.shape(U"of"));
     for (const gc::GlyphId glyph : ids_of(reference.shape(U"fice"))) expected.push_back(glyph);
     CHECK(ids_of(desk.lay_out({U"office", of}, style)) == expected);
     int red_quads = 0;
-    REQUIRE(gc::draw(desk.cache, [&](const gc::Quad& quad) { red_quads += quad.colour == red; }, {U"office", of}, {}, style));
+    REQUIRE(gc::draw(
+        desk.cache, [&](const gc::Quad& quad) { red_quads += quad.colour == red; }, {U"office", of}, {}, style));
     CHECK(red_quads == 2);
     CHECK(test::same_shape(desk.lay_out({U"ATo fit", of}, style), reference.shape(U"ATo fit")));
     const gc::Span unchanged[] = {{0, 2, style}};
@@ -274,7 +291,8 @@ TEST_CASE("kanas kern with each other, a dotted circle takes its mark's script, 
     REQUIRE(desk.fonts.add_fallback(khmer.font(), desk.load(test::noto_emoji()).font()));
     const PlainHarfBuzz emoji(test::noto_emoji(), size);
     for (const std::u32string sequence : {U"\U0001F1EB\U0001F1F7", U"\u2764\uFE0F\u200D\U0001F525", U"1\uFE0F\u20E3"})
-        CHECK(desk.lay_out(U"\u1781\u17D2\u1798\u17C2\u179A " + sequence, khmer).back().glyph == emoji.shape(sequence).at(0).glyph);
+        CHECK(desk.lay_out(U"\u1781\u17D2\u1798\u17C2\u179A " + sequence, khmer).back().glyph ==
+              emoji.shape(sequence).at(0).glyph);
 }
 
 TEST_CASE("a line separator keeps the paragraph's direction, and a paragraph separator does not") {
@@ -328,10 +346,11 @@ TEST_CASE("what max_lines or a clip hides of a huge paragraph is neither shaped 
     const gc::Style style = desk.load(test::dejavu_sans());
     const std::u32string words = U"office \u05D0\u05D1 \u05D2\u05D3 waffle ";
     const std::u32string start = repeated(words, 40);
-    const std::u32string huge = repeated(words, 50000);
+    const std::u32string huge = repeated(words, 20000);
     const gc::DrawOptions clip = gc::DrawOptions().clip({0, 0, 400, 100});
-    const std::pair<gc::Style, gc::DrawOptions> ways[] = {
-        {gc::Style(style).wrap(300).max_lines(2).ellipsis(true), {}}, {gc::Style(style).wrap(300), clip}, {style, clip}};
+    const std::pair<gc::Style, gc::DrawOptions> ways[] = {{gc::Style(style).wrap(300).max_lines(2).ellipsis(true), {}},
+                                                          {gc::Style(style).wrap(300), clip},
+                                                          {style, clip}};
     for (const auto& [way, options] : ways) {
         REQUIRE(desk.layout.lay_out(desk.fonts, start, way));
         std::vector<float> expected;

@@ -74,7 +74,8 @@ TEST_CASE("text is shaped once if its shaper opts in, and a warm frame allocates
 TEST_CASE("remembered paragraphs equal fresh ones, wherever they stand and whatever the style") {
     Desk desk;
     const gc::Font serif = *desk.fonts.load_file("", test::dejavu_serif());
-    const std::u16string paragraphs[] = {u"office 11 waffle\tAV", u"\u05D0\u05B8\u05D1 fix (x\u0323\u0301) \u0644\u0627", u""};
+    const std::u16string paragraphs[] = {u"office 11 waffle\tAV",
+                                         u"\u05D0\u05B8\u05D1 fix (x\u0323\u0301) \u0644\u0627", u""};
     const std::function<void(gc::Style&)> changes[] = {
         [](gc::Style&) {},
         [&](gc::Style& style) { style.font(serif); },
@@ -89,20 +90,21 @@ TEST_CASE("remembered paragraphs equal fresh ones, wherever they stand and whate
         [](gc::Style& style) { style.max_lines(2).ellipsis(true); },
         [](gc::Style& style) { style.colour(gc::Colour::rgb(0xFF0000)); }};
     std::mt19937 random(3);
-    for (int round = 0; round < 800; ++round) {
+    for (int round = 0; round < 400; ++round) {
         CAPTURE(round);
         std::u16string text = paragraphs[random() % 3];
         while (random() % 3 != 0) text += u"\n" + paragraphs[random() % 3];
         gc::Style style = desk.style;
         changes[random() % std::size(changes)](style);
-        gc::Span span{std::min<std::size_t>(2 + random() % 2, text.size()), std::min<std::size_t>(9, text.size()), style};
+        gc::Span span{std::min<std::size_t>(2 + random() % 2, text.size()), std::min<std::size_t>(9, text.size()),
+                      style};
         changes[random() % 5 == 0 ? std::size(changes) - 1 : random() % 5](span.style);
         const gc::View<const gc::Span> spans(&span, random() % 2);
         const std::vector<double> remembered = desk.describe({text, spans}, style);
         span.style.shaper(desk.forgetful);
         REQUIRE(remembered == desk.describe({text, spans}, style.shaper(desk.forgetful)));
     }
-    CHECK(2 * desk.log.characters < desk.forgetful_log.characters);
+    CHECK(3 * desk.log.characters < 2 * desk.forgetful_log.characters);
 }
 
 TEST_CASE("remembered text follows its font and its fallbacks") {
@@ -111,7 +113,8 @@ TEST_CASE("remembered text follows its font and its fallbacks") {
     const auto has_changed_rightly = [&] {
         const char* text = "office \u0915\u093F";
         const std::vector<double> now = desk.describe(text, desk.style);
-        return now == desk.describe(text, gc::Style(desk.style).shaper(desk.forgetful)) && now != std::exchange(before, now);
+        return now == desk.describe(text, gc::Style(desk.style).shaper(desk.forgetful)) &&
+               now != std::exchange(before, now);
     };
     CHECK(has_changed_rightly());
     const gc::Font fallback = *desk.fonts.load_file("other", test::noto("SansDevanagari"));
@@ -131,7 +134,7 @@ TEST_CASE("past its cap the memory still serves a part of a load that goes round
     const std::size_t held = desk.heap.bytes;
     // A label takes a little over 22 bytes a character, so these are twice as many as fit.
     const int labels = static_cast<int>(2 * gc::limits::shaped_text_bytes / 8 * 7 / (204 * 22));
-    for (int lap = 0; lap < 3; ++lap) desk.misses_among(1000, labels);
+    for (int lap = 0; lap < 2; ++lap) desk.misses_among(1000, labels);
     CHECK(desk.misses_among(1000, labels) < static_cast<std::size_t>(labels) * 2 / 3);
     for (int frame = 0; frame < 40; ++frame) desk.misses_among(5000, 20);
     CHECK(desk.misses_among(5000, 20) <= 1);

@@ -35,8 +35,9 @@ inline bool same_shape(const PlacedGlyphs& a, const PlacedGlyphs& b) {
 class PlainHarfBuzz {
 public:
     PlainHarfBuzz(const std::string& path, float size) : bytes_(read_bytes(path)) {
-        hb_blob_t* blob = hb_blob_create(reinterpret_cast<const char*>(bytes_.data()),
-                                         static_cast<unsigned>(bytes_.size()), HB_MEMORY_MODE_READONLY, nullptr, nullptr);
+        hb_blob_t* blob =
+            hb_blob_create(reinterpret_cast<const char*>(bytes_.data()), static_cast<unsigned>(bytes_.size()),
+                           HB_MEMORY_MODE_READONLY, nullptr, nullptr);
         hb_face_t* face = hb_face_create(blob, 0);
         font_.reset(hb_font_create(face), hb_font_destroy);
         scale_ = double{size} / hb_face_get_upem(face);

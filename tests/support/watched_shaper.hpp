@@ -15,7 +15,8 @@ class WatchedShaper final : public glyphcache::Shaper {
 public:
     WatchedShaper(ShaperLog& log, bool repeatable) : log_(log), repeatable_(repeatable) {}
 
-    glyphcache::Result<glyphcache::View<const glyphcache::ShapedGlyph>> shape(const glyphcache::ShapingRun& run) override {
+    glyphcache::Result<glyphcache::View<const glyphcache::ShapedGlyph>>
+    shape(const glyphcache::ShapingRun& run) override {
         log_.scripts.push_back(run.script);
         log_.characters += run.end - run.begin;
         return inner_->shape(run);

@@ -15,12 +15,12 @@ constexpr float size = 20;
 
 std::string font_for(const std::string& language) {
     static const std::map<std::string, std::string> fonts{
-        {"am", "SansEthiopic"}, {"ar", "SansArabic"},     {"bn", "SansBengali"},    {"dz", "SerifTibetan"},
-        {"fa", "NaskhArabic"},  {"gu", "SansGujarati"},       {"hi", "SansDevanagari"},
-        {"hy", "SansArmenian"}, {"ka", "SansGeorgian"},   {"km", "SansKhmer"},      {"kn", "SansKannada"},
-        {"ml", "SansMalayalam"}, {"mr", "SerifDevanagari"}, {"my", "SansMyanmar"},  {"ne", "SansDevanagari"},
-        {"or", "SansOriya"},    {"pa", "SansGurmukhi"},   {"si", "SansSinhala"},    {"ta", "SansTamil"},
-        {"te", "SansTelugu"},   {"th", "SansThai"},       {"ug", "SansArabic"},     {"ur", "NastaliqUrdu"}};
+        {"am", "SansEthiopic"},    {"ar", "SansArabic"},   {"bn", "SansBengali"},    {"dz", "SerifTibetan"},
+        {"fa", "NaskhArabic"},     {"gu", "SansGujarati"}, {"hi", "SansDevanagari"}, {"hy", "SansArmenian"},
+        {"ka", "SansGeorgian"},    {"km", "SansKhmer"},    {"kn", "SansKannada"},    {"ml", "SansMalayalam"},
+        {"mr", "SerifDevanagari"}, {"my", "SansMyanmar"},  {"ne", "SansDevanagari"}, {"or", "SansOriya"},
+        {"pa", "SansGurmukhi"},    {"si", "SansSinhala"},  {"ta", "SansTamil"},      {"te", "SansTelugu"},
+        {"th", "SansThai"},        {"ug", "SansArabic"},   {"ur", "NastaliqUrdu"}};
     if (language == "ja" || language == "ko" || language.rfind("zh", 0) == 0) return test::noto_cjk();
     if (language == "he") return test::dejavu_sans();
     const auto found = fonts.find(language);
@@ -47,9 +47,10 @@ std::vector<std::u32string> pieces_of(const std::string& line, const test::Plain
         const FriBidiCharType type = fribidi_get_bidi_type(codepoint);
         const hb_script_t own = script_of(codepoint);
         const bool is_number = FRIBIDI_IS_NUMBER(type);
-        const bool is_left_out = !font.has(codepoint) || codepoint < ' ' || codepoint == 0x200E || codepoint == 0x200F ||
-                                 FRIBIDI_IS_EXPLICIT(type) || FRIBIDI_IS_ISOLATE(type) || type == FRIBIDI_TYPE_AN ||
-                                 (is_number && hb_script_get_horizontal_direction(own ? own : script) == HB_DIRECTION_RTL);
+        const bool is_left_out =
+            !font.has(codepoint) || codepoint < ' ' || codepoint == 0x200E || codepoint == 0x200F ||
+            FRIBIDI_IS_EXPLICIT(type) || FRIBIDI_IS_ISOLATE(type) || type == FRIBIDI_TYPE_AN ||
+            (is_number && hb_script_get_horizontal_direction(own ? own : script) == HB_DIRECTION_RTL);
         if (is_left_out || (own && script && own != script) || (has_digits && FRIBIDI_IS_RTL(type))) {
             pieces.emplace_back();
             script = HB_SCRIPT_INVALID;
@@ -80,14 +81,16 @@ struct Counts {
 class Comparison {
 public:
     explicit Comparison(const std::string& path)
-        : reference_(path, size), style_(gc::Style(*fonts_.load_file("", path), size).shaper(*gc::add_harfbuzz(fonts_))) {}
+        : reference_(path, size),
+          style_(gc::Style(*fonts_.load_file("", path), size).shaper(*gc::add_harfbuzz(fonts_))) {}
 
     void compare(const std::string& line, Counts& counts) {
         for (const std::u32string& piece : pieces_of(line, reference_)) {
             const auto differs = [&](long& count, const char* what) {
                 if (++count > 3) return;
                 std::printf("  %s in: %s\n   ", what, line.c_str());
-                for (const char32_t codepoint : piece.substr(0, 40)) std::printf(" %X", static_cast<unsigned>(codepoint));
+                for (const char32_t codepoint : piece.substr(0, 40))
+                    std::printf(" %X", static_cast<unsigned>(codepoint));
                 std::puts("");
             };
             ++counts.pieces;

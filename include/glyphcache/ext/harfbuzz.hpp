@@ -111,9 +111,14 @@ private:
     /// As CSS's `font-variant-ligatures: none`. Contextual alternates are how programming fonts make their ligatures.
     static constexpr Tag optional_ligatures[] = {make_tag("liga"), make_tag("clig"), make_tag("calt")};
 
+    static hb_unicode_general_category_t category_of(char32_t codepoint) {
+        return hb_unicode_general_category(hb_unicode_funcs_get_default(), codepoint);
+    }
+    static bool is_space(char32_t codepoint) {
+        return category_of(codepoint) == HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
+    }
     static bool is_mark(char32_t codepoint) {
-        const hb_unicode_general_category_t kind =
-            hb_unicode_general_category(hb_unicode_funcs_get_default(), codepoint);
+        const hb_unicode_general_category_t kind = category_of(codepoint);
         return kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT || (kind >= HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK &&
                                                               kind <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK);
     }
@@ -166,7 +171,10 @@ private:
         const hb_glyph_info_t* shaped = hb_buffer_get_glyph_infos(buffer_, &count);
         const hb_glyph_position_t* placed = hb_buffer_get_glyph_positions(buffer_, nullptr);
         for (unsigned i = 0; i < count; ++i) {
-            if (shaped[i].codepoint == invisible) continue;
+            // HarfBuzz also puts it in the place of a space that the font lacks, which becomes glyph 0.
+            const bool starts_cluster = i == 0 || shaped[i].cluster != shaped[i - 1].cluster;
+            if (shaped[i].codepoint == invisible && !(starts_cluster && is_space(run.paragraph[shaped[i].cluster])))
+                continue;
             const bool is_unsafe = (hb_glyph_info_get_glyph_flags(&shaped[i]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK) != 0;
             glyphs_.push_back({font.existing(shaped[i].codepoint),
                                shaped[i].cluster,

@@ -133,6 +133,7 @@ private:
     /// Returns where it ends.
     std::size_t add_cluster(Composition& work, std::size_t offset, std::uint32_t run) {
         CharacterTable& table = *work.layout.styles[work.layout.runs[run].style].characters;
+        if (const std::size_t end = add_plain(table, work.text, offset, run); end != offset) return end;
         const std::size_t end = read_cluster(table, work.text, offset, cluster_, offsets_);
         spell_for_shaper(table, cluster_, spelling_);
         const CharProperties base = table[spelling_[0].character].properties;
@@ -145,6 +146,21 @@ private:
             codepoints_.push_back(part.codepoint);
             properties_.push_back(table[part.character].properties);
         }
+        return end;
+    }
+
+    /// A plain character before another is a whole cluster, and its own spelling. For any other, returns `offset`.
+    std::size_t add_plain(CharacterTable& table, TextView text, std::size_t offset, std::uint32_t run) {
+        std::size_t end = offset;
+        const char32_t codepoint = text.next(end);
+        const auto id = static_cast<CharacterId>(table.directory().plain(codepoint));
+        if (std::size_t after = end; id == 0 || (end < text.size() && table.directory().plain(text.next(after)) == 0))
+            return offset;
+        const Character& character = table[id];
+        letters_.push_back({static_cast<std::uint32_t>(offset), run, id, character.link, true,
+                            character.properties.emoji_presentation()});
+        codepoints_.push_back(codepoint);
+        properties_.push_back(character.properties);
         return end;
     }
 

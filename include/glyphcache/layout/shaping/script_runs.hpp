@@ -27,13 +27,8 @@ public:
     explicit ScriptRuns(Vector<std::uint8_t>& scripts) : scripts_(scripts) { scripts_.clear(); }
 
     void add_cluster(View<const char32_t> codepoints, View<const CharProperties> properties) {
-        const Candidates own = candidates_of(codepoints, properties);
-        if (own.preferred != 0 && !run_.narrow(own)) {
-            finish();
-            run_ = own;
-        }
-        const PairedBracket bracket = paired_bracket(codepoints[0], properties[0]);
-        if (bracket.opens) open(bracket.pair);
+        // Most clusters are one more letter of the script that the last letter settled.
+        if (settled_ == 0 || properties[0].script != settled_) weigh(codepoints, properties);
         count_ += codepoints.size();
     }
 
@@ -86,10 +81,25 @@ private:
         std::size_t index;
     };
 
+    void weigh(View<const char32_t> codepoints, View<const CharProperties> properties) {
+        const PairedBracket bracket = paired_bracket(codepoints[0], properties[0]);
+        Candidates own;
+        if (const std::uint8_t script = close(bracket))
+            own.add(script);
+        else
+            own = candidates_of(codepoints, properties);
+        if (bracket.opens) open(bracket.pair);
+        if (own.preferred == 0) return;
+        if (!run_.narrow(own)) {
+            finish();
+            run_ = own;
+        }
+        settled_ = properties[0].has_script_extensions() ? std::uint8_t{0} : properties[0].script;
+    }
+
     /// The first character that is not used with every script decides, so a dotted circle has that of its mark.
-    Candidates candidates_of(View<const char32_t> codepoints, View<const CharProperties> properties) {
+    static Candidates candidates_of(View<const char32_t> codepoints, View<const CharProperties> properties) {
         Candidates found;
-        if (const std::uint8_t script = close(paired_bracket(codepoints[0], properties[0]))) found.add(script);
         for (std::size_t at = 0; at < codepoints.size() && found.preferred == 0; ++at) {
             const std::uint8_t own = properties[at].script;
             if (properties[at].has_script_extensions()) {
@@ -121,6 +131,7 @@ private:
 
     Vector<std::uint8_t>& scripts_;
     Candidates run_;
+    std::uint8_t settled_ = 0; // the only candidate, if that is known
     std::size_t count_ = 0;
     OpenBracket brackets_[deepest] = {};
     std::size_t depth_ = 0;

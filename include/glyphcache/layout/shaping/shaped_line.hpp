@@ -111,7 +111,7 @@ private:
         if (starts_cluster) {
             work.enter(letter.offset);
             const double spacing = work.style().spacing.letter_spacing;
-            const bool is_cursive = is_cursive_letter(character.properties, run.script);
+            const bool is_cursive = spacing != 0 && is_cursive_letter(character.properties, run.script);
             if (std::exchange(after_cursive_, is_cursive) && is_cursive) closing = -spacing;
         }
         for (const ShapedGlyph& glyph : glyphs) {
