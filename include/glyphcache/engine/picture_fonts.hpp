@@ -17,27 +17,27 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_bmfont(Fonts& fonts, std::string
                                                        Owned<ImageLoader> loader, const BmFontOptions& options) {
     auto source = make_owned<BmFontSource>(fonts.allocator(), fonts.allocator(), std::move(loader), values_of(options));
     GLYPHCACHE_TRY(source->open(file));
-    return fonts.add(name, std::move(source));
+    return add_unvaried(fonts, name, std::move(source));
 }
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_grid(Fonts& fonts, std::string_view name, const GridFont& grid,
                                                      Owned<ImageLoader> loader) {
     auto source = make_owned<GridSource>(fonts.allocator(), fonts.allocator(), std::move(loader));
     GLYPHCACHE_TRY(source->open(values_of(grid)));
-    return fonts.add(name, std::move(source));
+    return add_unvaried(fonts, name, std::move(source));
 }
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_icons(Fonts& fonts, std::string_view name, View<const Icon> icons,
                                                       Owned<ImageLoader> loader) {
     auto source = make_owned<IconSource>(fonts.allocator(), fonts.allocator(), std::move(loader));
     GLYPHCACHE_TRY(source->open(icons));
-    return fonts.add(name, std::move(source));
+    return add_unvaried(fonts, name, std::move(source));
 }
 
 } // namespace detail
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> load_builtin(Fonts& fonts, std::string_view name) {
-    return fonts.add(name, make_owned<detail::BuiltinSource>(fonts.allocator()));
+    return detail::add_unvaried(fonts, name, make_owned<detail::BuiltinSource>(fonts.allocator()));
 }
 
 GLYPHCACHE_API bool is_bmfont(Bytes file) {
