@@ -81,6 +81,7 @@ unit_tests = [
   'text/kerning_layout_test.cpp',
   'text/layout_test.cpp',
   'text/long_text_test.cpp',
+  'text/motion_test.cpp',
   'text/moves_test.cpp',
   'text/retained_test.cpp',
   'text/warm_test.cpp',

@@ -73,6 +73,9 @@ const Group groups[] = {
         {"advance-grid", "PX", "round advances to multiples of this"},
         {"unsmoothed", nullptr, "cover each pixel wholly or not at all"},
         {"gamma", "GAMMA", "above 1 thickens (default: 1)"}}},
+    {"Transform", {
+        {"rotate", "DEGREES", "turn the text clockwise about its origin"},
+        {"zoom", "FACTOR", "scale it about its origin, with its layout the same"}}},
     {"Page", {
         {"atlas", "WxH", "the page's size (default: 1024x1024, or what the glyphs need)"},
         {"page-format", "FORMAT", "rgba8 (default), bgra8 or a8, each also with -premultiplied"},

@@ -1,4 +1,4 @@
-// Draws a layout from distance fields.
+// The pages for drawing from distance fields.
 #pragma once
 
 #include "painting.hpp"
@@ -18,12 +18,4 @@ inline void add_field_pages(gc::Cache& cache, const Settings& settings) {
     const gc::Size size = field_page_size(settings);
     or_throw(cache.add_page(gc::Page(size.width, size.height).format(field_page_format(settings)).field()));
     or_throw(cache.add_page(gc::Page(1024, 1024).format(settings.page_format)));
-}
-
-inline gc::DrawReport draw_fields(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
-                                  gc::Box frame, gc::MutableImageView picture) {
-    const gc::Point origin{-frame.left / cache.scale(), -frame.top / cache.scale()};
-    backend.set_scale(cache.scale());
-    return repeat_passes<gc::FieldBatch>(cache, backend, layout, origin,
-                                         [&](const gc::FieldBatch& batch) { backend.draw(picture, batch); });
 }

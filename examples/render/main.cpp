@@ -19,11 +19,14 @@ gc::DrawReport write_pictures(const Arguments& flags, const Settings& settings, 
 
     Picture picture(out ? picture_size(frame) : gc::Size(), settings.background);
     if (cache.page_count() == 0) add_page(cache, page_size, settings);
-    if (settings.threads > 1) paint_on_threads(cache, layout, settings.threads);
+    if (settings.threads > 1) paint_on_threads(cache, layout, settings);
     gc::SoftwareBackend backend;
     const bool has_fields = settings.field != gc::FieldKind::none;
-    const gc::DrawReport drawn =
-        (has_fields ? draw_fields : draw_in_passes)(cache, backend, layout, frame, picture.view());
+    const gc::DrawReport drawn = has_fields || settings.transform
+                                     ? (has_fields ? draw_filtered<gc::FieldBatch>
+                                                   : draw_filtered<gc::Batch>)(cache, backend, layout, frame,
+                                                                               picture.view(), settings.draw_options())
+                                     : draw_in_passes(cache, backend, layout, frame, picture.view());
     if (out) save_png(out->text, picture.view());
     if (atlas_out) save_page(atlas_out->text, backend.texture(0), page_size, cache.page(0).pixels.format);
     return drawn;

@@ -12,14 +12,39 @@
 /// The longest side that libpng reads by default.
 constexpr float longest_picture_side = 1000000;
 
+/// The box around a box that has been transformed.
+inline gc::Box transformed(gc::Box box, const gc::Transform& transform) {
+    const gc::Point first = transform({box.left, box.top});
+    gc::Box around{first.x, first.y, first.x, first.y};
+    for (const gc::Point corner : {gc::Point{box.right, box.top}, {box.right, box.bottom}, {box.left, box.bottom}}) {
+        const gc::Point at = transform(corner);
+        around = {std::min(around.left, at.x), std::min(around.top, at.y), std::max(around.right, at.x),
+                  std::max(around.bottom, at.y)};
+    }
+    return around;
+}
+
 /// Where the picture lies, in whole device pixels from the text's origin: around the ink, the lines and the origin.
 inline gc::Box frame_around(gc::Box ink, gc::Box lines, const Settings& settings) {
+    lines.right = std::max(lines.right, settings.aligned_width);
+    if (settings.transform) {
+        // Glyphs no longer snap to pixels, and their edges are filtered.
+        const auto widened = [&](gc::Box box, float pixels) {
+            const float by = pixels / settings.scale;
+            return gc::Box{box.left - by, box.top - by, box.right + by, box.bottom + by};
+        };
+        if (!ink.empty() && settings.zoom > 0)
+            ink = widened(transformed(widened(ink, 1), *settings.transform), 2);
+        else
+            ink = {};
+        lines = transformed(lines, *settings.transform);
+    }
     const auto low = [&](float of_ink, float of_lines) {
         return std::min({std::round(of_ink * settings.scale), std::floor(of_lines * settings.scale), 0.0F});
     };
     const auto high = [&](float of_ink, float of_lines) { return -low(-of_ink, -of_lines); };
-    gc::Box frame{low(ink.left, lines.left), low(ink.top, lines.top),
-                  high(ink.right, std::max(lines.right, settings.aligned_width)), high(ink.bottom, lines.bottom)};
+    gc::Box frame{low(ink.left, lines.left), low(ink.top, lines.top), high(ink.right, lines.right),
+                  high(ink.bottom, lines.bottom)};
     frame.right = std::max(frame.right, frame.left + 1);
     frame.bottom = std::max(frame.bottom, frame.top + 1);
     return frame;
@@ -48,7 +73,12 @@ inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc:
     const auto side = [&](float of_ink) {
         constexpr float gutter_and_rounding = 16;
         const float glyph = std::min(of_ink, ems * settings.size + 2 * settings.effect_reach) * settings.scale;
-        return static_cast<int>(std::clamp(glyph + gutter_and_rounding, 1024.0F, float{gc::limits::page_side}));
+        // The pictures of a zoom grow until their em is a quarter of the page's side.
+        const float zoomed_em = std::min(settings.size * settings.scale * settings.zoom, gc::limits::zoomed_em);
+        const float larger = std::max(1.1F * zoomed_em / (settings.size * settings.scale), 1.0F);
+        const float zoomed = settings.zoom > 1 ? std::max(glyph * larger, 4.4F * zoomed_em) : 0;
+        return static_cast<int>(
+            std::clamp(std::max(glyph, zoomed) + gutter_and_rounding, 1024.0F, float{gc::limits::page_side}));
     };
     const gc::Size page{side(ink.width()), side(ink.height())};
     const auto largest_square = static_cast<int>(std::sqrt(gc::limits::image_pixels));
@@ -57,10 +87,11 @@ inline gc::Size page_for_any_glyph(const gc::Fonts& fonts, const std::vector<gc:
 }
 
 /// Caches the layout's pictures until the page is full. Drawing paints any others itself.
-inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, unsigned threads) {
+inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, const Settings& settings) {
+    const unsigned threads = settings.threads;
     cache.use_jobs();
     gc::FieldBatch unseen; // which takes any style
-    or_throw(gc::draw(cache, unseen, layout, {}));
+    or_throw(gc::draw(cache, unseen, layout, {}, settings.draw_options()));
     cache.use_jobs(false);
     Workers workers(threads);
     do workers.feed(cache, std::size_t{2} * threads);
@@ -71,13 +102,12 @@ inline void paint_on_threads(gc::Cache& cache, const gc::TextLayout& layout, uns
 /// Draws in as many passes as the page needs, and adds their reports up.
 template <class BatchType, class ShowFn>
 gc::DrawReport repeat_passes(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
-                             gc::Point origin, ShowFn show) {
+                             gc::Point origin, gc::DrawOptions options, ShowFn show) {
     BatchType batch;
     gc::DrawReport total;
     for (total.cursor = {}; !total.cursor.done();) {
         batch.clear();
-        const gc::DrawReport pass =
-            or_throw(gc::draw(cache, batch, layout, origin, gc::DrawOptions().from(total.cursor)));
+        const gc::DrawReport pass = or_throw(gc::draw(cache, batch, layout, origin, options.from(total.cursor)));
         if (!backend.flush(cache).complete()) throw std::runtime_error("the page could not be uploaded");
         show(batch);
         cache.gpu_finished();
@@ -88,6 +118,16 @@ gc::DrawReport repeat_passes(gc::Cache& cache, gc::SoftwareBackend& backend, con
     }
     cache.end_frame();
     return total;
+}
+
+/// For text that is transformed or drawn from fields, whose quads are filtered as a GPU would.
+template <class BatchType>
+gc::DrawReport draw_filtered(gc::Cache& cache, gc::SoftwareBackend& backend, const gc::TextLayout& layout,
+                             gc::Box frame, gc::MutableImageView picture, const gc::DrawOptions& options) {
+    const gc::Point origin{-frame.left / cache.scale(), -frame.top / cache.scale()};
+    backend.set_scale(cache.scale());
+    return repeat_passes<BatchType>(cache, backend, layout, origin, options,
+                                    [&](const BatchType& batch) { backend.draw(picture, batch); });
 }
 
 /// With no picture, it only fills the page.
@@ -102,7 +142,7 @@ inline gc::DrawReport draw_in_passes(gc::Cache& cache, gc::SoftwareBackend& back
     };
     backend.set_filter(gc::Filter::nearest);
 
-    return repeat_passes<gc::Batch>(cache, backend, layout, {}, [&](const gc::Batch& batch) {
+    return repeat_passes<gc::Batch>(cache, backend, layout, {}, {}, [&](const gc::Batch& batch) {
         if (!picture.empty()) batch.for_each_quad(blit);
     });
 }

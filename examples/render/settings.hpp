@@ -41,6 +41,7 @@ public:
         read_layout(flags);
         read_effects(flags);
         read_crispness(flags);
+        read_transform(flags);
         read_page(flags);
         read_field(flags);
     }
@@ -48,14 +49,20 @@ public:
     gc::Style style;
     float size = 32;
     float scale = 1;
-    float aligned_width = 0; ///< the wrap width, if lines are centred or right-aligned within it
-    float effect_reach = 0;  ///< no effect spreads further from its glyph
+    float zoom = 1;
+    std::optional<gc::Transform> transform; ///< none unless it changes something
+    float aligned_width = 0;                ///< the wrap width, if lines are centred or right-aligned within it
+    float effect_reach = 0;                 ///< no effect spreads further from its glyph
     gc::Colour background{0, 0, 0, 0};
     std::optional<gc::Size> page_size;
     gc::PixelFormat page_format = gc::PixelFormat::rgba8;
     unsigned threads = 1;
     gc::FieldKind field = gc::FieldKind::none;
     int field_em = 0;
+
+    [[nodiscard]] gc::DrawOptions draw_options() const {
+        return transform ? gc::DrawOptions().transform(*transform) : gc::DrawOptions();
+    }
 
 private:
     void read_style(const Arguments& flags) {
@@ -117,6 +124,14 @@ private:
         if (const auto v = flags.last("advance-grid")) style.advance_grid(v->number(0, text_size));
         if (const auto v = flags.last("gamma")) style.gamma(v->number(smallest_gamma, largest_gamma));
         style.unsmoothed(flags.has("unsmoothed"));
+    }
+
+    void read_transform(const Arguments& flags) {
+        float degrees = 0;
+        if (const auto v = flags.last("rotate")) degrees = std::fmod(v->number(-1e6F, 1e6F), 360.0F);
+        if (const auto v = flags.last("zoom")) zoom = v->number(0, gc::limits::zoom);
+        if (degrees != 0 || zoom != 1)
+            transform = gc::Transform::rotation(degrees * 3.14159265F / 180) * gc::Transform::scaling(zoom);
     }
 
     void read_page(const Arguments& flags) {

@@ -29,6 +29,7 @@
 #include "engine/glyph.hpp"
 #include "engine/instances.hpp"
 #include "engine/line_features.hpp"
+#include "engine/motion.hpp"
 #include "engine/on_demand.hpp"
 #include "engine/picture_fonts.hpp"
 #include "engine/prewarm.hpp"

@@ -93,6 +93,19 @@ Timing coloured_words(Contest& contest) {
     return Timing({each_item(contest.stage, job, contest.batch, ours), contest.peer.drawing(job, spans)});
 }
 
+/// Each at an angle of its own, and all at one zoom that lies between two rungs. Dear ImGui's stand still.
+Timing turned_labels(Contest& contest) {
+    const Job job(labels());
+    const gc::Style style = style_of(contest.stage);
+    float angle = 0;
+    const auto turns = for_items(
+        job, [&](const Item&) { return gc::Transform::rotation(angle += 0.1F) * gc::Transform::scaling(1.3F); });
+    return contest.draw_by(job, [&](const Item& item, std::size_t index) {
+        return gc::draw(contest.stage.cache, contest.batch, item.text, item.origin, style,
+                        gc::DrawOptions().transform(turns[index]));
+    });
+}
+
 /// Ours are in colour, from a fallback and on a second page. Dear ImGui draws its missing glyph for each.
 Timing emoji(Contest& contest) {
     gc::Fonts& fonts = contest.stage.cache.fonts();
@@ -208,6 +221,7 @@ const Work prose_work[] = {
     {"any_batch", 1.2, [](Contest& c) { return c.draw_into<gc::AnyBatch>(c.batch, pages()); }},
     {"numbers", 1, [](Contest& c) { return c.draw(numbers()); }},
     {"equal_digits", 1, [](Contest& c) { return c.draw(numbers(), [](gc::Style& s) { s.equal_digits(); }); }},
+    {"turned_labels", 1, turned_labels},
     {"scrolled", 1, scrolled, "line"},
     {"glyph", 1, glyph_by_glyph},
     {"kept_layout", 2, kept_layout},

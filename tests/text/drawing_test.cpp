@@ -99,7 +99,7 @@ TEST_CASE_FIXTURE(RuledScene, "a batch holds four vertices and six indices a gly
 TEST_CASE_FIXTURE(RuledScene, "quads snap to device pixels, unless told not to") {
     CHECK(boxes("a", {0.49F, 0.5F}, style()) == Boxes{{1, 3, 9, 13}});
     CHECK(boxes("a", {-0.5F, -0.51F}, style()) == Boxes{{1, 1, 9, 11}});
-    CHECK(boxes("a", {0.25F, 0.75F}, style().snap(false)) == Boxes{{1.25F, 2.75F, 9.25F, 12.75F}});
+    CHECK(boxes("a", {0.25F, 0.75F}, style().snap(false)) == Boxes{{0.75F, 2.25F, 9.75F, 13.25F}});
     cache.end_frame();
     must(cache.set_scale(2));
     const gc::Quad quad = quads("a", {0.3F, 0}, style()).all.at(0);

@@ -22,13 +22,28 @@ public:
         buffer_.keep_order();
         buffer_.add(quad);
     }
-    /// All of another batch, of any form.
-    void append(const AnyBatch& other) { buffer_.append(other.buffer_); }
+    /// All of another batch, of any form. An InstanceBatch takes only one that is_upright().
+    void append(const AnyBatch& other) {
+        [[maybe_unused]] const bool this_form_can_hold_turned_quads = buffer_.append(other.buffer_);
+        GLYPHCACHE_ASSERT(this_form_can_hold_turned_quads);
+    }
 
-    /// Calls `sink(const Quad&)` for each quad, in order.
+    /// False if it may hold quads that are turned or have a gradient, which only a CornerQuad describes.
+    [[nodiscard]] bool is_upright() const { return buffer_.is_upright(); }
+
+    /// Calls `sink(const Quad&)` or `sink(const CornerQuad&)` for each quad, in order. To give the first kind a quad
+    /// that isn't upright is a bug: it fails an assertion, or without assertions is left out.
     template <class SinkFn> void for_each_quad(SinkFn&& sink) const {
         for (const Run& run : runs()) {
-            for (std::size_t index = run.first; index < run.first + run.count; ++index) sink(buffer_.quad(run, index));
+            for (std::size_t index = run.first; index < run.first + run.count; ++index) {
+                if constexpr (detail::takes_corners<SinkFn>) {
+                    sink(buffer_.corners(run, index));
+                } else {
+                    const bool sink_can_take_this_quad = is_upright() || buffer_.corners(run, index).is_upright();
+                    GLYPHCACHE_ASSERT(sink_can_take_this_quad);
+                    if (sink_can_take_this_quad) sink(buffer_.quad(run, index));
+                }
+            }
         }
     }
 

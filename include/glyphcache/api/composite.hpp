@@ -2,6 +2,7 @@
 #pragma once
 
 #include "image.hpp"
+#include "vertex.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -15,6 +16,11 @@ enum class Filter : std::uint8_t { linear, nearest };
 /// and one with a coordinate that is not finite draws nothing. The two pictures must not share memory.
 void composite(const MutableImageView& target, const Box& destination, const ImageView& texture, const Box& source,
                Colour colour, const Rect& clip, Filter filter = Filter::linear);
+
+/// The same for the triangles 0, 1, 2 and 0, 2, 3 of four corners, whose positions are in the target's pixels and whose
+/// UVs are in texels.
+void composite(const MutableImageView& target, const Vertex (&corners)[4], const ImageView& texture, const Rect& clip,
+               Filter filter = Filter::linear);
 
 } // namespace v0
 } // namespace glyphcache

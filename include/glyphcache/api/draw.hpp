@@ -27,8 +27,9 @@ Result<DrawReport> draw_run(Cache& cache, const Destination& to, View<const RunG
 } // namespace detail
 
 /// Lays a text out and appends its quads to `sink`, in painter's order, rasterising what isn't cached.
-/// `sink` is a batch of any form, or anything that can be called with a `const Quad&`. `origin` is the top left of the
-/// first line's box, unless the style aligns or anchors otherwise. After an error, the sink has been given nothing.
+/// `sink` is a batch of any form, or anything that can be called with a `const Quad&` or a `const CornerQuad&`.
+/// `origin` is the top left of the first line's box, unless the style aligns or anchors otherwise. After an error, the
+/// sink has been given nothing.
 template <class Sink>
 Result<DrawReport> draw(Cache& cache, Sink&& sink, const RichText& text, Point origin, const Style& style,
                         const DrawOptions& options = {}) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "detail/options.hpp"
-#include "geometry.hpp"
+#include "motion.hpp"
 #include "result.hpp"
 #include "view.hpp"
 
@@ -29,6 +29,16 @@ struct DrawValues {
     Position start;
     bool clipped = false;
     bool stops_when_full = false;
+    const MotionCode* motion_code = nullptr; ///< null until motion is named
+
+    /// Its bytes are written only when motion is named, since most calls make their options anew and name none.
+    union MotionIfNamed {
+        MotionIfNamed() {} // NOLINT(modernize-use-equals-default): that would delete it
+        Motion named;
+    } motion_if_named;
+
+    /// Only if there is a `motion_code`.
+    [[nodiscard]] const Motion& motion() const { return motion_if_named.named; }
 
     [[nodiscard]] bool culls() const { return clipped || !occluders.empty(); }
     /// Whether what is drawn depends on counting from the text's start.
@@ -52,6 +62,8 @@ private:
 /// Rectangles are in logical pixels, in the space of the origin and not from it.
 class DrawOptions : public detail::Options<DrawOptions, detail::DrawValues> {
 public:
+    DrawOptions() {} // NOLINT(modernize-use-equals-default): `{}` would then fill all of it with zeros first
+
     /// Trims quads and UVs to {left, top, right, bottom}. Glyphs outside it are neither rasterised nor emitted.
     DrawOptions& clip(Box box) {
         values_.clipped = true;
@@ -67,6 +79,37 @@ public:
     DrawOptions& from(Cursor cursor) {
         values_.stops_when_full = true;
         return set(values_.start, position_of(cursor));
+    }
+
+    /// Applies about the origin, after the clip and the occluders. One that leaves no area draws nothing. One that
+    /// turns or slants needs a sink that takes four corners.
+    DrawOptions& transform(const Transform& value) { return set(motion().values.transform, value); }
+    /// Multiplies the alpha of every span and layer. It is clamped from 0 to 1, so a tween may overshoot.
+    DrawOptions& opacity(float value) { return set(motion().values.opacity, value); }
+    /// Multiplies the colour of every span and layer.
+    DrawOptions& tint(Colour value) { return set(motion().values.tint, value); }
+    /// Multiplies the colour of the fill, but for emoji and icons with colours of their own. It needs a sink that takes
+    /// four corners.
+    DrawOptions& gradient(const CornerColours& colours, Across across = Across::letter) {
+        motion().values.has_gradient = true;
+        motion().values.across = across;
+        return set(motion().values.gradient, colours);
+    }
+    /// Calls `hook(Letter&)` once for each letter that is revealed, in the text's order. It applies before the clip. A
+    /// temporary is copied; a variable is borrowed, and must last until the drawing call. It must not use the cache.
+    template <class HookFn> DrawOptions& each_letter(HookFn&& hook) {
+        if constexpr (std::is_lvalue_reference_v<HookFn>)
+            motion().hook.assign([borrowed = &hook](Letter& letter) { (*borrowed)(letter); });
+        else
+            motion().hook.assign(hook);
+        return set(motion().values.has_hook, true);
+    }
+
+private:
+    detail::Motion& motion() {
+        if (!values_.motion_code) new (&values_.motion_if_named.named) detail::Motion;
+        values_.motion_code = detail::motion_code();
+        return values_.motion_if_named.named;
     }
 };
 

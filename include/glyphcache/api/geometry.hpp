@@ -95,6 +95,7 @@ constexpr bool fits(Size inner, Size outer) { return inner.width <= outer.width 
 constexpr Rect grown(Rect rect, int by) {
     return {rect.x - by, rect.y - by, rect.width + 2 * by, rect.height + 2 * by};
 }
+constexpr Box widened(Box box, float by) { return {box.left - by, box.top - by, box.right + by, box.bottom + by}; }
 
 } // namespace detail
 } // namespace v0

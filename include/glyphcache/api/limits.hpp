@@ -37,6 +37,10 @@ inline constexpr float line_spacing = 100;
 inline constexpr float tab_width = 65536;
 inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, offset or width
 
+// Motion.
+inline constexpr float zoom = 1e4F;     ///< the magnitude of a letter's scale, and of each part of a transform's axes
+inline constexpr float zoomed_em = 512; ///< in device pixels; a zoom past it stretches pictures
+
 // Text.
 inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units in one text
 inline constexpr std::size_t lines = std::size_t{16} << 20;      ///< in one text

@@ -17,13 +17,15 @@ struct Quad {
 
     /// The texels that it shows, to the nearest whole one and never flipped, for blitters that take no UVs.
     /// Stretch them over `box`, which is of another size for an underline, a strike-through or a tile.
+    /// A quad with smooth edges ends halfway through texels. Each half is rounded down, so the size is still the box's.
     [[nodiscard]] Rect source() const {
         const auto width = static_cast<float>(texture_size.width);
         const auto height = static_cast<float>(texture_size.height);
-        const int x = detail::round_to_int(detail::lesser(uv.left, uv.right) * width);
-        const int y = detail::round_to_int(detail::lesser(uv.top, uv.bottom) * height);
-        return {x, y, detail::round_to_int(detail::greater(uv.left, uv.right) * width) - x,
-                detail::round_to_int(detail::greater(uv.top, uv.bottom) * height) - y};
+        const auto whole = [](float texels) { return detail::round_to_int(texels - 1.0F / 128); };
+        const int x = whole(detail::lesser(uv.left, uv.right) * width);
+        const int y = whole(detail::lesser(uv.top, uv.bottom) * height);
+        return {x, y, whole(detail::greater(uv.left, uv.right) * width) - x,
+                whole(detail::greater(uv.top, uv.bottom) * height) - y};
     }
 };
 

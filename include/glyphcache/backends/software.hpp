@@ -51,7 +51,10 @@ public:
                   quad.colour, clip, filter_);
     }
     void draw(MutableImageView target, const AnyBatch& batch, Rect clip) const {
-        batch.for_each_quad([&](const Quad& quad) { draw(target, quad, clip); });
+        if (batch.is_upright())
+            batch.for_each_quad([&](const Quad& quad) { draw(target, quad, clip); });
+        else
+            batch.for_each_quad([&](const CornerQuad& quad) { draw_corners(target, quad, clip); });
     }
     void draw(MutableImageView target, const Quad& quad) const {
         draw(target, quad, {0, 0, target.width, target.height});
@@ -74,6 +77,17 @@ public:
     }
 
 private:
+    void draw_corners(const MutableImageView& target, CornerQuad quad, const Rect& clip) const {
+        if (quad.page >= textures_.size()) return;
+        const ImageView texture = textures_[quad.page].view();
+        for (Vertex& corner : quad.corners) {
+            corner.position = {corner.position.x * scale_, corner.position.y * scale_};
+            corner.uv = {corner.uv.x * static_cast<float>(texture.width),
+                         corner.uv.y * static_cast<float>(texture.height)};
+        }
+        composite(target, quad.corners, texture, clip, filter_);
+    }
+
     void draw_fields(MutableImageView target, const FieldBatch& batch, const backend_detail::Projection& projection,
                      Rect clip) const {
         clip = intersection(clip, {0, 0, target.width, target.height});

@@ -34,17 +34,17 @@ struct Stamp {
         return box;
     }
 
-    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it.
-    template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece) const {
-        const Box whole = to_box({0, 0, picture.width, picture.height});
-        const Box box = box_of(picture);
+    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it, with a margin all round.
+    template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece, float margin = 0) const {
+        const Box whole = widened(to_box({0, 0, picture.width, picture.height}), margin);
+        const Box box = widened(box_of(picture), margin);
         const auto middle = static_cast<float>(static_cast<int>(request.glyph() / 2) - picture.x);
-        const float in_picture[] = {0, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
-        const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + middle,
-                                   box.left + middle + 1 + stretch, box.right};
+        const float in_picture[] = {whole.left, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
+        const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + margin + middle,
+                                   box.left + margin + middle + 1 + stretch, box.right};
         for (int i = 0; i < (stretch == 0 ? 1 : 3); ++i)
             piece(Box{on_device[i], box.top, on_device[i + 1], box.bottom},
-                  Box{in_picture[i], 0, in_picture[i + 1], whole.bottom});
+                  Box{in_picture[i], whole.top, in_picture[i + 1], whole.bottom});
     }
 };
 
@@ -74,6 +74,9 @@ struct Snapping {
     [[nodiscard]] float whole(double position) const {
         return phases != 0 ? static_cast<float>(snapped(position)) : static_cast<float>(position);
     }
+    /// How far a quad reaches into its gutter, in texels. Between pixels, the filter spreads ink that far.
+    [[nodiscard]] float margin() const { return phases != 0 ? 0 : 0.5F; }
+    [[nodiscard]] float margin_on(const PageValues& page) const { return page.gutter != 0 ? margin() : 0; }
     /// The pictures of each glyph.
     [[nodiscard]] std::uint32_t pictures() const { return static_cast<std::uint32_t>(greater(phases, 1)); }
 };
@@ -86,8 +89,8 @@ struct Brush {
         look.gamma = style.gamma;
         look.mode = style.mode;
         look.unsmoothed = style.unsmoothed;
-        return {style.font, style.size,          look,        &style.code.effects, faded(colour, style.opacity),
-                {},         Snapping::of(style), &style.field};
+        return {style.font, style.size,          look,         &style.code.effects, faded(colour, style.opacity),
+                {},         Snapping::of(style), &style.field, style.opacity};
     }
 
     /// The style is valid. A shadow and a glow are those of the outlined text.
@@ -123,6 +126,7 @@ struct Brush {
     Point offset; ///< in device pixels; snapped by itself, so that every glyph's shadow lies alike
     Snapping snapping;
     const FieldValues* field = nullptr; ///< null only for a brush that is of no style
+    float opacity = 1;                  ///< the style's, which is in `colour` already
 };
 
 /// `any` is a brush's request.
@@ -134,12 +138,13 @@ inline Request request_for(const Request& any, const CharacterTable& table, Char
 
 /// A whole number of device pixels thick, so that it is crisp.
 GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, const Bar& bar) {
-    const std::int64_t length = snapped(bar.right) - snapped(bar.left);
+    const std::int64_t whole = snapped(bar.right) - snapped(bar.left);
+    const double length = snapping.phases != 0 ? static_cast<double>(whole) : bar.right - bar.left;
     const std::int64_t end_cap = 3 + snapped(double{any.spread_px() + 4 * any.sigma_px()});
-    const std::int64_t cached = lesser(length, 2 * end_cap);
+    const std::int64_t cached = clamped<std::int64_t>(snapped(length), 1, 2 * end_cap);
     return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
             {snapping.whole(bar.left), snapping.whole(bar.top)},
-            static_cast<float>(length - cached),
+            static_cast<float>(length - static_cast<double>(cached)),
             bar.item};
 }
 

@@ -53,6 +53,14 @@ struct Edges {
     [[nodiscard]] bool equals(Edges other) const { return _mm_movemask_ps(_mm_cmpneq_ps(lanes, other.lanes)) == 0; }
     [[nodiscard]] bool all_below(Edges other) const { return _mm_movemask_ps(_mm_cmplt_ps(lanes, other.lanes)) == 15; }
 
+    [[nodiscard]] Edges xs() const { return shuffled<_MM_SHUFFLE(2, 2, 0, 0)>(); }       ///< left, left, right, right
+    [[nodiscard]] Edges ys() const { return shuffled<_MM_SHUFFLE(3, 3, 1, 1)>(); }       ///< top, top, bottom, bottom
+    [[nodiscard]] Edges swapped() const { return shuffled<_MM_SHUFFLE(1, 0, 3, 2)>(); }  ///< right, bottom, left, top
+    [[nodiscard]] Edges mirrored() const { return shuffled<_MM_SHUFFLE(3, 0, 1, 2)>(); } ///< right, top, left, bottom
+    template <int Order> [[nodiscard]] Edges shuffled() const {
+        return {_mm_castsi128_ps(_mm_shuffle_epi32(_mm_castps_si128(lanes), Order))};
+    }
+
     /// Of two boxes, one corner's x and y from the first and from the second.
     static Edges top_left(Edges a, Edges b) { return {_mm_movelh_ps(a.lanes, b.lanes)}; }
     static Edges top_right(Edges a, Edges b) { return {_mm_shuffle_ps(a.lanes, b.lanes, _MM_SHUFFLE(1, 2, 1, 2))}; }
@@ -90,6 +98,11 @@ struct Edges {
     }
     [[nodiscard]] bool equals(Edges other) const { return vminvq_u32(vceqq_f32(lanes, other.lanes)) != 0; }
     [[nodiscard]] bool all_below(Edges other) const { return vminvq_u32(vcltq_f32(lanes, other.lanes)) != 0; }
+
+    [[nodiscard]] Edges xs() const { return {vtrn1q_f32(lanes, lanes)}; }
+    [[nodiscard]] Edges ys() const { return {vtrn2q_f32(lanes, lanes)}; }
+    [[nodiscard]] Edges swapped() const { return {vextq_f32(lanes, lanes, 2)}; }
+    [[nodiscard]] Edges mirrored() const { return mix(swapped(), *this); }
 
     static Edges top_left(Edges a, Edges b) { return {vcombine_f32(vget_low_f32(a.lanes), vget_low_f32(b.lanes))}; }
     static Edges top_right(Edges a, Edges b) { return mix(bottom_right(a, b), top_left(a, b)); }
@@ -155,6 +168,11 @@ struct Edges {
         return lanes.left < b.left && lanes.top < b.top && lanes.right < b.right && lanes.bottom < b.bottom;
     }
 
+    [[nodiscard]] Edges xs() const { return {{lanes.left, lanes.left, lanes.right, lanes.right}}; }
+    [[nodiscard]] Edges ys() const { return {{lanes.top, lanes.top, lanes.bottom, lanes.bottom}}; }
+    [[nodiscard]] Edges swapped() const { return {{lanes.right, lanes.bottom, lanes.left, lanes.top}}; }
+    [[nodiscard]] Edges mirrored() const { return {{lanes.right, lanes.top, lanes.left, lanes.bottom}}; }
+
     static Edges top_left(Edges a, Edges b) { return {{a.lanes.left, a.lanes.top, b.lanes.left, b.lanes.top}}; }
     static Edges top_right(Edges a, Edges b) { return {{a.lanes.right, a.lanes.top, b.lanes.right, b.lanes.top}}; }
     static Edges bottom_right(Edges a, Edges b) {
@@ -194,6 +212,16 @@ private:
     Edges low_;
     Edges high_;
 };
+
+/// Bounds::trim, for one quad.
+GLYPHCACHE_INLINE bool trim_to(const Box& bounds, Box& box, Box& uv) {
+    Edges trimmed_box = Edges::of(box);
+    Edges trimmed_uv = Edges::of(uv);
+    if (!Bounds(Edges::of(bounds)).trim(trimmed_box, trimmed_uv)) return false;
+    trimmed_box.store(&box);
+    trimmed_uv.store(&uv);
+    return true;
+}
 
 } // namespace GLYPHCACHE_ISA
 

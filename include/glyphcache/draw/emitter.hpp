@@ -6,6 +6,7 @@
 #include "culling.hpp"
 #include "layer_walk.hpp"
 #include "page_sorter.hpp"
+#include "pose.hpp"
 #include "quad_writer.hpp"
 
 namespace glyphcache {
@@ -28,6 +29,7 @@ class Emitter;
 /// The loops that write one form of quad. A call names those of its sink, so a program compiles only the forms that it
 /// uses.
 struct Kernels {
+    Form form;
     std::size_t (*write_ready)(Emitter&, const Item*, GlyphStretch&);
     bool (*write_label[3])(const Easel&, QuadBuffer&, Label&); ///< by Care
     const FieldCode* fields = nullptr;                         ///< for a FieldBatch, which does without `write_label`
@@ -55,12 +57,24 @@ GLYPHCACHE_COLD inline Error needs_field_batch() {
     return {Errc::invalid_value, "the text is drawn from distance fields, which only a FieldBatch can hold"};
 }
 
+struct TextAdder;
+struct MotionCode {
+    AddLayoutFn add_layout;
+    Result<DrawReport> (*add_text)(const TextAdder&, const Easel&, QuadBuffer&);
+};
+
+GLYPHCACHE_COLD inline Error needs_corners() {
+    return {Errc::unsupported_format,
+            "this sink takes only upright quads of one colour: draw turned text and gradients "
+            "into a Batch, a TriangleBatch, or a callable that takes a CornerQuad"};
+}
+
 /// What drawing works with. A Visit is held, and the store and the tables have followed the fonts.
 struct Easel {
     Registry& fonts;
     Store& store;
     QuadTables& tables;
-    Vector<Box>& nearby_occluders;
+    DrawMemory& memory;
     PageSorter& page_sorter;
     const Kernels* kernels;  ///< for the batch; null if there is none
     AddLayoutFn add_effects; ///< for text with effects, while a budget or jobs can put pictures off; otherwise null
@@ -75,9 +89,9 @@ public:
     Emitter(const Easel& easel, QuadBuffer& out, const DrawValues& options, Vector<EntryId>* used = nullptr,
             When when = When::now)
         : fonts_(easel.fonts), store_(easel.store), tables_(easel.tables), page_sorter_(easel.page_sorter),
-          kernels_(easel.kernels), out_(out), options_(options), used_(used), culling_(options, easel.nearby_occluders),
-          scale_(double{store_.target().scale}), to_logical_(1 / store_.target().scale), first_(out.size()),
-          when_(when) {}
+          kernels_(easel.kernels), out_(out), options_(options), used_(used),
+          culling_(options, easel.memory.nearby_occluders), scale_(double{store_.target().scale}),
+          to_logical_(1 / store_.target().scale), first_(out.size()), when_(when) {}
 
     /// Adds all that the options show of a layout. After an error, the batch is as it was when the emitter was made.
     GLYPHCACHE_NOINLINE Result<void> add_layout(const Layout& layout, Point origin, bool continues_layer = false) {
@@ -128,17 +142,20 @@ public:
 
     GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar) {
         const Stamp stamp = stamp_for(request(), snapping_, bar);
-        if (options_.culls() && hides(stamp.box_of(store_.rect_of(fonts_, stamp.request)))) return true;
+        if (options_.culls() && hides(widened(stamp.box_of(store_.rect_of(fonts_, stamp.request)), snapping_.margin())))
+            return true;
         const Fetched fetched = fetch(stamp.request);
         if (fetched.entry == 0) return !stops(fetched);
         Quad quad = store_.quad_of(fetched.entry, stamp.request);
         const Box texels = to_box(store_.texture_rect(fetched.entry));
         if (used_) used_->push_back(fetched.entry);
-        stamp.for_each_piece(store_.picture_rect(fetched.entry), [&](Box on_device, Box in_picture) {
+        const auto add_piece = [&](Box on_device, Box in_picture) {
             quad.box = scaled(on_device, to_logical_);
             quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), quad.texture_size);
             add(quad);
-        });
+        };
+        stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece,
+                             snapping_.margin_on(store_.page(quad.page)));
         return true;
     }
 
@@ -157,15 +174,7 @@ public:
     }
 
     GLYPHCACHE_NOINLINE void add(Quad quad) {
-        if (options_.clipped) {
-            const Bounds clip(Edges::of(options_.clip));
-            Edges box = Edges::of(quad.box);
-            Edges uv = Edges::of(quad.uv);
-            if (!clip.trim(box, uv)) return;
-            box.store(&quad.box);
-            uv.store(&quad.uv);
-        }
-        out_.add(quad);
+        if (!options_.clipped || trim_to(options_.clip, quad.box, quad.uv)) out_.add(quad);
     }
 
     [[nodiscard]] bool stops(Fetched fetched) const {
@@ -284,8 +293,9 @@ private:
     /// Returns how many of the items it has dealt with.
     GLYPHCACHE_NOINLINE std::size_t add_by_page(View<const Item> items, GlyphStretch stretch) {
         const auto is_hidden = [&](const Item& item, const ReadyQuad& quad) {
-            return options_.culls() && hides(moved(in_floats(quad.box), {snapping_.whole(item.x() * scale_ + stretch.x),
-                                                                         snapping_.whole(stretch.baseline)}));
+            return options_.culls() &&
+                   hides(moved(table_->box_of(quad),
+                               {snapping_.whole(item.x() * scale_ + stretch.x), snapping_.whole(stretch.baseline)}));
         };
         const std::size_t count = page_sorter_.sort(items, *table_, tables_.cells(*table_), is_hidden);
         stretch.first = 0;
@@ -312,7 +322,7 @@ private:
                 const Request wanted =
                     request_for(request(), *table_->characters, item.character(), pen.phase, table_->phases);
                 const Rect picture = options_.culls() ? store_.rect_of(fonts_, wanted) : Rect();
-                if (!picture.empty() && hides(moved(to_box(picture), at))) return true;
+                if (!picture.empty() && hides(moved(widened(to_box(picture), snapping_.margin()), at))) return true;
                 fetched = fetch(wanted);
             }
             quad = tables_.fill(*table_, place, store_, fetched);
@@ -321,14 +331,14 @@ private:
             tables_.refinish_blank(*table_, place);
             return true;
         } else {
-            if (options_.culls() && hides(moved(in_floats(quad.box), at))) return true;
+            if (options_.culls() && hides(moved(table_->box_of(quad), at))) return true;
             store_.touch(quad.entry);
             store_.count_hits(1);
         }
         if (used_) used_->push_back(quad.entry);
         if (quad.finish != table_->finish) QuadTables::set_finish(*table_, store_, quad.finish);
         const Texture& texture = table_->texture;
-        add({texture.page, texture.format, texture.size, scaled(moved(in_floats(quad.box), at), to_logical_), quad.uv,
+        add({texture.page, texture.format, texture.size, scaled(moved(table_->box_of(quad), at), to_logical_), quad.uv,
              bit_cast<Colour>(table_->quad_colour(colour_))});
         return true;
     }

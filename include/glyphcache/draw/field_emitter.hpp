@@ -34,6 +34,10 @@ public:
         return report;
     }
 
+    /// For a caller that walks the layout itself.
+    [[nodiscard]] const Result<void>& failure() const { return failure_; }
+    [[nodiscard]] DrawReport report() const { return plain_.report(); }
+
     void begin_layer() { plain_.begin_layer(); }
 
     Result<void> choose(const Brush& brush) {

@@ -38,8 +38,8 @@ GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, 
     return GLYPHCACHE_LIKELY(rich.text.unit_bytes() == 1) && GLYPHCACHE_LIKELY(rich.spans.empty()) &&
            GLYPHCACHE_LIKELY(rich.text.size() - 1 < limits::text_units) &&
            GLYPHCACHE_LIKELY(options.occluders.empty()) && GLYPHCACHE_LIKELY(!options.counts()) &&
-           GLYPHCACHE_LIKELY(is_up_to(style.opacity, 1)) && GLYPHCACHE_LIKELY(is_valid_drawing(origin, options)) &&
-           GLYPHCACHE_LIKELY(has_label_options(style));
+           GLYPHCACHE_LIKELY(!options.motion_code) && GLYPHCACHE_LIKELY(is_up_to(style.opacity, 1)) &&
+           GLYPHCACHE_LIKELY(is_valid_drawing(origin, options)) && GLYPHCACHE_LIKELY(has_label_options(style));
 }
 
 /// One text on its way through the short cut.
@@ -104,7 +104,7 @@ GLYPHCACHE_NOINLINE inline std::size_t step_back(const Easel& easel, Label& labe
         const double shift = spacing.is_fixed_digit(id) ? double{spacing.digit_shift(advance)} : 0;
         const DevicePen at = snapping.pen((pen + shift) * table.scale + label.x());
         const ReadyQuad& quad = easel.tables.cells(table)[id * table.phases + at.phase];
-        const Box box = scaled(moved(in_floats(quad.box), {at.x, snapping.whole(baseline)}), table.to_logical);
+        const Box box = scaled(moved(table.box_of(quad), {at.x, snapping.whole(baseline)}), table.to_logical);
         quads += quad.shows != 0 && !(label.options.clipped && intersection(box, label.options.clip).empty());
     }
     label.at.offset = offset;
@@ -244,7 +244,7 @@ template <Form F, Care C> bool write_label(const Easel& easel, QuadBuffer& out, 
 
 template <Form F>
 inline constexpr Kernels kernels_of{
-    Emitter::write_ready<F>, {write_label<F, Care::none>, write_label<F, Care::clip>, write_label<F, Care::all>}};
+    F, Emitter::write_ready<F>, {write_label<F, Care::none>, write_label<F, Care::clip>, write_label<F, Care::all>}};
 
 } // namespace GLYPHCACHE_ISA
 

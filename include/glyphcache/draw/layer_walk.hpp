@@ -173,10 +173,9 @@ private:
         const auto whole = [snaps](double position) {
             return snaps ? static_cast<double>(snapped(position)) : position;
         };
-        const double length = whole(right) - whole(left);
-        if (length <= 0) return true;
-        // A shadow is as long as its bar, even at a fractional offset.
-        if (offset_.x != 0) right = (left += double{offset_.x}) + length;
+        if (whole(right) <= whole(left)) return true;
+        left += double{offset_.x};
+        right += double{offset_.x};
         const StyleValues& values = style().values;
         const FontMetrics metrics = fonts_.face(values.font).metrics(values.size * static_cast<float>(scale_));
         for (at_.part = greater<std::uint8_t>(at_.part, Position::underline); at_.part <= Position::strike_through;

@@ -30,6 +30,7 @@ public:
             const ReadyQuad& quad = cells[items[count].glyph];
             if (quad.finish == ReadyQuad::unfilled) break;
             if (quad.shows == 0 || is_hidden(items[count], quad)) continue;
+            if (quad.finish % 2 != 0) break; // an emoji keeps its place among the letters of its page
             if (GLYPHCACHE_UNLIKELY(quad.finish >= group_of_.size())) group_of_.resize(quad.finish + 1);
             std::uint16_t& group = group_of_[quad.finish];
             if (group >= groups_.size() || groups_[group].finish != quad.finish) {

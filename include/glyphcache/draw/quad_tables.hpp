@@ -18,6 +18,9 @@ using Finish = std::uint32_t;
 struct ReadyQuad {
     static constexpr Finish unfilled = ~0U;
 
+    /// In the table of a brush that doesn't snap, the box has a margin, and its bits are floats.
+    [[nodiscard]] Box smooth_box() const { return bit_cast<Box>(box); }
+
     WholeBox box; ///< in device pixels from the pen
     Box uv;
     Finish finish = unfilled;
@@ -37,7 +40,7 @@ struct BrushKey {
         const LookValues& look = brush.look;
         const std::uint32_t switches = static_cast<std::uint32_t>(look.mode) | std::uint32_t{look.form.bits()} << 16 |
                                        std::uint32_t{look.unsmoothed} << 9 | std::uint32_t{look.silhouette} << 10 |
-                                       brush.snapping.pictures() << 24;
+                                       static_cast<std::uint32_t>(brush.snapping.phases) << 24;
         return {{bit_cast<std::uint64_t>(brush.font), pair(brush.size, look.sigma), pair(look.spread, look.gamma),
                  pair(look.phase, switches)}};
     }
@@ -65,6 +68,11 @@ struct QuadTable {
         return key == brush && (bit_cast<std::uint32_t>(colour) & baked_bits) == baked_colour;
     }
 
+    /// In device pixels from the pen.
+    [[nodiscard]] Box box_of(const ReadyQuad& quad) const {
+        return snapping.phases != 0 ? in_floats(quad.box) : quad.smooth_box();
+    }
+
     /// As its four bytes.
     [[nodiscard]] GLYPHCACHE_INLINE std::uint32_t quad_colour(Colour brush) const {
         const std::uint32_t straight = bit_cast<std::uint32_t>(brush) | white_bits;
@@ -84,6 +92,7 @@ struct QuadTable {
     double half_phase; ///< what rounds a pen to the nearest phase, once the rest is cut off
     float to_logical;
     std::uint32_t phases;
+    Snapping snapping;
     std::uint32_t first_cell = 0;
     std::uint32_t cell_count = 0;
     std::uint32_t quad_count = 0;
@@ -166,8 +175,10 @@ public:
             const PageId page = store.page_of(fetched.entry);
             const Rect texels = store.texture_rect(fetched.entry);
             const Rect rect = store.picture_rect(fetched.entry);
-            quad = {{rect.x, rect.y, rect.right(), rect.bottom()},
-                    to_uv(to_box(texels), store.page(page).size),
+            const float margin = table.snapping.margin_on(store.page(page));
+            quad = {table.snapping.phases != 0 ? WholeBox{rect.x, rect.y, rect.right(), rect.bottom()}
+                                               : bit_cast<WholeBox>(widened(to_box(rect), margin)),
+                    to_uv(widened(to_box(texels), margin), store.page(page).size),
                     2 * page + fetched.own_colours,
                     fetched.entry,
                     ~0U,
@@ -176,8 +187,8 @@ public:
         }
         const bool is_left_out = fetched.entry == 0 && fetched.outcome != Fetched::blank;
         if (is_left_out || fetched.damaged || (fetched.takes_text_colour && !table.request.baked)) return quad;
-        table.ink_top = lesser(table.ink_top, static_cast<float>(quad.box.top));
-        table.ink_bottom = greater(table.ink_bottom, static_cast<float>(quad.box.bottom));
+        table.ink_top = lesser(table.ink_top, table.box_of(quad).top);
+        table.ink_bottom = greater(table.ink_bottom, table.box_of(quad).bottom);
         if (fetched.entry != 0) {
             if (fetched.entry >= first_copies_.size()) first_copies_.resize(fetched.entry + 1);
             next_copies_[place] = std::exchange(first_copies_[fetched.entry], place);
@@ -275,7 +286,7 @@ private:
         QuadTable& table =
             tables_.push_back({key, baked_bits, baked_colour, *request, &characters, pixels_per_em_unit(brush.size),
                                LineBox::of(fonts.face(brush.font), brush.size), double{scale}, double{reach},
-                               snap_offset / phases, 1 / scale, phases});
+                               snap_offset / phases, 1 / scale, phases, brush.snapping});
         set_finish(table, store, 0);
         widen(table, Steps::ascii * table.phases);
         return &table;

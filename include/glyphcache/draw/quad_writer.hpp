@@ -51,10 +51,13 @@ public:
     GLYPHCACHE_INLINE QuadWriter(const QuadTables& tables, const QuadTable& table, Store& store, Colour colour,
                                  std::uint8_t* out)
         : to_logical_(Edges::at(table.to_logical, table.to_logical)), cells_(tables.cells(table)),
-          last_used_(store.last_used()), out_(out), frame_(store.frame()),
-          finish_(table.finish), colour_(table.quad_colour(colour)) {}
+          last_used_(store.last_used()), out_(out), frame_(store.frame()), finish_(table.finish),
+          colour_(table.quad_colour(colour)) {}
 
     GLYPHCACHE_INLINE void set_colour(const QuadTable& table, Colour colour) { colour_ = table.quad_colour(colour); }
+    /// These two are of the quads themselves.
+    [[nodiscard]] GLYPHCACHE_INLINE Colour colour() const { return bit_cast<Colour>(colour_); }
+    GLYPHCACHE_INLINE void set_colour(Colour colour) { colour_ = bit_cast<std::uint32_t>(colour); }
 
     GLYPHCACHE_INLINE void begin_line(const LiftedLine& line, double baseline) {
         line_ = WholeEdges::at(line.word_to_pixel(), static_cast<std::int32_t>(snapped(baseline)));
@@ -70,35 +73,25 @@ public:
         return Edges::of(WholeEdges::of(quad.box) + line_ + WholeEdges::of_upper_word(pen)) * to_logical_;
     }
     [[nodiscard]] GLYPHCACHE_INLINE Edges unsnapped_box(const ReadyQuad& quad, double pen) const {
-        return (Edges::of(WholeEdges::of(quad.box)) + Edges::at(static_cast<float>(pen), baseline_)) * to_logical_;
+        return (Edges::of(quad.smooth_box()) + Edges::at(static_cast<float>(pen), baseline_)) * to_logical_;
     }
 
-    /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
     GLYPHCACHE_INLINE void write(const ReadyQuad& quad, Edges box, Edges uv) {
-        const std::size_t bytes = quad.shows & stride;
-        // Each use is noted one glyph late. Processors that don't speculate past a store hold all later loads back
-        // until its address is known, and this way two glyphs are under way at once.
-        last_used_[std::exchange(unnoted_, quad.entry)] = frame_;
-        std::uint8_t* to = out_;
-        const auto put = [&](Edges lanes) {
-            lanes.store(to);
-            std::memcpy(to + 16, &colour_, sizeof colour_);
-            to += 20;
-        };
         if constexpr (F == Form::instance) {
-            box.store(std::exchange(to, to + 16));
-            put(uv);
+            std::uint8_t* const to = take_room(quad);
+            box.store(to);
+            put(to + 16, uv);
         } else {
-            put(Edges::top_left(box, uv));
-            put(Edges::top_right(box, uv));
-            put(Edges::bottom_right(box, uv));
-            if constexpr (F == Form::triangles) {
-                put(Edges::top_left(box, uv));
-                put(Edges::bottom_right(box, uv));
-            }
-            put(Edges::bottom_left(box, uv));
+            put_corners(take_room(quad), Edges::top_left(box, uv), Edges::top_right(box, uv),
+                        Edges::bottom_right(box, uv), Edges::bottom_left(box, uv));
         }
-        out_ += bytes;
+    }
+
+    /// `falling` holds the corners that were top left and bottom right, and `rising` top right and bottom left.
+    GLYPHCACHE_INLINE void write_turned(const ReadyQuad& quad, Edges falling, Edges rising) {
+        const Edges uv = Edges::of(quad.uv);
+        put_corners(take_room(quad), Edges::top_left(falling, uv), Edges::top_left(rising, uv.mirrored()),
+                    Edges::bottom_right(falling, uv), Edges::bottom_right(rising, uv.mirrored()));
     }
 
     /// Call it after the last glyph.
@@ -107,6 +100,27 @@ public:
     [[nodiscard]] std::uint8_t* out() const { return out_; }
 
 private:
+    /// A blank glyph writes a quad too, which the next one overwrites: that is cheaper than a branch.
+    GLYPHCACHE_INLINE std::uint8_t* take_room(const ReadyQuad& quad) {
+        const std::size_t bytes = quad.shows & stride;
+        // Each use is noted one glyph late. Processors that don't speculate past a store hold all later loads back
+        // until its address is known, and this way two glyphs are under way at once.
+        last_used_[std::exchange(unnoted_, quad.entry)] = frame_;
+        return std::exchange(out_, out_ + bytes);
+    }
+
+    GLYPHCACHE_INLINE std::uint8_t* put(std::uint8_t* to, Edges lanes) const {
+        lanes.store(to);
+        std::memcpy(to + 16, &colour_, sizeof colour_);
+        return to + 20;
+    }
+
+    GLYPHCACHE_INLINE void put_corners(std::uint8_t* to, Edges first, Edges second, Edges third, Edges fourth) const {
+        to = put(put(put(to, first), second), third);
+        if constexpr (F == Form::triangles) to = put(put(to, first), third);
+        put(to, fourth);
+    }
+
     Edges to_logical_;
     WholeEdges line_{};
     float baseline_ = 0;

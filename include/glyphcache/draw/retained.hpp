@@ -61,6 +61,8 @@ public:
 
     void finish(const Easel& easel, Point origin, const DrawValues& options, const DrawReport& report) {
         is_whole_ = report.complete() && !options.stops_when_full;
+        has_motion_ = options.motion_code != nullptr;
+        if (has_motion_) motion_ = options.motion().values;
         has_repeats_ = true;
         store_revision_ = easel.store.revision();
         changes_ = easel.tables.changes();
@@ -90,8 +92,9 @@ public:
     /// Whether drawing the same layout again must give other quads: all are shown, and move by over a pixel.
     [[nodiscard]] bool surely_moves(Point origin, const DrawValues& options, float scale) const {
         const float distance = greater(magnitude(origin.x - origin_.x), magnitude(origin.y - origin_.y)) * scale;
-        return is_whole_ && report_.quads != 0 && !clipped_ && occluders_.empty() && !options.culls() &&
-               within(distance, 1.01F, 1e6F) && within(magnitude(origin.x) + magnitude(origin.y), 0, 1e5F);
+        return is_whole_ && report_.quads != 0 && !clipped_ && occluders_.empty() && !options.culls() && !has_motion_ &&
+               !options.motion_code && within(distance, 1.01F, 1e6F) &&
+               within(magnitude(origin.x) + magnitude(origin.y), 0, 1e5F);
     }
 
     [[nodiscard]] const DrawReport& report() const { return report_; }
@@ -103,7 +106,9 @@ private:
                     options.reveal == reveal_ && !options.stops_when_full &&
                     options.occluders.size() == occluders_.size();
         for (std::size_t i = 0; same && i < occluders_.size(); ++i) same = options.occluders[i] == occluders_[i];
-        return same;
+        if (!options.motion_code) return same && !has_motion_;
+        return same && has_motion_ && !motion_.has_hook &&
+               same_bytes(&motion_, &options.motion().values, sizeof motion_);
     }
 
     /// This waits until the text stands still, so that one that moves in every frame never pays for it.
@@ -124,6 +129,8 @@ private:
     std::size_t reveal_ = 0;
     Point origin_;
     Box clip_;
+    MotionValues motion_;
+    bool has_motion_ = false;
     bool clipped_ = false;
     bool is_whole_ = false;
     bool has_repeats_ = false;

@@ -93,10 +93,15 @@ private:
 
     static Box box_around(const QuadBuffer& buffer, std::size_t first, std::size_t end) {
         Box around = buffer.quad({}, first).box;
-        for (; first < end; ++first) {
-            const Box box = buffer.quad({}, first).box;
+        const auto take = [&](Box box) {
             around = {lesser(around.left, box.left), lesser(around.top, box.top), greater(around.right, box.right),
                       greater(around.bottom, box.bottom)};
+        };
+        for (; first < end && buffer.is_upright(); ++first) take(buffer.quad({}, first).box);
+        for (; first < end; ++first) {
+            const CornerQuad quad = buffer.corners({}, first);
+            for (const Vertex& corner : quad.corners)
+                take({corner.position.x, corner.position.y, corner.position.x, corner.position.y});
         }
         return around;
     }

@@ -36,6 +36,7 @@ GLYPHCACHE_API void QuadBuffer::swap(QuadBuffer& other) {
     std::swap(layers_, other.layers_);
     std::swap(form_, other.form_);
     std::swap(keeps_order_, other.keeps_order_);
+    std::swap(is_upright_, other.is_upright_);
     order_.store(other.order_.exchange(order_.load()));
 }
 
@@ -70,16 +71,59 @@ GLYPHCACHE_NOINLINE GLYPHCACHE_API void QuadBuffer::extend_indices() {
     }
 }
 
-GLYPHCACHE_API void QuadBuffer::append(const QuadBuffer& other) {
+GLYPHCACHE_API CornerQuad QuadBuffer::corners(const Run& run, std::size_t index) const {
+    CornerQuad quad{run.page, run.format, run.texture_size, {}};
+    const std::uint8_t* const at = bytes() + index * stride();
+    if (form_ == Form::instance) {
+        const auto& instance = *reinterpret_cast<const Instance*>(at);
+        write_quad(Form::indexed, reinterpret_cast<std::uint8_t*>(quad.corners), instance.box, instance.uv,
+                   instance.colour);
+        return quad;
+    }
+    for (std::size_t i = 0; i < 3; ++i) std::memcpy(&quad.corners[i], at + i * vertex_stride(), sizeof(Vertex));
+    std::memcpy(&quad.corners[3], at + stride() - vertex_stride(), sizeof(Vertex));
+    return quad;
+}
+
+GLYPHCACHE_API bool QuadBuffer::add(const CornerQuad& quad, const FieldShading& shading) {
+    if (form_ == Form::instance) {
+        if (quad.is_upright()) add(quad.quad());
+        return quad.is_upright();
+    }
+    if (is_upright_ && !quad.is_upright()) note_corners();
+    std::uint8_t* out = reserve(1);
+    const auto put = [&](int corner) {
+        std::memcpy(out, &quad.corners[corner], sizeof(Vertex));
+        if (form_ == Form::field) std::memcpy(out + sizeof(Vertex), &shading, sizeof shading);
+        out += vertex_stride();
+    };
+    for (const int corner : {0, 1, 2}) put(corner);
+    if (form_ == Form::triangles) {
+        for (const int corner : {0, 2}) put(corner);
+    }
+    put(3);
+    commit(1, {quad.page, quad.format, quad.texture_size});
+    return true;
+}
+
+GLYPHCACHE_API bool QuadBuffer::append(const QuadBuffer& other) {
     GLYPHCACHE_ASSERT(&other != this);
+    if (other.form_ == form_ && !other.is_upright_) note_corners();
+    bool is_whole = true;
     for (const Run& run : other.settled().runs_) {
         if (run.first == 0 || other.layers_ > 1) begin_layer();
         if (other.form_ == form_) {
             std::memcpy(reserve(run.count), other.bytes() + run.first * stride(), run.count * stride());
             commit(run.count, Texture::of(run));
         }
-        for (std::size_t i = 0; other.form_ != form_ && i < run.count; ++i) add(other.quad(run, run.first + i));
+        for (std::size_t i = 0; other.form_ != form_ && i < run.count; ++i) {
+            if (other.is_upright_)
+                add(other.quad(run, run.first + i));
+            else if (!add(other.corners(run, run.first + i)))
+                is_whole = false;
+        }
     }
+    return is_whole;
 }
 
 GLYPHCACHE_API void QuadBuffer::assign(const QuadBuffer& other) {
@@ -88,6 +132,7 @@ GLYPHCACHE_API void QuadBuffer::assign(const QuadBuffer& other) {
     runs_.assign(other.runs_);
     size_ = other.size_;
     layers_ = other.layers_;
+    is_upright_ = other.is_upright_;
     if (size_ > indexed_) extend_indices();
 }
 
@@ -97,6 +142,7 @@ GLYPHCACHE_API void QuadBuffer::truncate(std::size_t quads) {
     if (quads == 0) {
         runs_.clear();
         layers_ = 0;
+        is_upright_ = true;
     }
     while (!runs_.empty() && runs_.back().first >= quads) runs_.pop_back();
     if (!runs_.empty()) runs_.back().count = quads - runs_.back().first;

@@ -13,8 +13,8 @@ namespace detail {
 class CacheState {
 public:
     GLYPHCACHE_COLD explicit CacheState(const Allocator& allocator)
-        : store_(allocator), tables_(allocator), nearby_occluders_(allocator), page_sorter_(allocator),
-          for_sinks_(allocator), for_texts_(allocator), for_field_texts_(allocator), seen_(allocator) {}
+        : store_(allocator), tables_(allocator), memory_(allocator), page_sorter_(allocator), for_sinks_(allocator),
+          for_texts_(allocator), for_field_texts_(allocator), seen_(allocator) {}
 
     [[nodiscard]] Store& store() { return store_; }
 
@@ -22,7 +22,7 @@ public:
     GLYPHCACHE_INLINE Easel easel(Registry& fonts, const Kernels* kernels = nullptr) {
         store_.follow(fonts);
         tables_.follow(store_);
-        return {fonts, store_, tables_, nearby_occluders_, page_sorter_, kernels, add_effects_};
+        return {fonts, store_, tables_, memory_, page_sorter_, kernels, add_effects_};
     }
 
     void draw_effects_with(AddLayoutFn add) { add_effects_ = add; }
@@ -81,7 +81,7 @@ private:
 
     Store store_;
     QuadTables tables_;
-    Vector<Box> nearby_occluders_;
+    DrawMemory memory_;
     PageSorter page_sorter_;
     AddLayoutFn add_effects_ = nullptr;
     InstanceBatch for_sinks_;

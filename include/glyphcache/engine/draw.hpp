@@ -18,7 +18,7 @@ using AddQuads = Callback<Result<DrawReport>(const Easel&, QuadBuffer&)>;
 GLYPHCACHE_NOINLINE inline Result<DrawReport> draw_for_callable(Cache& cache, const Destination& to,
                                                                 AddQuads add_quads) {
     CacheState& state = state_of(cache);
-    InstanceBatch& batch = state.batch_for_sinks();
+    AnyBatch& batch = to.kernels->form == Form::instance ? state.batch_for_sinks() : state.batch_for_texts(false);
     Result<DrawReport> report = add_quads(state.easel(registry_of(cache), to.kernels), buffer_of(batch));
     to.deliver(to, batch);
     state.finish_with(buffer_of(batch));
@@ -37,9 +37,11 @@ GLYPHCACHE_INLINE Result<DrawReport> draw_into(Cache& cache, const Destination& 
 inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const Layout& layout, Point origin,
                                      const DrawValues& options, Vector<EntryId>* used = nullptr) {
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (GLYPHCACHE_UNLIKELY(layout.has_fields()) && !easel.kernels->fields) return needs_field_batch();
+    if (GLYPHCACHE_UNLIKELY(options.motion_code))
+        return options.motion_code->add_layout(easel, out, layout, origin, options, used);
     if (GLYPHCACHE_UNLIKELY(easel.kernels->fields))
         return easel.kernels->fields->add_layout(easel, out, layout, origin, options, used);
-    if (GLYPHCACHE_UNLIKELY(layout.has_fields())) return needs_field_batch();
     if (GLYPHCACHE_UNLIKELY(easel.add_effects) && layout.layers != 1U << fill_layer && !options.stops_when_full)
         return easel.add_effects(easel, out, layout, origin, options, used);
     Emitter emitter(easel, out, options, used);
@@ -51,6 +53,7 @@ inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const 
 inline Demand demand_for(Point origin, const DrawValues& options, float scale) {
     Demand demand;
     if (!options.clipped || !is_valid_drawing(origin, options)) return demand;
+    if (options.motion_code && options.motion().values.needs_whole_text()) return demand;
     const double slack = 4 / double{scale}; // for snapping
     demand.bottom = double{options.clip.bottom} - double{origin.y} + slack;
     if (options.counts()) return demand;
@@ -114,6 +117,8 @@ struct TextAdder {
                 return finish_label(fonts, easel, out, label, first);
             }
         }
+        if (options.motion_code)
+            return options.motion_code->add_text({fonts, text, origin, style, options}, easel, out);
         return lay_out_and_add(fonts, easel, out, text, origin, style, options);
     }
 

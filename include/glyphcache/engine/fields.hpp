@@ -81,7 +81,7 @@ GLYPHCACHE_API const Kernels* field_kernels() {
     static constexpr FieldCode code{add_field_layout, FieldStamper::walk, draw_field_text};
     // Ordinary glyphs all take the Emitter's way for one at a time.
     static constexpr Kernels kernels{
-        [](Emitter&, const Item*, GlyphStretch& stretch) { return stretch.first; }, {}, &code};
+        Form::field, [](Emitter&, const Item*, GlyphStretch& stretch) { return stretch.first; }, {}, &code};
     return &kernels;
 }
 

@@ -38,13 +38,15 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
     const FieldCode* const fields = to.kernels->fields;
     if (!kept) return (fields ? fields->draw_text : draw_text)(cache, to, text, origin, style, options);
     Result<DrawReport> report = kept->update(cache, origin, options);
-    report = draw_into(cache, to, [&](const Easel&, QuadBuffer& out) {
-        out.append(buffer_of(kept->batch()));
+    report = draw_into(cache, to, [&](const Easel&, QuadBuffer& out) -> Result<DrawReport> {
+        const bool fits = kept->batch().is_upright() || out.form() != Form::instance;
+        if (fits) out.append(buffer_of(kept->batch()));
         if (fields)
             out.append(buffer_of(base_of(kept->field_batch())));
         else if (report && layout_of(kept->layout())->has_fields())
             report = needs_field_batch();
         texts.count_memory();
+        if (!fits) return needs_corners();
         return report;
     });
     return report;

@@ -168,6 +168,8 @@ struct Layout {
                    return &item < items.data() + lines.back().end_item || item.offset() < offset;
                });
     }
+    /// Whether it holds glyphs that the user has placed, on one line that has no box and no text.
+    [[nodiscard]] bool is_placed_run() const { return !items.empty() && lines[0].text_end == 0 && lines.size() == 1; }
 
     /// No ink lies further than this from its item's pen.
     [[nodiscard]] double reach() const { return style_reach + longest_nudge; }

@@ -122,23 +122,30 @@ GLYPHCACHE_INLINE Rect whole_within(const Box& box, const Rect& bounds) {
     return {sides[0], sides[1], sides[2] - sides[0], sides[3] - sides[1]};
 }
 
-/// Does the work of the public `composite`.
-GLYPHCACHE_INLINE void composite_quad(const MutableImageView& target, const Box& destination, const ImageView& texture,
-                                      const Box& source, Colour colour, const Rect& clip, Filter filter) {
-    constexpr int reach = 1 << 24; // as far as a float holds every whole number
+inline constexpr int pixel_reach = 1 << 24; // as far as a float holds every whole number
+
+GLYPHCACHE_INLINE Rect clip_within(const MutableImageView& target, const Rect& clip) {
     const auto end_of = [&](int start, int length, int pixels) {
-        return static_cast<int>(clamped<std::int64_t>(std::int64_t{start} + length, 0, clamped(pixels, 0, reach)));
+        return static_cast<int>(
+            clamped<std::int64_t>(std::int64_t{start} + length, 0, clamped(pixels, 0, pixel_reach)));
     };
     const int left = greater(clip.x, 0);
     const int top = greater(clip.y, 0);
-    const Rect bounds{left, top, end_of(clip.x, clip.width, target.width) - left,
-                      end_of(clip.y, clip.height, target.height) - top};
+    return {left, top, end_of(clip.x, clip.width, target.width) - left,
+            end_of(clip.y, clip.height, target.height) - top};
+}
+
+/// Does the work of the public `composite`.
+GLYPHCACHE_INLINE void composite_quad(const MutableImageView& target, const Box& destination, const ImageView& texture,
+                                      const Box& source, Colour colour, const Rect& clip, Filter filter) {
+    const Rect bounds = clip_within(target, clip);
     if (bounds.empty() || texture.empty()) return;
     colour = swap_red_and_blue(colour, is_bgra(target.format));
 
     // A glyph is small enough for the general way's setting up to matter.
     const Rect pixels = whole_within(destination, bounds);
-    const Rect texels = whole_within(source, {0, 0, lesser(texture.width, reach), lesser(texture.height, reach)});
+    const Rect texels =
+        whole_within(source, {0, 0, lesser(texture.width, pixel_reach), lesser(texture.height, pixel_reach)});
     if (!pixels.empty() && pixels.size() == texels.size())
         blend(target.part(pixels), texture.part(texels), colour);
     else

@@ -33,18 +33,25 @@ template <class BatchType> const Kernels* kernels_for(const BatchType& batch) {
 struct Destination {
     AnyBatch* batch = nullptr;
     const Kernels* kernels = nullptr;
-    void (*deliver)(const Destination&, const InstanceBatch&) = nullptr;
+    void (*deliver)(const Destination&, const AnyBatch&) = nullptr;
 };
 
 template <class Sink> struct CallableDestination : Destination {
     explicit CallableDestination(Sink& callable) : sink(callable) {
-        kernels = instance_kernels();
-        deliver = [](const Destination& self, const InstanceBatch& quads) {
+        if constexpr (takes_corners<Sink>)
+            kernels = indexed_kernels();
+        else
+            kernels = instance_kernels();
+        deliver = [](const Destination& self, const AnyBatch& quads) {
             Sink& to = static_cast<const CallableDestination&>(self).sink;
             const QuadBuffer& buffer = buffer_of(quads).settled();
             for (const Run run : buffer.runs()) {
-                for (std::size_t index = run.first; index < run.first + run.count; ++index)
-                    to(buffer.quad<Form::instance>(run, index));
+                for (std::size_t index = run.first; index < run.first + run.count; ++index) {
+                    if constexpr (takes_corners<Sink>)
+                        to(buffer.corners(run, index));
+                    else
+                        to(buffer.quad<Form::instance>(run, index));
+                }
             }
         };
     }

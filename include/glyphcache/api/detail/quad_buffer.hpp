@@ -58,6 +58,12 @@ GLYPHCACHE_INLINE void write_quad(Form form, std::uint8_t* out, const Box& box, 
     *vertex = {{box.left, box.bottom}, {uv.left, uv.bottom}, colour};
 }
 
+/// Whether a sink has a form for CornerQuad. The braces keep a generic lambda from being taken for one.
+template <class Sink, class = void> inline constexpr bool takes_corners = false;
+template <class Sink>
+inline constexpr bool
+    takes_corners<Sink, std::void_t<decltype(std::declval<Sink&>()({std::declval<const CornerQuad&>()}))>> = true;
+
 class RunMerger;
 
 /// Quads are added in *layers*, such as all the outlines of one text. Within a layer, the pages may be drawn in any
@@ -110,6 +116,27 @@ public:
                                         : quad<Form::triangles>(run, index);
     }
 
+    /// False once a quad has been added that only its four corners describe.
+    [[nodiscard]] bool is_upright() const { return is_upright_; }
+    void note_corners() { is_upright_ = false; }
+
+    [[nodiscard]] CornerQuad corners(const Run& run, std::size_t index) const;
+
+    /// Gives each of the last `quads` that were added the colours `change(colour, format)`.
+    template <class ChangeFn> void recolour_last(std::size_t quads, ChangeFn change) {
+        const std::size_t step = form_ == Form::instance ? sizeof(Instance) : vertex_stride();
+        const std::size_t offset = form_ == Form::instance ? offsetof(Instance, colour) : offsetof(Vertex, colour);
+        std::size_t end = size_;
+        for (const Run* run = runs_.end(); end > size_ - quads;) {
+            const std::size_t first = greater((--run)->first, size_ - quads);
+            for (std::size_t at = first * stride() + offset; at < end * stride(); at += step) {
+                auto& colour = *reinterpret_cast<Colour*>(&bytes_[at]);
+                colour = change(colour, run->format);
+            }
+            end = first;
+        }
+    }
+
     void begin_layer() {
         layer_first_ = size_;
         keeps_order_ = false;
@@ -145,7 +172,11 @@ public:
         commit(1, {quad.page, quad.format, quad.texture_size});
     }
 
-    void append(const QuadBuffer& other);
+    /// `shading` is for Form::field. False if the form cannot hold the quad.
+    bool add(const CornerQuad& quad, const FieldShading& shading = {});
+
+    /// False if it has left out quads that its form cannot hold.
+    bool append(const QuadBuffer& other);
     /// Makes it the same as a settled buffer of its own form.
     void assign(const QuadBuffer& other);
     /// `quads` is 0, or no fewer than it had when it last settled.
@@ -158,6 +189,7 @@ private:
     enum class Order : std::uint8_t { settled, unsettled, settling };
 
     [[nodiscard]] std::size_t stride() const { return static_cast<std::size_t>(form_); }
+    [[nodiscard]] std::size_t vertex_stride() const { return form_ == Form::triangles ? sizeof(Vertex) : stride() / 4; }
     void swap(QuadBuffer& other);
     void settle() const;
     void note_layer();
@@ -175,6 +207,7 @@ private:
     Form form_;
     mutable std::atomic<Order> order_{Order::settled};
     bool keeps_order_ = true;
+    bool is_upright_ = true;
 };
 
 } // namespace detail

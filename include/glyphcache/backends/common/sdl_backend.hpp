@@ -46,7 +46,7 @@ public:
     /// How quads that are stretched, or lie between pixels, are sampled from textures made from now on.
     void set_filter(Filter filter) { filter_ = filter; }
 
-    /// One SDL_RenderGeometryRaw for each run; on the software renderer, one blit for each quad.
+    /// One SDL_RenderGeometryRaw for each run; on the software renderer, one blit for each upright quad.
     Result<void> draw(const Batch& batch) {
         GLYPHCACHE_TRY(pages_.validate(batch));
         if (batch.empty()) return {};
@@ -153,9 +153,16 @@ private:
         const auto page = pages_[run.page];
         const Point scale = Sdl::scale(renderer_);
         for (std::size_t index = run.first; index < run.first + run.count; ++index) {
-            const Vertex& a = batch.vertices()[4 * index];
-            const Vertex& b = batch.vertices()[4 * index + 2];
-            const Quad quad{run.page, run.format, page.size, {}, {a.uv.x, a.uv.y, b.uv.x, b.uv.y}, a.colour};
+            const View<const Vertex> at = batch.vertices().slice(4 * index, 4);
+            const CornerQuad corners{run.page, run.format, page.size, {at[0], at[1], at[2], at[3]}};
+            if (!corners.is_upright()) {
+                if (!Sdl::draw_triangles(renderer_, page.texture, at, batch.indices().slice(0, 6), colours_))
+                    return false;
+                continue;
+            }
+            const Vertex& a = at[0];
+            const Vertex& b = at[2];
+            const Quad quad = corners.quad();
             const Extent across(a.position.x, b.position.x, scale.x);
             const Extent down(a.position.y, b.position.y, scale.y);
             if (quad.source().empty() || !(across.length > 0 && down.length > 0)) continue;
