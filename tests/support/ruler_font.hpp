@@ -7,7 +7,7 @@ namespace test {
 
 /// A line is 20 high, with its baseline at 12. A glyph's id is its codepoint, and its ink is 10 high and stands 1 in
 /// from each side. "AV" and "11" are kerned by -2, unless it is given a GPOS table.
-class RulerSource final : public glyphcache::Source {
+class RulerSource : public glyphcache::Source {
 public:
     RulerSource(char32_t first, char32_t last, glyphcache::Bytes gpos = {}) : first_(first), last_(last), gpos_(gpos) {}
 

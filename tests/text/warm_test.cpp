@@ -140,6 +140,19 @@ TEST_CASE("text that changes page at every glyph is the same when warm, with a c
     }
 }
 
+TEST_CASE("equal digits stay unkerned in a font whose digits are equal already, but kern") {
+    struct EvenDigits : test::RulerSource {
+        using RulerSource::RulerSource;
+        float advance(gc::GlyphId /*glyph*/) override { return 10; }
+    };
+    test::Scene scene;
+    const auto style =
+        gc::Style(must(scene.cache.fonts().add("", gc::make_owned<EvenDigits>({}, 0x20U, 0x7EU))), 16).equal_digits();
+    for (const char* text : {"12", "12", "11", "11", "11"})
+        CHECK(drawn_into<gc::Batch>(scene, text, {}, style).all[1].box.left == 11);
+    CHECK(drawn_into<gc::Batch>(scene, "11", {}, gc::Style(style).equal_digits(false)).all[1].box.left == 9);
+}
+
 TEST_CASE("a colour for each word gives the quads of the plain text, each in its word's colour") {
     for (const gc::ColourMode mode : {gc::ColourMode::tinted, gc::ColourMode::baked}) {
         test::Scene scene;

@@ -249,9 +249,10 @@ inline constexpr Kernels kernels_of{
 } // namespace GLYPHCACHE_ISA
 
 GLYPHCACHE_INLINE bool draw_label(const Easel& easel, QuadBuffer& out, Label& label) {
-    const Care care = (label.style.unusual & careful_label_options) != 0 ? Care::all
-                      : label.options.clipped                            ? Care::clip
-                                                                         : Care::none;
+    const std::uint32_t careful = label.style.unusual & careful_label_options;
+    const bool needs_all = GLYPHCACHE_UNLIKELY(careful != 0) &&
+                           !(careful == bits_of(Option::equal_digits) && label.table->characters->has_equal_digits());
+    const Care care = needs_all ? Care::all : label.options.clipped ? Care::clip : Care::none;
     return easel.kernels->write_label[static_cast<int>(care)](easel, out, label);
 }
 

@@ -137,6 +137,13 @@ public:
         return widest_digit_;
     }
 
+    /// Whether the steps that have been taught already suit Style::equal_digits, as in most fonts they do.
+    bool has_equal_digits() {
+        widest_digit();
+        return digits_are_equal_;
+    }
+    void note_kerned_digit() { digits_are_equal_ = false; }
+
     /// The script whose lookups kern a pair; 0 if that depends on the text around it.
     static std::uint8_t script_of_pair(const Character& left, const Character& right) {
         return left.properties.script != 0 ? left.properties.script : right.properties.script;
@@ -154,6 +161,7 @@ private:
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void measure_digits() {
         Em widest = 0;
         for (char32_t digit = '0'; digit <= '9'; ++digit) widest = greater(widest, find(digit).advance);
+        for (char32_t digit = '0'; digit <= '9'; ++digit) digits_are_equal_ &= find(digit).advance == widest;
         widest_digit_ = widest;
     }
 
@@ -298,6 +306,7 @@ private:
     Steps steps_;
     FallbackFinder* finder_ = nullptr;
     bool colour_emoji_;
+    bool digits_are_equal_ = true;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured
 };

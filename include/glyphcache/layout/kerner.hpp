@@ -115,6 +115,7 @@ GLYPHCACHE_NOINLINE inline Em learn_step(CharacterTable& table, CharacterId left
         const PairAdjustment& pair = face.pair(left.glyph, right.glyph, CharacterTable::script_of_pair(left, right));
         if (!pair.plain) return Steps::unknown;
         step += pair.advance;
+        if (pair.advance != 0 && (left_id - '0' < 10 || right_id - '0' < 10)) table.note_kerned_digit();
     }
     table.steps().teach(left_id, right_id, step);
     return step;
