@@ -101,10 +101,10 @@ inline std::map<hb_script_t, Repertoire> mark_repertoires(hb_face_t* face) {
         const bool is_letter = kind >= HB_UNICODE_GENERAL_CATEGORY_LOWERCASE_LETTER &&
                                kind <= HB_UNICODE_GENERAL_CATEGORY_UPPERCASE_LETTER;
         for (auto& [own, repertoire] : repertoires) {
-            if (is_letter && script == own) repertoire.letters += c;
+            if (is_letter && script == own) repertoire.letters += static_cast<char32_t>(c);
             if (kind == HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK &&
                 (script == own || script == HB_SCRIPT_INHERITED))
-                repertoire.marks += c;
+                repertoire.marks += static_cast<char32_t>(c);
         }
     }
     hb_set_destroy(characters);
