@@ -12,12 +12,14 @@ foreach name, needs : {
   'hello': [],
   'demo': [],
   'tilemap': [],
+  'letters': [],
   'custom_backend': [],
   'loading_screen': [],
   'render_thread': [],
   'sdl2': ['sdl2'],
   'sdl3': ['sdl3'],
   'opengl': ['sdl2', 'gl'],
+  'arena': ['sdl2', 'gl'],
   'showcase': ['sdl2'],
 }
   libraries = name == 'demo' ? [ours, adapters] : [ours, threads]

@@ -182,12 +182,12 @@ foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
   )
 endforeach
 
-foreach name : ['loading_screen', 'render_thread']
+foreach name : ['letters', 'loading_screen', 'render_thread']
   arguments = [font_dir / 'truetype/dejavu/DejaVuSans.ttf', meson.project_build_root() / name + '.png']
   test(f'examples/@name@.cpp', examples[name], args: arguments, kwargs: plain)
 endforeach
 
-foreach name : ['sdl2', 'sdl3', 'opengl', 'showcase']
+foreach name : ['sdl2', 'sdl3', 'opengl', 'arena', 'showcase']
   if name in examples
     arguments = [
       files('examples/screenshot.py'),

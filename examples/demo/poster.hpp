@@ -1,6 +1,7 @@
 // The picture at the head of the README.
 #pragma once
 
+#include "motion.hpp"
 #include "studio.hpp"
 
 #if defined(GLYPHCACHE_HAS_FREETYPE) && defined(GLYPHCACHE_HAS_HARFBUZZ)
@@ -157,16 +158,17 @@ inline void shaping(Canvas& canvas) {
 
 inline Picture draw(Studio& studio) {
 #ifdef DEMO_HAS_ADAPTERS
-    Canvas canvas(studio, {1200, 940});
+    Canvas canvas(studio, {1200, 1144});
     variable_font(canvas);
     shaping(canvas);
 #else
-    Canvas canvas(studio, {1200, 716});
+    Canvas canvas(studio, {1200, 920});
 #endif
     title(canvas);
     scripts(canvas);
     game(canvas);
     specimens(canvas);
+    motion(canvas, static_cast<float>(canvas.picture.view().height) - 224);
     return canvas.picture;
 }
 

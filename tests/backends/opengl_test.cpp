@@ -312,6 +312,13 @@ TEST_CASE("on a transparent framebuffer, straight and premultiplied pages both l
     }
 }
 
+TEST_CASE("OpenGL draws text in motion as the software back end does") {
+    for (const Api api : {Api::core, Api::es2}) {
+        GlDevice device(api);
+        check_motion(device);
+    }
+}
+
 TEST_CASE("OpenGL magnifies with square pixels if asked to") {
     GlDevice device(Api::core);
     device.backend.set_filter(gc::Filter::nearest);

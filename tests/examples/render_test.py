@@ -106,6 +106,25 @@ class Command(unittest.TestCase):
         return ["--font", "sheet.png", "--grid", "4x4", "--grid-characters", "ab", "--size", "4"]
 
 
+class Transforms(Command):
+    def test_a_quarter_turn_takes_ink_clockwise_about_the_origin(self) -> None:
+        still = self.ink(*self.two_tiles(), "--text", "ab")
+        turned = self.ink(*self.two_tiles(), "--text", "ab", "--rotate", "90")
+        self.assertEqual(turned, {(-y - 1, x): pixel for (x, y), pixel in still.items()})
+
+    def test_the_picture_holds_all_the_ink_of_any_turn_and_zoom(self) -> None:
+        area = (I_RIGHT - I_LEFT) * I_TOP * UNIT * UNIT * 3
+        for degrees, zoom, more in [(30, 1, []), (-100, 0.7, []), (200, 14, []), (0, 2.5, ["--threads", "2"]),
+                                    (70, 3, ["--field", "mtsdf"])]:
+            with self.subTest(degrees=degrees, zoom=zoom):
+                drawn = self.area(*DEJAVU, "--text", "III", f"--rotate={degrees}", "--zoom", str(zoom), *more)
+                self.assertAlmostEqual(drawn / (area * zoom * zoom), 1, delta=0.03)
+
+    def test_a_zoom_of_nothing_draws_nothing_and_a_negative_one_is_refused(self) -> None:
+        self.assertEqual(self.area(*DEJAVU, "--text", "I", "--zoom", "0"), 0)
+        self.refuses("--zoom", *DEJAVU, "--text", "I", "--zoom=-1", "--json")
+
+
 class Report(Command):
     def test_one_letter_has_its_fonts_metrics(self) -> None:
         report, picture = self.draw(*DEJAVU, "--text", "A")

@@ -121,6 +121,25 @@ inline void check_nearest_filter(Device& device) {
     CHECK(difference(device.show(scene.batch, 4).view(), expected.view()) <= device.tolerance);
 }
 
+/// Turned, zoomed, graded and animated text, and underlines.
+inline void draw_motion(Scene& scene) {
+    const gc::Style style = gc::Style(scene.font, 22).outline(gc::Outline(1)).underline();
+    const auto tumble = [](gc::Letter& letter) { letter.angle = 0.2F * static_cast<float>(letter.index); };
+    scene.draw("Turned", {20, 10}, style,
+               gc::DrawOptions().transform(gc::Transform::rotation(0.4F) * gc::Transform::scaling(1.6F)));
+    scene.draw("Graded", {160, 10}, style,
+               gc::DrawOptions().gradient(gc::CornerColours::vertical(gold, {})).opacity(0.8F));
+    scene.draw("Tumbling", {160, 80}, style, gc::DrawOptions().each_letter(tumble).clip({0, 86, 250, 102}));
+}
+
+/// A GPU places corners to a 256th of a pixel, and filters with few bits.
+inline void check_motion(Device& device) {
+    Scene scene(gc::Page(256, 256).format(gc::PixelFormat::a8));
+    draw_motion(scene);
+    device.tolerance = 5;
+    present_and_compare(device, scene);
+}
+
 namespace scenes {
 
 inline void every_format_baked_and_tinted(Device& device) {

@@ -93,6 +93,29 @@ TEST_CASE("the renderer's clip applies, and its state and an adopted texture's a
     }
 }
 
+TEST_CASE("SDL draws text in motion, and its software renderer does so roughly") {
+    for (const char* renderer : {"opengl", "opengles2"}) {
+        SdlDevice device(renderer);
+        check_motion(device);
+    }
+    SdlDevice device("software");
+    Scene scene(gc::Page(256, 256));
+    draw_motion(scene);
+    CHECK(device.flush(scene.cache).complete());
+    device.host.begin(1);
+    must(device.backend.draw(scene.batch));
+    const auto distance_from_expected = [expected =
+                                             expected_screen(scene.cache, scene.batch)](const gc::Image& screen) {
+        int sum = 0;
+        for (int y = 0; y < screen_size.height; ++y) {
+            for (int x = 0; x < screen_size.width; ++x)
+                sum += std::abs(*screen.view().at(x, y) - *expected.view().at(x, y));
+        }
+        return sum;
+    };
+    CHECK(2 * distance_from_expected(device.host.read()) < distance_from_expected(empty_screen()));
+}
+
 TEST_CASE("SDL magnifies with square pixels if asked to") {
     for (const char* renderer : renderers) {
         SdlDevice device(renderer);

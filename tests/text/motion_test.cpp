@@ -199,6 +199,9 @@ TEST_CASE("a scale or an opacity of 0 draws and paints nothing, and a bad number
     CHECK(result(with(Transform::scaling(2 * gc::limits::zoom))) == "limit_exceeded");
     CHECK(result(gc::DrawOptions().opacity(nan)) == "invalid_value");
     CHECK(result(gc::DrawOptions().each_letter([=](gc::Letter& letter) { letter.shift.y = nan; })) == "invalid_value");
+    const auto cell = [](int, int) { return gc::Cell::character('a'); };
+    CHECK(outcome(gc::draw_cells(scene.cache, scene.batch, gc::CellGrid(scene.font, 1, 1), {}, cell, with({}))) ==
+          "invalid_value");
     CHECK(scene.batch.empty());
     const gc::Style glowing = gc::Style(scene.ruler).glow(gc::Glow(2));
     for (const float zoom : {1e-15F, 1e-3F, gc::limits::zoom})

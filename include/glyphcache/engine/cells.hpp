@@ -11,6 +11,8 @@ namespace detail {
 GLYPHCACHE_API Result<DrawReport> draw_grid(Cache& cache, const Destination& to, const CellGrid& grid, Point origin,
                                             Callback<Cell(int, int)> cell_at, const DrawOptions& options) {
     return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        if (values_of(options).motion_code)
+            return Error(Errc::invalid_value, "a grid of cells takes no transform, opacity, tint, gradient or hook");
         CellPainter painter(easel, out, values_of(grid), origin, values_of(options));
         const Result<Rect> visible = painter.begin();
         GLYPHCACHE_TRY(visible);
