@@ -44,7 +44,7 @@ inline void motion(Canvas& canvas, float top) {
     const gc::Style field = gc::Style(style).field(gc::Field()).colour(paper);
     draw("Ag", {852, 146}, gc::Style(field).size(16), {});
     draw("Ag", {904, 146}, gc::Style(field).size(44).colour(gold), {});
-    draw("Ag", {1044, 142}, gc::Style(field).size(124).outline(gc::Outline(5).colour(gc::Colour::rgb(0x3F6FE0))),
+    draw("Ag", {1044, 138}, gc::Style(field).size(124).outline(gc::Outline(5).colour(gc::Colour::rgb(0x3F6FE0))),
          turned(-0.1F, 1));
 
     gc::SoftwareBackend backend;

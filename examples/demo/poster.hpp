@@ -158,11 +158,11 @@ inline void shaping(Canvas& canvas) {
 
 inline Picture draw(Studio& studio) {
 #ifdef DEMO_HAS_ADAPTERS
-    Canvas canvas(studio, {1200, 1144});
+    Canvas canvas(studio, {1200, 1164});
     variable_font(canvas);
     shaping(canvas);
 #else
-    Canvas canvas(studio, {1200, 920});
+    Canvas canvas(studio, {1200, 940});
 #endif
     title(canvas);
     scripts(canvas);

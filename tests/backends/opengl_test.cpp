@@ -29,7 +29,7 @@ struct GlDevice final : Device {
 
     gc::Image show(const gc::Batch& batch, float scale) override {
         gc::InstanceBatch compact;
-        compact.append(batch);
+        if (instances) compact.append(batch);
         spy.draws = spy.instanced_draws = 0;
         backend.set_scale(scale);
         must(instances ? backend.draw(compact) : backend.draw(batch));

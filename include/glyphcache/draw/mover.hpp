@@ -5,6 +5,8 @@
 #include "ladder.hpp"
 #include "stage.hpp"
 
+#include <optional>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
