@@ -2,6 +2,10 @@
 #include "support/ruler_font.hpp"
 #include "support/scene.hpp"
 
+#ifdef GLYPHCACHE_HAS_HARFBUZZ
+#include <glyphcache/ext/harfbuzz.hpp>
+#endif
+
 #include <array>
 #include <cmath>
 #include <limits>
@@ -373,6 +377,22 @@ TEST_CASE("a letter's layers move together, and layers keep their order") {
     const auto hide_b = gc::DrawOptions().each_letter([](gc::Letter& letter) { letter.hidden = letter.index == 1; });
     CHECK(scene.ink("abc", {5, 5}, gc::Style(scene.ruler).underline(), hide_b) == 2 * (80 + 10));
 }
+
+#ifdef GLYPHCACHE_HAS_HARFBUZZ
+TEST_CASE(
+    "a hook moves all of a shaped text: both directions, their underlines, and a ligature that is half revealed") {
+    Scene scene;
+    const gc::Style style = gc::Style(scene.font, 16).shaper(must(gc::add_harfbuzz(scene.cache.fonts()))).underline();
+    const auto lower = [](gc::Letter& letter) { letter.shift.y = 30; };
+    const char* const text = "office \u05E9\u05B8\u05DC\u05D5\u05DD a";
+    for (std::size_t revealed = 1; revealed <= 13; ++revealed) {
+        const gc::Image expected = scene.picture(text, {4, 40}, style, gc::DrawOptions().reveal(revealed));
+        const gc::Image moved =
+            scene.picture(text, {4, 10}, style, gc::DrawOptions().reveal(revealed).each_letter(lower));
+        CHECK(test::difference(expected.view(), moved.view()) <= 1);
+    }
+}
+#endif
 
 TEST_CASE("recolouring letters bakes no pictures, and a warm frame of motion allocates nothing") {
     test::CountingHeap heap;

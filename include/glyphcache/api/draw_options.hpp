@@ -29,6 +29,7 @@ struct DrawValues {
     Position start;
     bool clipped = false;
     bool stops_when_full = false;
+    bool counts_or_moves = false;            ///< counts(), or has a `motion_code`: one test for the short cut
     const MotionCode* motion_code = nullptr; ///< null until motion is named
 
     /// Its bytes are written only when motion is named, since most calls make their options anew and name none.
@@ -73,11 +74,14 @@ public:
     /// neither rasterised nor emitted. The array must last until the drawing call.
     DrawOptions& occluders(View<const Box> boxes) { return set(values_.occluders, boxes); }
     /// Shows only the first so many grapheme clusters, each where it stands in the whole text.
-    DrawOptions& reveal(std::size_t clusters) { return set(values_.reveal, clusters); }
+    DrawOptions& reveal(std::size_t clusters) {
+        values_.reveal = clusters;
+        return set(values_.counts_or_moves, values_.counts() || values_.motion_code);
+    }
     /// Starts at the cursor, and stops at the first quad that finds no room instead of leaving it out. Then flush,
     /// submit, call Cache::gpu_finished, and draw the same text from the report's cursor, until that is done().
     DrawOptions& from(Cursor cursor) {
-        values_.stops_when_full = true;
+        values_.stops_when_full = values_.counts_or_moves = true;
         return set(values_.start, position_of(cursor));
     }
 
@@ -109,6 +113,7 @@ private:
     detail::Motion& motion() {
         if (!values_.motion_code) new (&values_.motion_if_named.named) detail::Motion;
         values_.motion_code = detail::motion_code();
+        values_.counts_or_moves = true;
         return values_.motion_if_named.named;
     }
 };

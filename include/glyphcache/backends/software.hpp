@@ -78,6 +78,7 @@ public:
 
 private:
     void draw_corners(const MutableImageView& target, CornerQuad quad, const Rect& clip) const {
+        if (quad.is_upright()) return draw(target, quad.quad(), clip);
         if (quad.page >= textures_.size()) return;
         const ImageView texture = textures_[quad.page].view();
         for (Vertex& corner : quad.corners) {

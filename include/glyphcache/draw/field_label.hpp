@@ -35,7 +35,7 @@ GLYPHCACHE_INLINE bool draw_field_label(const Easel& easel, QuadBuffer& out, con
     constexpr std::size_t longest = 256;
     const std::size_t size = rich.text.size();
     if (rich.text.unit_bytes() != 1 || !rich.spans.empty() || size - 1 >= longest || options.culls() ||
-        options.counts() || options.motion_code || style.unusual != bits_of(Option::field) ||
+        options.counts_or_moves || style.unusual != bits_of(Option::field) ||
         bit_cast<std::uint32_t>(style.blur) != 0 || !is_up_to(style.opacity, 1) ||
         !within(style.size, limits::smallest_text_size, limits::text_size) || !is_valid_drawing(origin, options))
         return false;

@@ -37,9 +37,9 @@ GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, 
                                 const DrawValues& options) {
     return GLYPHCACHE_LIKELY(rich.text.unit_bytes() == 1) && GLYPHCACHE_LIKELY(rich.spans.empty()) &&
            GLYPHCACHE_LIKELY(rich.text.size() - 1 < limits::text_units) &&
-           GLYPHCACHE_LIKELY(options.occluders.empty()) && GLYPHCACHE_LIKELY(!options.counts()) &&
-           GLYPHCACHE_LIKELY(!options.motion_code) && GLYPHCACHE_LIKELY(is_up_to(style.opacity, 1)) &&
-           GLYPHCACHE_LIKELY(is_valid_drawing(origin, options)) && GLYPHCACHE_LIKELY(has_label_options(style));
+           GLYPHCACHE_LIKELY(options.occluders.empty()) && GLYPHCACHE_LIKELY(!options.counts_or_moves) &&
+           GLYPHCACHE_LIKELY(is_up_to(style.opacity, 1)) && GLYPHCACHE_LIKELY(is_valid_drawing(origin, options)) &&
+           GLYPHCACHE_LIKELY(has_label_options(style));
 }
 
 /// One text on its way through the short cut.

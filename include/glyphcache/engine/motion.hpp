@@ -40,6 +40,7 @@ inline bool is_only_tinted(const MotionValues& motion) {
 template <class AddFn> Result<DrawReport> add_tinted(QuadBuffer& out, const DrawValues& options, AddFn add_still) {
     DrawValues still = options;
     still.motion_code = nullptr;
+    still.counts_or_moves = still.counts();
     Result<DrawReport> report = add_still(still);
     const Colour tint = tint_of(options.motion().values);
     if (report && tint != Colour()) {
