@@ -19,7 +19,7 @@ inline int first_pixel_past(Point upper, Point lower, double y, Rect clip) {
 /// One texel in the texture's own format. `x` and `y` are whole at a texel's centre.
 inline void sample_texel(const ImageView& texture, float x, float y, Filter filter, std::uint8_t* out) {
     const auto fixed = [&](float position, int texels) {
-        const int parts = static_cast<int>(clamped(position, 0.0F, static_cast<float>(texels - 1)) * 256 + 0.5F);
+        const int parts = round_to_int(clamped(position, 0.0F, static_cast<float>(texels - 1)) * 256);
         return filter == Filter::nearest ? (parts + 128) & ~255 : parts;
     };
     const int across = fixed(x, texture.width);
