@@ -262,14 +262,18 @@ TEST_CASE("zoomed ink grows with the area, and a turned underline has no gaps") 
     }
 }
 
-TEST_CASE("a blitter finds all of a gliding glyph in a source of its box's size") {
+TEST_CASE("a blitter gets a gliding glyph's own texels, and their place without the margin") {
     Scene scene(masks(300));
     for (const char* letter : {"l", "W", "g", "@"}) {
-        const gc::Rect texels = scene.quads(letter, {}, gc::Style(scene.font, 12))[0].quad().source();
+        const gc::Style style = gc::Style(scene.font, 12).anchor(gc::Anchor::baseline);
+        const gc::Quad still = scene.quads(letter, {}, style)[0].quad();
+        CHECK(still.destination() == still.box);
         for (int warm = 0; warm < 2; ++warm) {
-            const gc::Quad quad = scene.quads(letter, {0.25F, 0.5F}, gc::Style(scene.font, 12).snap(false))[0].quad();
-            CHECK(quad.source() == gc::Rect{texels.x - 1, texels.y - 1, texels.width + 1, texels.height + 1});
-            CHECK(quad.box.width() == static_cast<float>(quad.source().width));
+            const gc::Quad quad = scene.quads(letter, {0.25F, 0.5F}, gc::Style(style).snap(false))[0].quad();
+            CHECK(quad.source() == still.source());
+            const gc::Box box = quad.destination();
+            CHECK(is_close({box.left, box.top}, {still.box.left + 0.25F, still.box.top + 0.5F}));
+            CHECK(is_close({box.right, box.bottom}, {still.box.right + 0.25F, still.box.bottom + 0.5F}));
         }
     }
 }

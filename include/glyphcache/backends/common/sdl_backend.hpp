@@ -163,8 +163,9 @@ private:
             const Vertex& a = at[0];
             const Vertex& b = at[2];
             const Quad quad = corners.quad();
-            const Extent across(a.position.x, b.position.x, scale.x);
-            const Extent down(a.position.y, b.position.y, scale.y);
+            const Box box = quad.destination();
+            const Extent across(box.left, box.right, scale.x);
+            const Extent down(box.top, box.bottom, scale.y);
             if (quad.source().empty() || !(across.length > 0 && down.length > 0)) continue;
             if (!Sdl::blit(renderer_, page.texture, quad.source(),
                            {across.start, down.start, across.length, down.length}, quad.colour, a.uv.x > b.uv.x,
