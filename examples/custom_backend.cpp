@@ -35,7 +35,8 @@ struct Backend {
 
     void draw(Engine& engine, const gc::Batch& batch) {
         batch.for_each_quad([&](const gc::Quad& quad) {
-            const gc::Rect to{int(quad.box.left), int(quad.box.top), int(quad.box.width()), int(quad.box.height())};
+            const gc::Box box = quad.destination();
+            const gc::Rect to{int(box.left), int(box.top), int(box.width()), int(box.height())};
             engine.blit(textures.at(quad.page), quad.source(), to, quad.colour.a);
         });
     }
