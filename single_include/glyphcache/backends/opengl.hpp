@@ -25,7 +25,934 @@
 // Draws with OpenGL 3.3 or later, OpenGL ES 2 or 3, or WebGL. It includes no GL header, and links to nothing.
 #pragma once
 
-#include "opengl/pipeline.hpp"
+// ---- backends/opengl/pipeline.hpp ----
+// The shaders and buffers that turn a batch's vertices or instances into OpenGL draw calls.
+
+// ---- backends/common/page_textures.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+// Which texture each page has, whose it is, and when it must be made again.
+
+// ---- backends/common/array.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
+// An array that only grows, in the memory of an Allocator.
+
+#include "../glyphcache.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace backend_detail {
+
+template <class T> class Array {
+public:
+    explicit Array(const Allocator& allocator) : allocator_(allocator) {}
+    Array(Array&& other) noexcept { swap(other); }
+    Array& operator=(Array&& other) noexcept {
+        swap(other);
+        return *this;
+    }
+    ~Array() {
+        for (T& item : *this) item.~T();
+        allocator_.release(items_);
+    }
+
+    [[nodiscard]] std::size_t size() const { return size_; }
+    [[nodiscard]] T* begin() const { return items_; }
+    [[nodiscard]] T* end() const { return items_ + size_; }
+    T& operator[](std::size_t index) const { return View<T>(items_, size_)[index]; }
+
+    /// Makes it at least `size` long, and gives the first item. New items are made from `arguments`.
+    template <class... Arguments> T* grow(std::size_t size, const Arguments&... arguments) {
+        if (size > capacity_) {
+            Array larger(allocator_);
+            larger.capacity_ = size > 2 * capacity_ ? size : 2 * capacity_;
+            const bool overflows = larger.capacity_ > SIZE_MAX / sizeof(T);
+            larger.items_ =
+                static_cast<T*>(allocator_.allocate(overflows ? PTRDIFF_MAX : larger.capacity_ * sizeof(T)));
+            for (T& item : *this) new (larger.items_ + larger.size_++) T(std::move(item));
+            swap(larger);
+        }
+        while (size_ < size) new (items_ + size_++) T(arguments...);
+        return items_;
+    }
+
+private:
+    void swap(Array& other) noexcept {
+        std::swap(allocator_, other.allocator_);
+        std::swap(items_, other.items_);
+        std::swap(size_, other.size_);
+        std::swap(capacity_, other.capacity_);
+    }
+
+    Allocator allocator_;
+    T* items_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t capacity_ = 0;
+};
+
+} // namespace backend_detail
+} // namespace v0
+} // namespace glyphcache
+#endif // GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
+
+namespace glyphcache {
+inline namespace v0 {
+namespace backend_detail {
+
+/// A longer run takes several calls, which keeps every count within an int.
+inline constexpr std::size_t quads_in_a_call = std::size_t{1} << 20;
+
+/// Calls `piece(first, count)` for each part of a run, until one returns false.
+template <class PieceFn> bool for_each_piece(const Run& run, std::size_t most, PieceFn&& piece) {
+    for (std::size_t done = 0; done < run.count; done += most) {
+        if (!piece(run.first + done, run.count - done < most ? run.count - done : most)) return false;
+    }
+    return true;
+}
+
+/// `Handle{}` is no texture. A `destroy(Handle)` is given only textures that a `make` has made.
+template <class Handle> class PageTextures {
+public:
+    struct Slot {
+        Handle texture{};
+        Size size;
+        std::uint32_t generation = 0;
+        bool adopted = false;
+        PixelFormat format = PixelFormat::rgba8; // unless adopted
+    };
+
+    explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
+
+    Slot operator[](PageId page) const { return page < slots_.size() ? slots_[page] : Slot(); }
+
+    template <class Backend> FlushReport flush(Cache& cache, Backend& backend, const FlushOptions& options) {
+        if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
+        last_error_ = {};
+        return cache.flush([&](const Upload& region) { return backend.upload(region); }, options);
+    }
+
+    /// The texture that is to take an upload, from `Result<Handle> make()` if the page has a new generation.
+    template <class MakeFn, class DestroyFn>
+    Result<Handle> texture_for(const Upload& region, MakeFn&& make, DestroyFn&& destroy) {
+        GLYPHCACHE_TRY(validate_id(region.page));
+        Slot& slot = slots_.grow(region.page + 1)[region.page];
+        if (slot.adopted && slot.size != region.texture_size) {
+            return Error(Errc::invalid_value, "page %u is %dx%d texels, but the texture adopted for it is %dx%d",
+                         static_cast<unsigned>(region.page), region.texture_size.width, region.texture_size.height,
+                         slot.size.width, slot.size.height);
+        }
+        const bool fits = slot.size == region.texture_size && slot.format == region.format;
+        if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
+        drop(slot, destroy);
+        Result<Handle> made = make();
+        if (made) slot = {*made, region.texture_size, region.generation, false, region.format};
+        return made;
+    }
+
+    template <class DestroyFn> Result<void> adopt(PageId page, Handle texture, Size size, DestroyFn&& destroy) {
+        GLYPHCACHE_TRY(validate_id(page));
+        Slot& slot = slots_.grow(page + 1)[page];
+        if (slot.texture != texture) drop(slot, destroy);
+        slot = {texture, size, 0, true};
+        lacks_old_uploads_ = true;
+        return {};
+    }
+
+    template <class DestroyFn> void clear(DestroyFn&& destroy) {
+        for (Slot& slot : slots_) drop(slot, destroy);
+        lacks_old_uploads_ = true;
+    }
+
+    template <class BatchType> Result<void> validate(const BatchType& batch) const {
+        for (const Run& run : batch.runs()) {
+            if ((*this)[run.page].texture != Handle{}) continue;
+            return Error(Errc::no_page, "page %u has no texture: flush after drawing, and see that it is complete",
+                         static_cast<unsigned>(run.page));
+        }
+        return {};
+    }
+
+    /// Keeps the cause of a refused upload, since the cache's callback can only say no.
+    bool note(const Result<void>& uploaded) {
+        if (!uploaded) last_error_ = uploaded;
+        return uploaded.ok();
+    }
+    [[nodiscard]] const Result<void>& last_error() const { return last_error_; }
+
+private:
+    static Result<void> validate_id(PageId page) {
+        if (page < limits::pages) return {};
+        return Error(Errc::limit_exceeded, "page %u is past the limit of %zu pages", static_cast<unsigned>(page),
+                     limits::pages);
+    }
+
+    template <class DestroyFn> static void drop(Slot& slot, DestroyFn& destroy) {
+        if (slot.texture != Handle{} && !slot.adopted) destroy(slot.texture);
+        slot = {};
+    }
+
+    Array<Slot> slots_;
+    Result<void> last_error_;
+    bool lacks_old_uploads_ = true; // the cache may have had another back end before this one
+};
+
+} // namespace backend_detail
+} // namespace v0
+} // namespace glyphcache
+#endif // GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+
+// ---- backends/opengl/field_shaders.hpp ----
+// The shaders that draw a FieldBatch.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+inline constexpr char field_vertex_source[] = R"(
+uniform mat4 transform;
+VERTEX_IN vec2 point;
+VERTEX_IN vec2 uv;
+VERTEX_IN vec4 colour;
+VERTEX_IN vec4 shading;
+VERTEX_OUT vec2 at;
+VERTEX_OUT vec4 tint;
+VERTEX_OUT vec4 field;
+void main() {
+    at = uv;
+    tint = colour;
+    field = shading;
+    gl_Position = transform * vec4(point, 0.0, 1.0);
+})";
+
+// `field` is a FieldShading, and `kind` is as for ordinary pages. docs/fields.md explains the steps.
+inline constexpr char field_fragment_source[] = R"(
+#ifdef GL_ES
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+#endif
+uniform sampler2D page;
+uniform vec2 kind;
+uniform vec2 page_size;
+FRAGMENT_IN vec2 at;
+FRAGMENT_IN vec4 tint;
+FRAGMENT_IN vec4 field;
+void main() {
+    vec4 sampled = SAMPLE(page, at);
+    vec4 texel = mix(sampled, sampled.rrrr, kind.x);
+    float sharp = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
+    float level = field.x < 0.4999 || field.y > 0.0 ? texel.a : sharp;
+
+    vec2 dx = dFdx(at) * page_size;
+    vec2 dy = dFdy(at) * page_size;
+    vec2 slope = normalize(vec2(dFdx(level), dFdy(level)) * 64.0 + vec2(0.001, 0.0007));
+    float texels = abs(dx.x * dy.y - dx.y * dy.x) / max(length(slope.x * dy - slope.y * dx), 0.0001);
+    float fade = clamp(length(vec2(field.y, 0.7 * texels / max(256.0 * field.z, 0.01))), 0.0001, max(field.x, 0.0001));
+    float hole = field.w * smoothstep(-fade, fade, sharp - 0.5);
+    float covered = (smoothstep(-fade, fade, level - field.x) - hole) / (1.0 - 0.9 * hole);
+
+    if (field.z > 0.0) texel = vec4(max(covered, 0.0));
+    vec4 colour = tint * vec4(max(texel.rgb, field.z > 0.0 ? kind.y : kind.x * kind.y), texel.a);
+    RESULT = vec4(colour.rgb * mix(1.0, colour.a, kind.y), colour.a);
+})";
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- backends/opengl/state.hpp ----
+// Guards that set the OpenGL state which uploading or drawing needs, and put the host's back.
+
+// ---- backends/opengl/functions.hpp ----
+// The part of OpenGL that the back end uses, fetched through the user's loader, so that no GL header is needed.
+
+#include <cstring>
+
+#ifdef _WIN32
+#define GLYPHCACHE_GL_CALL __stdcall
+#else
+#define GLYPHCACHE_GL_CALL
+#endif
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+using Name = unsigned;
+
+/// Each is GL_ and its name in capitals.
+enum : unsigned {
+    active_texture = 0x84E0,
+    array_buffer = 0x8892,
+    array_buffer_binding = 0x8894,
+    blend = 0x0BE2,
+    blend_dst_alpha = 0x80CA,
+    blend_dst_rgb = 0x80C8,
+    blend_equation_alpha = 0x883D,
+    blend_equation_rgb = 0x8009,
+    blend_src_alpha = 0x80CB,
+    blend_src_rgb = 0x80C9,
+    clamp_to_edge = 0x812F,
+    cull_face = 0x0B44,
+    current_program = 0x8B8D,
+    depth_test = 0x0B71,
+    element_array_buffer = 0x8893,
+    element_array_buffer_binding = 0x8895,
+    extensions = 0x1F03,
+    float_type = 0x1406, // GL_FLOAT
+    fragment_shader = 0x8B30,
+    func_add = 0x8006,
+    linear = 0x2601,
+    link_status = 0x8B82,
+    luminance = 0x1909,
+    max_texture_size = 0x0D33,
+    nearest = 0x2600,
+    one = 1,
+    one_minus_src_alpha = 0x0303,
+    pixel_unpack_buffer = 0x88EC,
+    pixel_unpack_buffer_binding = 0x88EF,
+    primitive_restart = 0x8F9D,
+    r8 = 0x8229,
+    red = 0x1903,
+    rgba = 0x1908,
+    rgba8 = 0x8058,
+    sampler_binding = 0x8919,
+    static_draw = 0x88E4,
+    stream_draw = 0x88E0,
+    texture0 = 0x84C0,
+    texture_2d = 0x0DE1,
+    texture_binding_2d = 0x8069,
+    texture_mag_filter = 0x2800,
+    texture_min_filter = 0x2801,
+    texture_wrap_s = 0x2802,
+    texture_wrap_t = 0x2803,
+    triangle_strip = 5,
+    triangles = 4,
+    unpack_alignment = 0x0CF5,
+    unpack_flip_y_webgl = 0x9240,
+    unpack_premultiply_alpha_webgl = 0x9241,
+    unpack_row_length = 0x0CF2,
+    unpack_skip_pixels = 0x0CF4,
+    unpack_skip_rows = 0x0CF3,
+    unsigned_byte = 0x1401,
+    unsigned_int = 0x1405,
+    unsigned_short = 0x1403,
+    version = 0x1F02,
+    vertex_array_binding = 0x85B5,
+    vertex_attrib_array_buffer_binding = 0x889F,
+    vertex_attrib_array_divisor = 0x88FE,
+    vertex_attrib_array_enabled = 0x8622,
+    vertex_attrib_array_normalized = 0x886A,
+    vertex_attrib_array_pointer = 0x8645,
+    vertex_attrib_array_size = 0x8623,
+    vertex_attrib_array_stride = 0x8624,
+    vertex_attrib_array_type = 0x8625,
+    vertex_shader = 0x8B31,
+    viewport = 0x0BA2,
+};
+
+/// Any function from a name to an address, whichever type of pointer it gives.
+class Loader {
+public:
+    using Address = void (*)();
+
+    template <class Function>
+    explicit Loader(Function* function) : function_(reinterpret_cast<Address>(function)), call_(call<Function>) {}
+
+    Address operator()(const char* name) const { return function_ ? call_(function_, name) : nullptr; }
+
+private:
+    template <class Function> static Address call(Address function, const char* name) {
+        return reinterpret_cast<Address>(reinterpret_cast<Function*>(function)(name));
+    }
+
+    Address function_;
+    Address (*call_)(Address, const char*);
+};
+
+template <class Returned, class... Parameters> using Fn = Returned(GLYPHCACHE_GL_CALL*)(Parameters...);
+
+struct Functions {
+    bool es = false;
+    bool webgl = false;
+    bool modern = false; // 3.3 or ES 3: vertex arrays, samplers, unpack buffers, R8, 32-bit indices
+    bool instancing = false;
+    bool row_length = false;
+
+    Fn<void, unsigned> active_texture, enable, disable, use_program, compile_shader, link_program, delete_shader,
+        delete_program, enable_vertex_attrib_array, disable_vertex_attrib_array, bind_vertex_array;
+    Fn<void, unsigned, unsigned> bind_buffer, bind_texture, bind_sampler, attach_shader, blend_equation_separate,
+        vertex_attrib_divisor;
+    Fn<void, int, Name*> gen_buffers, gen_textures, gen_vertex_arrays;
+    Fn<void, int, const Name*> delete_buffers, delete_textures, delete_vertex_arrays;
+    Fn<unsigned char, unsigned> is_enabled, is_texture;
+    Fn<void, unsigned, unsigned, int*> get_programiv, get_vertex_attribiv;
+    Fn<void, Name, int, int*, char*> get_shader_info_log, get_program_info_log;
+    Fn<const unsigned char*, unsigned> get_string;
+    Fn<void, unsigned, int*> get_integerv;
+    Fn<void, unsigned, unsigned, void**> get_vertex_attrib_pointerv;
+    Fn<void, unsigned, unsigned, unsigned, unsigned> blend_func_separate;
+    Fn<void, unsigned, int> pixel_storei;
+    Fn<void, unsigned, unsigned, int> tex_parameteri;
+    Fn<void, unsigned, int, int, int, int, int, unsigned, unsigned, const void*> tex_image_2d, tex_sub_image_2d;
+    Fn<void, unsigned, std::ptrdiff_t, const void*, unsigned> buffer_data;
+    Fn<void, unsigned, int, unsigned, unsigned char, int, const void*> vertex_attrib_pointer;
+    Fn<Name, unsigned> create_shader;
+    Fn<Name> create_program;
+    Fn<void, Name, int, const char* const*, const int*> shader_source;
+    Fn<void, Name, unsigned, const char*> bind_attrib_location;
+    Fn<int, Name, const char*> get_uniform_location;
+    Fn<void, int, float, float> uniform2f;
+    Fn<void, int, int, unsigned char, const float*> uniform_matrix4fv;
+    Fn<void, unsigned, int, unsigned, const void*> draw_elements;
+    Fn<void, unsigned, int, int, int> draw_arrays_instanced;
+
+    [[nodiscard]] int integer(unsigned name) const {
+        int value = 0;
+        get_integerv(name, &value);
+        return value;
+    }
+    /// A binding or an enumerant.
+    [[nodiscard]] unsigned current(unsigned name) const { return static_cast<unsigned>(integer(name)); }
+};
+
+/// Fills in Functions for the current context.
+class Loading {
+public:
+    GLYPHCACHE_COLD static Result<Functions> run(Loader loader) {
+        Loading loading(loader);
+        GLYPHCACHE_TRY(loading.read_version());
+        loading.fetch_common();
+        if (loading.gl_.modern)
+            loading.fetch_modern();
+        else
+            loading.fetch_extensions();
+        GLYPHCACHE_TRY(loading.outcome_);
+        return loading.gl_;
+    }
+
+private:
+    explicit Loading(Loader loader) : loader_(loader) {}
+
+    template <class Pointer> void fetch(Pointer& pointer, const char* name) {
+        pointer = reinterpret_cast<Pointer>(address_of(name));
+    }
+    GLYPHCACHE_NOINLINE Loader::Address address_of(const char* name) {
+        const Loader::Address address = loader_(name);
+        if (!address && outcome_) outcome_ = Error(Errc::backend_failed, "the OpenGL loader has no %s", name);
+        return address;
+    }
+    [[nodiscard]] const char* string(unsigned name) const {
+        return reinterpret_cast<const char*>(gl_.get_string(name));
+    }
+
+    /// The string starts "3.3" or "OpenGL ES 2.0". Emscripten adds "(WebGL 1.0)" to the latter.
+    Result<void> read_version() {
+        fetch(gl_.get_string, "glGetString");
+        GLYPHCACHE_TRY(outcome_);
+        const char* const text = string(version);
+        if (!text) return Error(Errc::backend_failed, "no OpenGL context is current");
+        constexpr char es_prefix[] = "OpenGL ES ";
+        gl_.es = std::strncmp(text, es_prefix, sizeof es_prefix - 1) == 0;
+        gl_.webgl = std::strstr(text, "WebGL") != nullptr;
+        char* rest = nullptr;
+        const long whole = std::strtol(gl_.es ? text + sizeof es_prefix - 1 : text, &rest, 10);
+        const long part = *rest == '.' ? std::strtol(rest + 1, nullptr, 10) : 0;
+        gl_.modern = whole > 3 || (whole == 3 && (gl_.es || part >= 3));
+        if (gl_.modern || (gl_.es && whole == 2)) return {};
+        return Error(Errc::backend_failed, "the context is \"%.100s\", but OpenGL 3.3 or OpenGL ES 2 is needed", text);
+    }
+
+    void fetch_common() {
+        fetch(gl_.active_texture, "glActiveTexture");
+        fetch(gl_.attach_shader, "glAttachShader");
+        fetch(gl_.bind_attrib_location, "glBindAttribLocation");
+        fetch(gl_.bind_buffer, "glBindBuffer");
+        fetch(gl_.bind_texture, "glBindTexture");
+        fetch(gl_.blend_equation_separate, "glBlendEquationSeparate");
+        fetch(gl_.blend_func_separate, "glBlendFuncSeparate");
+        fetch(gl_.buffer_data, "glBufferData");
+        fetch(gl_.compile_shader, "glCompileShader");
+        fetch(gl_.create_program, "glCreateProgram");
+        fetch(gl_.create_shader, "glCreateShader");
+        fetch(gl_.delete_buffers, "glDeleteBuffers");
+        fetch(gl_.delete_program, "glDeleteProgram");
+        fetch(gl_.delete_shader, "glDeleteShader");
+        fetch(gl_.delete_textures, "glDeleteTextures");
+        fetch(gl_.disable, "glDisable");
+        fetch(gl_.disable_vertex_attrib_array, "glDisableVertexAttribArray");
+        fetch(gl_.draw_elements, "glDrawElements");
+        fetch(gl_.enable, "glEnable");
+        fetch(gl_.enable_vertex_attrib_array, "glEnableVertexAttribArray");
+        fetch(gl_.gen_buffers, "glGenBuffers");
+        fetch(gl_.gen_textures, "glGenTextures");
+        fetch(gl_.get_integerv, "glGetIntegerv");
+        fetch(gl_.get_program_info_log, "glGetProgramInfoLog");
+        fetch(gl_.get_programiv, "glGetProgramiv");
+        fetch(gl_.get_shader_info_log, "glGetShaderInfoLog");
+        fetch(gl_.get_uniform_location, "glGetUniformLocation");
+        fetch(gl_.get_vertex_attrib_pointerv, "glGetVertexAttribPointerv");
+        fetch(gl_.get_vertex_attribiv, "glGetVertexAttribiv");
+        fetch(gl_.is_enabled, "glIsEnabled");
+        fetch(gl_.is_texture, "glIsTexture");
+        fetch(gl_.link_program, "glLinkProgram");
+        fetch(gl_.pixel_storei, "glPixelStorei");
+        fetch(gl_.shader_source, "glShaderSource");
+        fetch(gl_.tex_image_2d, "glTexImage2D");
+        fetch(gl_.tex_parameteri, "glTexParameteri");
+        fetch(gl_.tex_sub_image_2d, "glTexSubImage2D");
+        fetch(gl_.uniform2f, "glUniform2f");
+        fetch(gl_.uniform_matrix4fv, "glUniformMatrix4fv");
+        fetch(gl_.use_program, "glUseProgram");
+        fetch(gl_.vertex_attrib_pointer, "glVertexAttribPointer");
+    }
+
+    void fetch_modern() {
+        gl_.row_length = true;
+        fetch(gl_.bind_sampler, "glBindSampler");
+        fetch(gl_.bind_vertex_array, "glBindVertexArray");
+        fetch(gl_.delete_vertex_arrays, "glDeleteVertexArrays");
+        fetch(gl_.gen_vertex_arrays, "glGenVertexArrays");
+        fetch_instancing("glVertexAttribDivisor", "glDrawArraysInstanced");
+    }
+
+    /// A loader may give an address for a function that the context lacks, so the context itself is asked.
+    void fetch_extensions() {
+        gl_.row_length = has_extension("GL_EXT_unpack_subimage");
+        if (has_extension("GL_ANGLE_instanced_arrays"))
+            fetch_instancing("glVertexAttribDivisorANGLE", "glDrawArraysInstancedANGLE");
+        else if (has_extension("GL_EXT_instanced_arrays"))
+            fetch_instancing("glVertexAttribDivisorEXT", "glDrawArraysInstancedEXT");
+    }
+
+    void fetch_instancing(const char* divisor, const char* draw) {
+        gl_.vertex_attrib_divisor = reinterpret_cast<decltype(gl_.vertex_attrib_divisor)>(loader_(divisor));
+        gl_.draw_arrays_instanced = reinterpret_cast<decltype(gl_.draw_arrays_instanced)>(loader_(draw));
+        gl_.instancing = gl_.vertex_attrib_divisor && gl_.draw_arrays_instanced;
+    }
+
+    [[nodiscard]] bool has_extension(const char* name) const {
+        const char* at = string(extensions);
+        while (at && (at = std::strstr(at, name)) != nullptr) {
+            at += std::strlen(name);
+            if (*at == ' ' || *at == '\0') return true;
+        }
+        return false;
+    }
+
+    Loader loader_;
+    Functions gl_{};
+    Result<void> outcome_;
+};
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
+
+#undef GLYPHCACHE_GL_CALL
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+/// The vertex attributes that drawing uses, from location 0 on.
+inline constexpr unsigned attribute_count = 4;
+
+class Guard {
+public:
+    Guard(const Guard&) = delete;
+    Guard& operator=(const Guard&) = delete;
+
+protected:
+    explicit Guard(const Functions& gl) : gl_(gl) {}
+    ~Guard() = default;
+
+    const Functions& gl_;
+};
+
+/// Tight rows from client memory, to whichever texture is then bound on the active unit.
+class UploadState : Guard {
+public:
+    explicit UploadState(const Functions& gl) : Guard(gl) {
+        set(unpack_alignment, 1);
+        if (gl.row_length) {
+            for (const unsigned name : {unpack_row_length, unpack_skip_rows, unpack_skip_pixels}) set(name, 0);
+        }
+        if (gl.webgl) {
+            for (const unsigned name : {unpack_flip_y_webgl, unpack_premultiply_alpha_webgl}) set(name, 0);
+        }
+        if (buffer_ != 0) gl.bind_buffer(pixel_unpack_buffer, 0);
+    }
+    ~UploadState() {
+        for (const Setting& found : View<const Setting>(changed_, count_)) gl_.pixel_storei(found.name, found.value);
+        if (buffer_ != 0) gl_.bind_buffer(pixel_unpack_buffer, buffer_);
+        gl_.bind_texture(texture_2d, texture_);
+    }
+
+private:
+    struct Setting {
+        unsigned name;
+        int value;
+    };
+
+    void set(unsigned name, int value) {
+        const int found = gl_.integer(name);
+        if (found == value) return;
+        changed_[count_++] = {name, found};
+        gl_.pixel_storei(name, value);
+    }
+
+    Name texture_ = gl_.current(texture_binding_2d);
+    Name buffer_ = gl_.modern ? gl_.current(pixel_unpack_buffer_binding) : 0;
+    Setting changed_[6] = {};
+    std::size_t count_ = 0;
+};
+
+class Capability : Guard {
+public:
+    Capability(const Functions& gl, unsigned name, bool on, bool exists = true)
+        : Guard(gl), name_(name), on_(on), changed_(exists && (gl.is_enabled(name) != 0) != on) {
+        if (changed_) (on ? gl.enable : gl.disable)(name);
+    }
+    ~Capability() {
+        if (changed_) (on_ ? gl_.disable : gl_.enable)(name_);
+    }
+
+private:
+    unsigned name_;
+    bool on_;
+    bool changed_;
+};
+
+/// Leaves the attributes and the index buffer free for drawing: in a vertex array of ours, or on ES 2 in the host's.
+class VertexState : Guard {
+public:
+    VertexState(const Functions& gl, Name vertex_array) : Guard(gl) {
+        if (gl.modern) gl.bind_vertex_array(vertex_array);
+        for (unsigned index = 0; !gl.modern && index < attribute_count; ++index) save(index);
+    }
+    ~VertexState() {
+        for (unsigned index = 0; !gl_.modern && index < attribute_count; ++index) restore(index);
+        if (gl_.modern)
+            gl_.bind_vertex_array(vertex_array_or_indices_);
+        else
+            gl_.bind_buffer(element_array_buffer, vertex_array_or_indices_);
+        gl_.bind_buffer(array_buffer, buffer_);
+    }
+
+private:
+    struct Attribute {
+        int enabled, buffer, size, type, normalized, stride, divisor;
+        void* pointer;
+    };
+
+    void save(unsigned index) {
+        Attribute& found = attributes_[index];
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_enabled, &found.enabled);
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_buffer_binding, &found.buffer);
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_size, &found.size);
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_type, &found.type);
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_normalized, &found.normalized);
+        gl_.get_vertex_attribiv(index, vertex_attrib_array_stride, &found.stride);
+        if (gl_.instancing) gl_.get_vertex_attribiv(index, vertex_attrib_array_divisor, &found.divisor);
+        gl_.get_vertex_attrib_pointerv(index, vertex_attrib_array_pointer, &found.pointer);
+    }
+
+    void restore(unsigned index) const {
+        const Attribute& found = attributes_[index];
+        gl_.bind_buffer(array_buffer, static_cast<Name>(found.buffer));
+        gl_.vertex_attrib_pointer(index, found.size, static_cast<unsigned>(found.type), found.normalized != 0,
+                                  found.stride, found.pointer);
+        if (gl_.instancing) gl_.vertex_attrib_divisor(index, static_cast<unsigned>(found.divisor));
+        (found.enabled != 0 ? gl_.enable_vertex_attrib_array : gl_.disable_vertex_attrib_array)(index);
+    }
+
+    Name buffer_ = gl_.current(array_buffer_binding);
+    Name vertex_array_or_indices_ = gl_.current(gl_.modern ? vertex_array_binding : element_array_buffer_binding);
+    Attribute attributes_[attribute_count] = {};
+};
+
+/// Premultiplied blending from texture unit 0, with no depth test or culling.
+class DrawState : Guard {
+public:
+    DrawState(const Functions& gl, Name vertex_array) : Guard(gl), vertices_(gl, vertex_array) {
+        gl.active_texture(texture0);
+        texture_ = gl.current(texture_binding_2d);
+        sampler_ = gl.modern ? gl.current(sampler_binding) : 0;
+        if (sampler_ != 0) gl.bind_sampler(0, 0);
+        gl.blend_equation_separate(func_add, func_add);
+        gl.blend_func_separate(one, one_minus_src_alpha, one, one_minus_src_alpha);
+    }
+    ~DrawState() {
+        gl_.blend_func_separate(factors_[0], factors_[1], factors_[2], factors_[3]);
+        gl_.blend_equation_separate(equations_[0], equations_[1]);
+        if (sampler_ != 0) gl_.bind_sampler(0, sampler_);
+        gl_.bind_texture(texture_2d, texture_);
+        gl_.active_texture(unit_);
+        gl_.use_program(program_);
+    }
+
+private:
+    VertexState vertices_;
+    Capability blending_{gl_, blend, true};
+    Capability depth_{gl_, depth_test, false};
+    Capability culling_{gl_, cull_face, false};
+    Capability restart_{gl_, primitive_restart, false, !gl_.es};
+    Name program_ = gl_.current(current_program);
+    unsigned unit_ = gl_.current(active_texture);
+    unsigned equations_[2] = {gl_.current(blend_equation_rgb), gl_.current(blend_equation_alpha)};
+    unsigned factors_[4] = {gl_.current(blend_src_rgb), gl_.current(blend_dst_rgb), gl_.current(blend_src_alpha),
+                            gl_.current(blend_dst_alpha)};
+    Name texture_ = 0;
+    Name sampler_ = 0;
+};
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <cstddef>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+// Location 0 always advances with the vertex, as WebGL 1 asks of at least one attribute.
+enum : unsigned { point_location, uv_location, colour_location, box_location, shading_location = box_location };
+
+/// What the array buffer holds. Each has a program.
+enum class Input : std::uint8_t { vertices, instances, field_vertices };
+
+inline constexpr char vertex_source[] = R"(
+uniform mat4 transform;
+VERTEX_IN vec2 point;
+VERTEX_IN vec4 uv;
+VERTEX_IN vec4 colour;
+VERTEX_OUT vec2 at;
+VERTEX_OUT vec4 tint;
+#ifdef INSTANCED
+VERTEX_IN vec4 box;
+#endif
+void main() {
+    tint = colour;
+#ifdef INSTANCED
+    at = uv.xy * (1.0 - point) + uv.zw * point;
+    gl_Position = transform * vec4(box.xy * (1.0 - point) + box.zw * point, 0.0, 1.0);
+#else
+    at = uv.xy;
+    gl_Position = transform * vec4(point, 0.0, 1.0);
+#endif
+})";
+
+// `kind` says whether the page is a mask, and whether it is straight. The result is always premultiplied.
+inline constexpr char fragment_source[] = R"(
+#ifdef GL_ES
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+#endif
+uniform sampler2D page;
+uniform vec2 kind;
+FRAGMENT_IN vec2 at;
+FRAGMENT_IN vec4 tint;
+void main() {
+    vec4 texel = SAMPLE(page, at);
+    vec4 colour = tint * mix(texel, vec4(vec3(max(texel.r, kind.y)), texel.r), kind.x);
+    RESULT = vec4(colour.rgb * mix(1.0, colour.a, kind.y), colour.a);
+})";
+
+struct Program {
+    Name name = 0;
+    int transform = -1;
+    int kind = -1;
+    int page_size = -1;
+};
+
+GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, Input input) {
+    const bool has_fields = input == Input::field_vertices;
+    // ES 3 and WebGL 2 take ES 2's shaders too.
+    const char* const vertex_dialect = gl.es ? "#version 100\n#define VERTEX_IN attribute\n#define VERTEX_OUT varying\n"
+                                             : "#version 330 core\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
+    // Fields need derivatives, which ES 2 has as an extension, and WebGL 2 only in ES 3's shaders.
+    const bool is_es_3 = has_fields && gl.es && gl.modern;
+    const char* const extension =
+        has_fields && gl.es && !gl.modern ? "#extension GL_OES_standard_derivatives : require\n" : "";
+    const char* const es_3_vertex = "#version 300 es\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
+    const char* const es_3_fragment =
+        "#version 300 es\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout mediump vec4 RESULT;\n";
+    const char* const fragment_dialect =
+        gl.es ? "#version 100\n#define FRAGMENT_IN varying\n#define SAMPLE texture2D\n#define RESULT gl_FragColor\n"
+              : "#version 330 core\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout vec4 RESULT;\n";
+    const Name program = gl.create_program();
+    if (program == 0) return Error(Errc::backend_failed, "OpenGL made no program: the context may be lost");
+
+    char log[256] = {};
+    const auto attach = [&](unsigned stage, const char* dialect, const char* source) {
+        const char* const parts[] = {dialect,
+                                     stage == fragment_shader    ? extension
+                                     : input == Input::instances ? "#define INSTANCED\n"
+                                                                 : "",
+                                     source};
+        const Name shader = gl.create_shader(stage);
+        gl.shader_source(shader, 3, parts, nullptr);
+        gl.compile_shader(shader);
+        if (log[0] == '\0') gl.get_shader_info_log(shader, sizeof log, nullptr, log);
+        gl.attach_shader(program, shader);
+        gl.delete_shader(shader);
+    };
+    attach(vertex_shader, is_es_3 ? es_3_vertex : vertex_dialect, has_fields ? field_vertex_source : vertex_source);
+    attach(fragment_shader, is_es_3 ? es_3_fragment : fragment_dialect,
+           has_fields ? field_fragment_source : fragment_source);
+    gl.bind_attrib_location(program, point_location, "point");
+    gl.bind_attrib_location(program, uv_location, "uv");
+    gl.bind_attrib_location(program, colour_location, "colour");
+    gl.bind_attrib_location(program, box_location, has_fields ? "shading" : "box");
+    gl.link_program(program);
+
+    int linked = 0;
+    gl.get_programiv(program, link_status, &linked);
+    if (linked != 0)
+        return Program{program, gl.get_uniform_location(program, "transform"), gl.get_uniform_location(program, "kind"),
+                       gl.get_uniform_location(program, "page_size")};
+    if (log[0] == '\0') gl.get_program_info_log(program, sizeof log, nullptr, log);
+    gl.delete_program(program);
+    return Error(Errc::backend_failed, "OpenGL refused the shaders: %s", log);
+}
+
+/// Binds a buffer, making it if `name` is 0, and replaces its content.
+template <class T> void fill(const Functions& gl, unsigned target, Name& name, View<const T> items, unsigned usage) {
+    if (name == 0) gl.gen_buffers(1, &name);
+    gl.bind_buffer(target, name);
+    gl.buffer_data(target, static_cast<std::ptrdiff_t>(items.size() * sizeof(T)), items.data(), usage);
+}
+
+/// Every object is made when it is first needed. All but vertex_array() and release() need a DrawState.
+class Pipeline {
+public:
+    Name vertex_array(const Functions& gl) {
+        if (gl.modern && vertex_array_ == 0) gl.gen_vertex_arrays(1, &vertex_array_);
+        return vertex_array_;
+    }
+
+    /// Puts this call's vertices or instances into the array buffer.
+    template <class T> void stream(const Functions& gl, View<const T> items) {
+        fill(gl, array_buffer, stream_, items, stream_draw);
+    }
+
+    Result<void> begin(const Functions& gl, Input input, const float* transform) {
+        const bool instanced = input == Input::instances;
+        Program& program = programs_[static_cast<int>(input)];
+        if (program.name == 0) {
+            const Result<Program> made = make_program(gl, input);
+            GLYPHCACHE_TRY(made);
+            program = *made;
+        }
+        gl.use_program(program.name);
+        gl.uniform_matrix4fv(program.transform, 1, 0, transform);
+        for (unsigned index = 0; index < attribute_count; ++index) {
+            (input != Input::vertices || index != box_location ? gl.enable_vertex_attrib_array
+                                                               : gl.disable_vertex_attrib_array)(index);
+            if (gl.instancing) gl.vertex_attrib_divisor(index, instanced && index != point_location);
+        }
+        if (instanced) bind_corners(gl);
+        input_ = input;
+        return {};
+    }
+
+    /// From the bound array buffer. ES has no base vertex or base instance, so the attributes move to the run instead.
+    void draw(const Functions& gl, const Run& run, const Allocator& allocator) {
+        const Program& program = programs_[static_cast<int>(input_)];
+        const bool instanced = input_ == Input::instances;
+        if (input_ == Input::field_vertices)
+            gl.uniform2f(program.page_size, static_cast<float>(run.texture_size.width),
+                         static_cast<float>(run.texture_size.height));
+        gl.uniform2f(program.kind, is_mask(run.format) ? 1.0F : 0.0F, is_premultiplied(run.format) ? 0.0F : 1.0F);
+        const std::size_t most = instanced || gl.modern ? backend_detail::quads_in_a_call : quads_in_short_indices;
+        backend_detail::for_each_piece(run, most, [&](std::size_t first, std::size_t count) {
+            if (instanced)
+                draw_instances(gl, first * sizeof(Instance), count);
+            else
+                draw_indexed(gl, first, count, allocator);
+            return true;
+        });
+    }
+
+    void release(const Functions& gl) const {
+        const Name buffers[] = {stream_, indices_, corners_};
+        gl.delete_buffers(3, buffers);
+        for (const Program& program : programs_) gl.delete_program(program.name);
+        if (vertex_array_ != 0) gl.delete_vertex_arrays(1, &vertex_array_);
+    }
+
+private:
+    // One short of what 16 bits can reach, since some drivers take index 65535 to restart the primitive.
+    static constexpr std::size_t quads_in_short_indices = 65536 / 4 - 1;
+
+    static void point(const Functions& gl, unsigned location, int size, int stride, std::size_t offset) {
+        const bool bytes = location == colour_location;
+        gl.vertex_attrib_pointer(location, size, bytes ? unsigned_byte : float_type, bytes, stride,
+                                 reinterpret_cast<const void*>(offset));
+    }
+
+    void bind_corners(const Functions& gl) {
+        static constexpr Point corners[] = {{0, 0}, {1, 0}, {0, 1}, {1, 1}};
+        if (corners_ == 0) fill<Point>(gl, array_buffer, corners_, corners, static_draw);
+        gl.bind_buffer(array_buffer, corners_);
+        point(gl, point_location, 2, 0, 0);
+    }
+
+    static void draw_instances(const Functions& gl, std::size_t start, std::size_t count) {
+        point(gl, box_location, 4, sizeof(Instance), start + offsetof(Instance, box));
+        point(gl, uv_location, 4, sizeof(Instance), start + offsetof(Instance, uv));
+        point(gl, colour_location, 4, sizeof(Instance), start + offsetof(Instance, colour));
+        gl.draw_arrays_instanced(triangle_strip, 0, 4, static_cast<int>(count));
+    }
+
+    void draw_indexed(const Functions& gl, std::size_t first, std::size_t count, const Allocator& allocator) {
+        if (count > indexed_quads_ && gl.modern) fill_indices<std::uint32_t>(gl, 2 * count, allocator);
+        if (count > indexed_quads_) fill_indices<std::uint16_t>(gl, quads_in_short_indices, allocator);
+        gl.bind_buffer(element_array_buffer, indices_);
+        // A FieldVertex begins as a Vertex does.
+        const bool has_fields = input_ == Input::field_vertices;
+        const int stride = has_fields ? sizeof(FieldVertex) : sizeof(Vertex);
+        const std::size_t start = first * 4 * static_cast<std::size_t>(stride);
+        point(gl, point_location, 2, stride, start + offsetof(Vertex, position));
+        point(gl, uv_location, 2, stride, start + offsetof(Vertex, uv));
+        point(gl, colour_location, 4, stride, start + offsetof(Vertex, colour));
+        if (has_fields) {
+            gl.vertex_attrib_pointer(shading_location, 4, unsigned_short, true, stride,
+                                     reinterpret_cast<const void*>(start + offsetof(FieldVertex, shading)));
+        }
+        gl.draw_elements(triangles, static_cast<int>(6 * count), gl.modern ? unsigned_int : unsigned_short, nullptr);
+    }
+
+    template <class Index> void fill_indices(const Functions& gl, std::size_t quads, const Allocator& allocator) {
+        backend_detail::Array<Index> indices(allocator);
+        Index* out = indices.grow(6 * quads);
+        for (std::size_t quad = 0; quad < quads; ++quad) {
+            for (const unsigned corner : {0U, 1U, 2U, 0U, 2U, 3U}) *out++ = static_cast<Index>(4 * quad + corner);
+        }
+        fill<Index>(gl, element_array_buffer, indices_, {indices.begin(), indices.size()}, static_draw);
+        indexed_quads_ = quads;
+    }
+
+    Program programs_[3];
+    Name vertex_array_ = 0;
+    Name stream_ = 0;
+    Name indices_ = 0;
+    Name corners_ = 0;
+    std::size_t indexed_quads_ = 0;
+    Input input_ = Input::vertices;
+};
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
 
 namespace glyphcache {
 inline namespace v0 {
@@ -81,12 +1008,16 @@ public:
 
     /// One draw call for each run. On ES 2, a run takes one for every 16,383 quads.
     Result<void> draw(const Batch& batch) {
-        return draw_runs(batch, false, [&] { pipeline_.stream(gl_, batch.vertices()); });
+        return draw_runs(batch, Input::vertices, [&] { pipeline_.stream(gl_, batch.vertices()); });
     }
     /// Instanced where the context can; elsewhere it is copied to a Batch.
     Result<void> draw(const InstanceBatch& batch) {
         if (!gl_.instancing) return draw(static_cast<const AnyBatch&>(batch));
-        return draw_runs(batch, true, [&] { pipeline_.stream(gl_, batch.instances()); });
+        return draw_runs(batch, Input::instances, [&] { pipeline_.stream(gl_, batch.instances()); });
+    }
+    /// On ES 2 and WebGL 1, it needs the extension OES_standard_derivatives.
+    Result<void> draw(const FieldBatch& batch) {
+        return draw_runs(batch, Input::field_vertices, [&] { pipeline_.stream(gl_, batch.vertices()); });
     }
     /// Any other form is copied to a Batch first.
     Result<void> draw(const AnyBatch& batch) {
@@ -96,14 +1027,9 @@ public:
     }
     /// Draws a text, after its update() and a flush. Its vertices are sent only if its revision has changed.
     Result<void> draw(const Text& text, TextBuffer& buffer) {
-        return draw_runs(text.batch(), false, [&] {
-            KeptText& kept = keep(buffer);
-            if (std::exchange(kept.revision, text.revision()) == text.revision())
-                gl_.bind_buffer(gl_detail::array_buffer, kept.name);
-            else
-                gl_detail::fill(gl_, gl_detail::array_buffer, kept.name, text.batch().vertices(),
-                                gl_detail::static_draw);
-        });
+        return text.field_batch().empty()
+                   ? draw_kept(text.batch(), Input::vertices, text.revision(), buffer)
+                   : draw_kept(text.field_batch(), Input::field_vertices, text.revision(), buffer);
     }
 
     /// Deletes one text's buffer. The handle can be used again.
@@ -135,6 +1061,8 @@ public:
     }
 
 private:
+    using Input = gl_detail::Input;
+
     struct KeptText {
         gl_detail::Name name = 0;
         std::uint64_t revision = 0;
@@ -173,7 +1101,7 @@ private:
         return !is_mask(format) ? gl_detail::rgba : gl_.modern ? gl_detail::red : gl_detail::luminance;
     }
 
-    Result<gl_detail::Name> make_texture(Size size, PixelFormat format) const {
+    Result<gl_detail::Name> make_texture(Size size, PixelFormat format, Filter filter) const {
         using namespace gl_detail;
         const int largest = gl_.integer(max_texture_size);
         if (largest <= 0) return Error(Errc::backend_failed, "OpenGL does not answer: the context may be lost");
@@ -189,7 +1117,7 @@ private:
         for (const unsigned axis : {texture_wrap_s, texture_wrap_t})
             gl_.tex_parameteri(texture_2d, axis, clamp_to_edge);
         for (const unsigned way : {texture_min_filter, texture_mag_filter})
-            gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter_ == Filter::linear ? linear : nearest));
+            gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter == Filter::linear ? linear : nearest));
         const unsigned sized = is_mask(format) ? r8 : rgba8;
         gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels_of(format)), size.width,
                          size.height, 0, channels_of(format), unsigned_byte, nullptr);
@@ -213,7 +1141,11 @@ private:
         GLYPHCACHE_TRY(load());
         // Deleting a bound texture unbinds it, so the host's binding is read only after that.
         const Result<Name> texture = pages_.texture_for(
-            region, [&] { return make_texture(region.texture_size, region.format); }, DeleteTexture{gl_});
+            region,
+            [&] {
+                return make_texture(region.texture_size, region.format, region.holds_fields ? Filter::linear : filter_);
+            },
+            DeleteTexture{gl_});
         GLYPHCACHE_TRY(texture);
         const UploadState state(gl_);
         gl_.bind_texture(texture_2d, *texture);
@@ -234,12 +1166,24 @@ private:
         return true;
     }
 
+    template <class BatchType>
+    Result<void> draw_kept(const BatchType& batch, Input input, std::uint64_t revision, TextBuffer& buffer) {
+        return draw_runs(batch, input, [&] {
+            KeptText& kept = keep(buffer);
+            if (std::exchange(kept.revision, revision) == revision)
+                gl_.bind_buffer(gl_detail::array_buffer, kept.name);
+            else
+                gl_detail::fill(gl_, gl_detail::array_buffer, kept.name, batch.vertices(), gl_detail::static_draw);
+        });
+    }
+
     /// A page has a texture only once the functions are loaded, so a valid batch needs no load().
-    template <class BindFn> Result<void> draw_runs(const AnyBatch& batch, bool instanced, BindFn&& bind_quads) {
+    template <class BatchType, class BindFn>
+    Result<void> draw_runs(const BatchType& batch, Input input, BindFn&& bind_quads) {
         GLYPHCACHE_TRY(pages_.validate(batch));
         if (batch.empty() || !(has_transform_ || fit_viewport())) return {};
         const gl_detail::DrawState state(gl_, pipeline_.vertex_array(gl_));
-        GLYPHCACHE_TRY(pipeline_.begin(gl_, instanced, transform_));
+        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, transform_));
         bind_quads();
         for (const Run& run : batch.runs()) {
             gl_.bind_texture(gl_detail::texture_2d, texture(run.page));

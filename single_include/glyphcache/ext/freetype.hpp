@@ -22,11 +22,1342 @@
 // OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
 // SOFTWARE.
 
-// Fonts through FreeType: variable fonts, hinting, CFF2, WOFF and WOFF2, and bitmap fonts. Link with freetype2.
+// Fonts through FreeType: hinting, CFF2, WOFF and WOFF2, and bitmap fonts. Link with freetype2.
 #pragma once
 
 #include "../glyphcache.hpp"
-#include "freetype/source.hpp"
+
+// ---- ext/freetype/source.hpp ----
+// The Source that answers from a FreeType face.
+
+// ---- ext/freetype/strikes.hpp ----
+// A font's bitmaps, which come in strikes of fixed sizes.
+
+// ---- ext/freetype/outlines.hpp ----
+// FreeType's outlines as our paths: plain or hinted, alone or as the shapes of a colour glyph.
+
+// ---- ext/freetype/charstring_cost.hpp ----
+// Counts what a CFF or CFF2 charstring would cost before FreeType runs it. FreeType stops only after twenty million
+// steps, which subroutines can ask for in a hundred bytes. See Adobe Technical Notes 5176 and 5177, and OpenType's
+// CFF2.
+
+// ---- ext/freetype/cff_structures.hpp ----
+// The numbers, DICTs and INDEXes of a CFF or CFF2 table (Adobe Technical Note 5176).
+
+// ---- ext/freetype/face.hpp ----
+// One FreeType face in a library of its own, on our allocator: opening it, its tables, and its variations.
+
+// ---- ext/freetype/options.hpp ----
+// Choices for loading a font through FreeType, and what a variable font offers to choose from.
+
+#include <string>
+#include <vector>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Hinting moves outlines onto the pixel grid at each size. It never changes an advance.
+enum class Hinting : std::uint8_t {
+    none,
+    light, ///< only up and down, which keeps the letters' shapes
+    full,  ///< by the font's own instructions, or FreeType's if it has none
+};
+
+class FreeTypeOptions {
+public:
+    /// Which face of a collection to load. The default is 0. As in FreeType and fontconfig, the bits from 16 up may
+    /// number a named instance of a variable font, from 1.
+    FreeTypeOptions& face(int index) {
+        face_ = index;
+        return *this;
+    }
+    /// Starts from a named instance of a variable font, such as "Bold", and not from its default.
+    FreeTypeOptions& instance(std::string_view name) {
+        instance_ = name;
+        return *this;
+    }
+    /// Sets one axis of a variable font. A value outside the axis's range counts as its nearer end, as in CSS.
+    FreeTypeOptions& axis(Tag tag, float value) {
+        axes_.push_back({tag, value});
+        return *this;
+    }
+    /// The default is Hinting::none.
+    FreeTypeOptions& hinting(Hinting mode) {
+        hinting_ = mode;
+        return *this;
+    }
+    /// Keeps a bitmap font to its strike of this many pixels to the em, and to that strike's spacing. By default
+    /// each size draws the strike that suits it, and all are spaced in the proportions of the largest.
+    FreeTypeOptions& strike(int size_px) {
+        strike_ = size_px;
+        return *this;
+    }
+    /// These two are as in FontOptions.
+    FreeTypeOptions& palette(int index) {
+        palette_ = index;
+        return *this;
+    }
+    FreeTypeOptions& plain_outlines(bool plain = true) {
+        plain_outlines_ = plain;
+        return *this;
+    }
+
+    [[nodiscard]] int face() const { return face_; }
+    [[nodiscard]] std::string_view instance() const { return instance_; }
+    [[nodiscard]] View<const Variation> axes() const { return axes_; }
+    [[nodiscard]] Hinting hinting() const { return hinting_; }
+    [[nodiscard]] int strike() const { return strike_; }
+    [[nodiscard]] int palette() const { return palette_; }
+    [[nodiscard]] bool has_plain_outlines() const { return plain_outlines_; }
+
+private:
+    int face_ = 0;
+    std::string instance_;
+    std::vector<Variation> axes_;
+    Hinting hinting_ = Hinting::none;
+    int strike_ = 0;
+    int palette_ = 0;
+    bool plain_outlines_ = false;
+};
+
+struct FontAxis {
+    Tag tag = 0;
+    std::string name; ///< UTF-8
+    float lowest = 0;
+    float default_value = 0;
+    float highest = 0;
+};
+
+struct NamedInstance {
+    std::string name;                   ///< UTF-8
+    std::vector<Variation> coordinates; ///< one for each axis
+};
+
+/// What FreeTypeOptions can ask of one face.
+struct FontChoices {
+    int face_count = 0; ///< in its file
+    std::vector<FontAxis> axes;
+    std::vector<NamedInstance> instances;
+    std::vector<int> strikes; ///< in pixels to the em
+};
+
+} // namespace v0
+} // namespace glyphcache
+
+#include <ft2build.h>
+#include FT_FREETYPE_H
+#include FT_MODULE_H
+#include FT_MULTIPLE_MASTERS_H
+#include FT_SFNT_NAMES_H
+#include FT_TRUETYPE_IDS_H
+#include FT_TRUETYPE_TABLES_H
+
+#include <map>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+/// FT_Error_String is left out of most builds; this is the way that FreeType documents instead.
+inline const char* describe_error(FT_Error error) {
+    // clang-format off
+#undef FTERRORS_H_
+#define FT_ERROR_START_LIST switch (FT_ERROR_BASE(error)) {
+#define FT_ERRORDEF(name, value, text) case value: return text;
+#define FT_ERROR_END_LIST default: return "unknown error"; }
+#include FT_ERRORS_H
+    // clang-format on
+}
+
+/// By its bits, so that it holds under -ffast-math.
+inline bool is_number(float value) {
+    std::uint32_t bits = 0;
+    std::memcpy(&bits, &value, sizeof bits);
+    return (bits >> 23 & 0xFF) != 0xFF;
+}
+
+inline std::string spelling(Tag tag) {
+    std::string letters;
+    for (int shift = 24; shift >= 0; shift -= 8) {
+        const auto letter = static_cast<char>(tag >> shift & 0x7F);
+        letters += letter < ' ' ? '?' : letter;
+    }
+    return letters;
+}
+
+inline float from_16_16(FT_Fixed value) { return static_cast<float>(value) / 65536; }
+inline FT_Fixed to_16_16(float value) {
+    return value >= 32768 ? 0x7FFFFFFF : static_cast<FT_Fixed>(static_cast<double>(value) * 65536);
+}
+inline float from_26_6(FT_Pos value) { return static_cast<float>(value) / 64; }
+
+/// A table's 16 bits at `offset`; 0 past its end.
+inline std::uint32_t field(Bytes table, std::uint64_t offset) {
+    if (offset + 2 > table.size()) return 0;
+    return std::uint32_t{table.data()[offset]} << 8 | table.data()[offset + 1];
+}
+inline std::uint32_t long_field(Bytes table, std::uint64_t offset) {
+    return field(table, offset) << 16 | field(table, offset + 2);
+}
+
+inline int strike_size(const FT_Bitmap_Size& strike) {
+    const FT_Pos size = strike.y_ppem > 0 ? (strike.y_ppem + 32) / 64 : strike.height;
+    return size > 0 ? static_cast<int>(size) : 1;
+}
+
+inline std::string utf8_of(const FT_SfntName& name) {
+    std::u16string units;
+    for (FT_UInt i = 0; i + 1 < name.string_len; i += 2)
+        units += static_cast<char16_t>(name.string[i] << 8 | name.string[i + 1]);
+    const TextView text(units);
+    std::string out;
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t codepoint = text.next(at);
+        const int trailing = codepoint < 0x80 ? 0 : codepoint < 0x800 ? 1 : codepoint < 0x10000 ? 2 : 3;
+        out += static_cast<char>((trailing == 0 ? 0 : 0xFF80U >> trailing) | codepoint >> (6 * trailing));
+        for (int i = trailing - 1; i >= 0; --i) out += static_cast<char>(0x80 | (codepoint >> (6 * i) & 0x3F));
+    }
+    return out;
+}
+
+class Face {
+public:
+    explicit Face(const Allocator& allocator) : allocator_(allocator) {}
+    Face(const Face&) = delete;
+    Face& operator=(const Face&) = delete;
+    ~Face() {
+        for (const auto& entry : tables_) allocator_.release(entry.second.data());
+        if (library_) FT_Done_Library(library_);
+    }
+
+    /// `bytes` must outlive it. Given `ignore_sbix`, FreeType shows the outlines that such pictures would hide.
+    /// The instance is left for vary() to choose.
+    Result<void> open(Bytes bytes, int face_and_instance, bool ignore_sbix = false) {
+        if (face_and_instance < 0) return Error(Errc::invalid_value, "a font file has no face %d", face_and_instance);
+        const int index = face_and_instance & 0xFFFF;
+        if (bytes.empty()) return Error(Errc::not_a_font, "the font file is empty");
+        FT_Error error = FT_New_Library(&memory_, &library_);
+        if (error != 0) return refusal(error);
+        FT_Add_Default_Modules(library_);
+        FT_Parameter parameter = {make_tag("isbx"), nullptr};
+        FT_Open_Args arguments = {};
+        arguments.flags = FT_OPEN_MEMORY | FT_OPEN_PARAMS;
+        arguments.memory_base = bytes.data();
+        arguments.memory_size = static_cast<FT_Long>(bytes.size());
+        arguments.num_params = ignore_sbix ? 1 : 0;
+        arguments.params = &parameter;
+        error = FT_Open_Face(library_, &arguments, index, &face_);
+        if (error == 0) return {};
+        if (index > 0 && FT_Open_Face(library_, &arguments, 0, &face_) == 0 && index >= face_->num_faces)
+            return Error(Errc::invalid_value, "there is no face %d: the file has %ld", index, face_->num_faces);
+        return refusal(error);
+    }
+
+    [[nodiscard]] FT_Face get() const { return face_; }
+    FT_Face operator->() const { return face_; }
+
+    /// A copy, made once, since a web font's tables are not in its file as they stand.
+    Bytes table(Tag tag) {
+        if (const auto known = tables_.find(tag); known != tables_.end()) return known->second;
+        FT_ULong size = 0;
+        // The tags 0 and 1 ask FreeType for the whole file and for its directory.
+        if (tag <= 1 || FT_Load_Sfnt_Table(face_, tag, 0, nullptr, &size) != 0 || size > limits::file_bytes) return {};
+        View<FT_Byte>& copy = tables_[tag];
+        copy = {static_cast<FT_Byte*>(allocator_.allocate(size)), size};
+        if (FT_Load_Sfnt_Table(face_, tag, 0, copy.data(), &size) != 0) copy = copy.slice(0, 0);
+        return copy;
+    }
+
+    /// A table that may be large: `file` from its start on if that holds it as it stands, and otherwise a copy.
+    Bytes table_in(Bytes file, Tag tag) {
+        const bool is_collection = long_field(file, 0) == make_tag("ttcf");
+        const auto index = static_cast<std::uint64_t>(face_->face_index & 0xFFFF);
+        const std::uint64_t header = is_collection ? long_field(file, 12 + 4 * index) : 0;
+        const std::uint64_t count = long_field(file, header) == make_tag("OTTO") ? field(file, header + 4) : 0;
+        for (std::uint64_t record = header + 12; record < header + 12 + 16 * count; record += 16) {
+            const std::uint32_t start = long_field(file, record + 8);
+            const std::uint32_t size = long_field(file, record + 12);
+            // FreeType reads on past a table's stated end.
+            if (long_field(file, record) == tag && size != 0 && std::uint64_t{start} + size <= file.size())
+                return file.slice(start, file.size() - start);
+        }
+        return table(tag);
+    }
+
+    /// From the `name` table, in English if it has that; empty if the name is not there.
+    [[nodiscard]] std::string name(FT_UInt id) const {
+        std::string found;
+        const FT_UInt count = FT_Get_Sfnt_Name_Count(face_);
+        for (FT_UInt i = 0; i < count; ++i) {
+            FT_SfntName name;
+            if (FT_Get_Sfnt_Name(face_, i, &name) != 0 || name.name_id != id) continue;
+            const bool windows = name.platform_id == TT_PLATFORM_MICROSOFT;
+            if (windows && name.language_id == TT_MS_LANGID_ENGLISH_UNITED_STATES) return utf8_of(name);
+            if (!found.empty()) continue;
+            if (windows || name.platform_id == TT_PLATFORM_APPLE_UNICODE) {
+                found = utf8_of(name);
+            } else if (name.encoding_id == TT_MAC_ID_ROMAN) {
+                for (const FT_Byte byte : Bytes(name.string, name.string_len))
+                    found += byte < 0x80 ? static_cast<char>(byte) : '?';
+            }
+        }
+        return found;
+    }
+
+    [[nodiscard]] FontChoices choices() const {
+        FontChoices out;
+        out.face_count = static_cast<int>(face_->num_faces);
+        for (int i = 0; i < face_->num_fixed_sizes; ++i) out.strikes.push_back(strike_size(face_->available_sizes[i]));
+        FT_MM_Var* variable = nullptr;
+        if (!FT_HAS_MULTIPLE_MASTERS(face_) || FT_Get_MM_Var(face_, &variable) != 0) return out;
+        for (const FT_Var_Axis& axis : View<FT_Var_Axis>(variable->axis, variable->num_axis)) {
+            std::string label = name(axis.strid);
+            if (label.empty() && axis.name) label = axis.name;
+            out.axes.push_back({static_cast<Tag>(axis.tag), label, from_16_16(axis.minimum), from_16_16(axis.def),
+                                from_16_16(axis.maximum)});
+        }
+        for (const auto& style : View<FT_Var_Named_Style>(variable->namedstyle, variable->num_namedstyles)) {
+            NamedInstance instance{name(style.strid), {}};
+            // FreeType 2.12 doesn't extend the sign of these to a long of 64 bits.
+            for (std::size_t i = 0; i < out.axes.size(); ++i)
+                instance.coordinates.push_back(
+                    {out.axes[i].tag, from_16_16(static_cast<std::int32_t>(style.coords[i]))});
+            out.instances.push_back(std::move(instance));
+        }
+        FT_Done_MM_Var(library_, variable);
+        return out;
+    }
+
+    /// Moves to the instance and the axes that the options ask for. The result is empty if they ask for none.
+    Result<NamedInstance> vary(const FreeTypeOptions& options) {
+        const auto number = static_cast<std::size_t>(options.face() >> 16);
+        if (options.instance().empty() && number == 0 && options.axes().empty()) return NamedInstance();
+        const FontChoices offered = choices();
+        Result<NamedInstance> place = starting_place(offered, options.instance(), number);
+        GLYPHCACHE_TRY(place);
+        for (const Variation& wanted : options.axes()) GLYPHCACHE_TRY(set_axis(offered, wanted, place->coordinates));
+        std::vector<FT_Fixed> coordinates;
+        for (const Variation& variation : place->coordinates) coordinates.push_back(to_16_16(variation.value));
+        const FT_Error error =
+            FT_Set_Var_Design_Coordinates(face_, static_cast<FT_UInt>(coordinates.size()), coordinates.data());
+        if (error != 0) return refusal(error);
+        return place;
+    }
+
+private:
+    static Error refusal(FT_Error error) {
+        const int cause = FT_ERROR_BASE(error);
+        const Errc code = cause == FT_Err_Unknown_File_Format     ? Errc::not_a_font
+                          : cause == FT_Err_Unimplemented_Feature ? Errc::unsupported_format
+                          : cause == FT_Err_Out_Of_Memory         ? Errc::limit_exceeded
+                                                                  : Errc::damaged_font;
+        return {code, "FreeType cannot read the font: %s", describe_error(error)};
+    }
+
+    /// Instances are numbered from 1. A name counts before a number.
+    static Result<NamedInstance> starting_place(const FontChoices& offered, std::string_view instance,
+                                                std::size_t number) {
+        if (instance.empty() && number > offered.instances.size()) {
+            return Error(Errc::invalid_value, "the face index names instance %zu, but the font has %zu", number,
+                         offered.instances.size());
+        }
+        if (instance.empty() && number != 0) return offered.instances[number - 1];
+        NamedInstance defaults;
+        for (const FontAxis& axis : offered.axes) defaults.coordinates.push_back({axis.tag, axis.default_value});
+        if (instance.empty()) return defaults;
+        std::string names;
+        for (const NamedInstance& known : offered.instances) {
+            if (known.name == instance) return known;
+            names += (names.empty() ? "" : ", ") + known.name;
+        }
+        return Error(Errc::invalid_value, "the font has no instance named \"%.80s\"; it has %s",
+                     std::string(instance).c_str(), names.empty() ? "none" : names.c_str());
+    }
+
+    static Result<void> set_axis(const FontChoices& offered, Variation wanted, std::vector<Variation>& place) {
+        if (!is_number(wanted.value))
+            return Error(Errc::invalid_value, "the value of axis '%s' is not a finite number",
+                         spelling(wanted.axis).c_str());
+        std::string tags;
+        bool found = false;
+        for (std::size_t i = 0; i < place.size(); ++i) {
+            const FontAxis& axis = offered.axes[i];
+            tags += (tags.empty() ? "" : ", ") + spelling(axis.tag);
+            if (axis.tag != wanted.axis) continue;
+            found = true;
+            place[i].value = wanted.value < axis.lowest    ? axis.lowest
+                             : wanted.value > axis.highest ? axis.highest
+                                                           : wanted.value;
+        }
+        if (found) return {};
+        return Error(Errc::invalid_value, "the font has no axis '%s'; it has %s", spelling(wanted.axis).c_str(),
+                     tags.empty() ? "none" : tags.c_str());
+    }
+
+    /// Our allocator never fails, so what only a damaged font would ask for is refused here.
+    static void* allocate(FT_Memory memory, long size) {
+        if (size < 0 || static_cast<std::size_t>(size) > limits::file_bytes) return nullptr;
+        return static_cast<const Allocator*>(memory->user)->allocate(static_cast<std::size_t>(size));
+    }
+    static void release(FT_Memory memory, void* block) { static_cast<const Allocator*>(memory->user)->release(block); }
+    static void* reallocate(FT_Memory memory, long old_size, long size, void* block) {
+        void* moved = allocate(memory, size);
+        if (!moved || !block) return moved;
+        std::memcpy(moved, block, static_cast<std::size_t>(old_size < size ? old_size : size));
+        release(memory, block);
+        return moved;
+    }
+
+    Allocator allocator_;
+    FT_MemoryRec_ memory_ = {&allocator_, allocate, release, reallocate};
+    FT_Library library_ = nullptr;
+    FT_Face face_ = nullptr; // the library owns it
+    std::map<Tag, View<FT_Byte>> tables_;
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+/// `count` bytes at `offset`, big-endian; 0 past the table's end.
+inline std::uint32_t number_at(Bytes table, std::uint64_t offset, unsigned count) {
+    if (offset + count > table.size()) return 0;
+    std::uint32_t value = 0;
+    for (unsigned i = 0; i < count; ++i) value = value << 8 | table.data()[offset + i];
+    return value;
+}
+
+/// As much of the range as lies in the table.
+inline Bytes part_of(Bytes table, std::uint64_t start, std::uint64_t end) {
+    if (end > table.size()) end = table.size();
+    return start < end ? table.slice(static_cast<std::size_t>(start), static_cast<std::size_t>(end - start)) : Bytes();
+}
+
+/// Reads the integer at `at` and moves past it. These forms are the same in a DICT and in a charstring.
+inline bool read_integer(Bytes code, std::size_t& at, std::int32_t& value) {
+    const int first = code[at];
+    if (first != 28 && (first < 32 || first == 255)) return false;
+    const auto second = static_cast<int>(number_at(code, at + 1, 1));
+    value = first == 28   ? static_cast<std::int16_t>(field(code, at + 1))
+            : first < 247 ? first - 139
+            : first < 251 ? (first - 247) * 256 + second + 108
+                          : (251 - first) * 256 - second - 108;
+    at += first == 28 ? 3 : first < 247 ? 1 : 2;
+    return true;
+}
+
+/// The last two operands of one entry of a DICT; 0 for those that it lacks.
+struct DictEntry {
+    enum Key {
+        charstrings = 17,
+        private_dict = 18,
+        subroutines = 19,
+        variation_index = 22,
+        variation_store = 24,
+        font_dicts = 0xC24,
+        font_dict_choice = 0xC25
+    };
+
+    DictEntry(Bytes dict, Key key) {
+        std::uint32_t operands[2] = {};
+        for (std::size_t at = 0; at < dict.size();) {
+            std::int32_t value = 0;
+            if (dict[at] == 29) {
+                value = static_cast<std::int32_t>(long_field(dict, at + 1));
+                at += 5;
+            } else if (dict[at] == 30) { // a decimal, which ends at the nibble 15
+                for (++at; at < dict.size() && (dict[at] & 15) != 15 && dict[at] >> 4 != 15;) ++at;
+                ++at;
+            } else if (!read_integer(dict, at, value)) {
+                const unsigned length = dict[at] == 12 ? 2 : 1;
+                if (number_at(dict, at, length) == static_cast<std::uint32_t>(key)) {
+                    before_last = operands[0];
+                    last = operands[1];
+                }
+                at += length;
+            }
+            operands[0] = std::exchange(operands[1], static_cast<std::uint32_t>(value));
+        }
+    }
+
+    std::uint64_t before_last = 0;
+    std::uint64_t last = 0;
+};
+
+class CffIndex {
+public:
+    CffIndex() = default;
+    /// A `start` of 0 gives an empty one.
+    CffIndex(Bytes table, std::uint64_t start, bool is_cff2)
+        : table_(table), count_(start == 0 ? 0 : number_at(table, start, is_cff2 ? 4 : 2)),
+          offsets_(start + (is_cff2 ? 5 : 3)), offset_bytes_(number_at(table, offsets_ - 1, 1)) {
+        if (offset_bytes_ > 4) count_ = 0;
+    }
+
+    [[nodiscard]] std::uint32_t count() const { return count_; }
+    [[nodiscard]] std::uint64_t end() const { return count_ == 0 ? offsets_ - 1 : start_of(count_); }
+    Bytes operator[](std::uint64_t item) const {
+        return item < count_ ? part_of(table_, start_of(item), start_of(item + 1)) : Bytes();
+    }
+
+private:
+    [[nodiscard]] std::uint64_t start_of(std::uint64_t item) const {
+        const std::uint64_t data = offsets_ + (std::uint64_t{count_} + 1) * offset_bytes_;
+        return data - 1 + number_at(table_, offsets_ + item * offset_bytes_, offset_bytes_);
+    }
+
+    Bytes table_;
+    std::uint32_t count_ = 0;
+    std::uint64_t offsets_ = 0;
+    unsigned offset_bytes_ = 0;
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+/// Follows calls, and of the rest only as much as tells an operator from an operand or a hint mask.
+class CharstringCost {
+public:
+    /// FreeType has accepted `table`, which must outlive this.
+    void open(Bytes table) {
+        table_ = table;
+        is_cff2_ = number_at(table, 0, 1) == 2;
+        const std::uint64_t header = number_at(table, 2, 1);
+        const CffIndex top_dicts = index_at(index_at(header).end());
+        const Bytes top = is_cff2_ ? part_of(table, header, header + field(table, 3)) : top_dicts[0];
+        global_ = index_at(is_cff2_ ? header + top.size() : index_at(top_dicts.end()).end());
+        charstrings_ = index_at(DictEntry(top, DictEntry::charstrings).last);
+        choices_ = DictEntry(top, DictEntry::font_dict_choice).last;
+        variation_store_ = DictEntry(top, DictEntry::variation_store).last + 2;
+        const CffIndex dicts = index_at(DictEntry(top, DictEntry::font_dicts).last);
+        for (std::uint32_t i = 0; i < dicts.count() && i < 256; ++i) add_subfont(dicts[i]);
+        if (subfonts_.empty()) add_subfont(top);
+    }
+
+    /// Takes the glyph's cost from `steps`. False if they don't suffice, or the cost cannot be told.
+    bool spend(GlyphId glyph, std::size_t& steps) {
+        if (charstrings_.count() == 0) return true;
+        const std::size_t steps_before = steps;
+        bool is_accented = false;
+        if (!walk(glyph, steps, is_accented)) return false;
+        if (!is_accented) return true;
+        // Its two parts are named through the charset. Assuming the costliest glyphs spares reading that.
+        if (costliest_ == 0) costliest_ = find_costliest(steps_before);
+        return take(2 * costliest_, steps);
+    }
+
+private:
+    static constexpr std::size_t steps_per_call = 8;
+    static constexpr std::size_t stack_size = 513;
+    static constexpr std::int32_t computed = 0x40000000; // in place of an operand's value
+
+    struct Subfont {
+        CffIndex subroutines;
+        std::uint64_t variation_index = 0;
+    };
+
+    struct Walk {
+        Subfont subfont;
+        std::size_t steps = 0;
+        std::size_t count = 0; // of operands
+        std::size_t stems = 0;
+        bool has_ended = false;
+    };
+
+    static bool take(std::size_t count, std::size_t& left) {
+        if (count > left) return false;
+        left -= count;
+        return true;
+    }
+
+    [[nodiscard]] CffIndex index_at(std::uint64_t start) const { return {table_, start, is_cff2_}; }
+
+    void add_subfont(Bytes dict) {
+        const DictEntry place(dict, DictEntry::private_dict);
+        const Bytes private_dict = part_of(table_, place.last, place.last + place.before_last);
+        const std::uint64_t subroutines = DictEntry(private_dict, DictEntry::subroutines).last;
+        subfonts_.push_back({index_at(subroutines == 0 ? 0 : place.last + subroutines),
+                             DictEntry(private_dict, DictEntry::variation_index).last});
+    }
+
+    /// FDSelect lists each glyph (format 0), or ranges of them by their first (formats 3 and 4).
+    [[nodiscard]] const Subfont& subfont_of(GlyphId glyph) const {
+        if (subfonts_.size() == 1) return subfonts_[0];
+        const std::uint32_t format = number_at(table_, choices_, 1);
+        std::uint32_t choice = number_at(table_, choices_ + 1 + glyph, 1);
+        if (format != 0) {
+            const unsigned glyph_bytes = format == 4 ? 4 : 2;
+            const auto range = [&](std::uint64_t i) {
+                return choices_ + 1 + glyph_bytes + i * (glyph_bytes + glyph_bytes / 2);
+            };
+            std::uint64_t low = 0;
+            for (std::uint64_t high = number_at(table_, choices_ + 1, glyph_bytes); high > low + 1;) {
+                const std::uint64_t middle = (low + high) / 2;
+                (number_at(table_, range(middle), glyph_bytes) <= glyph ? low : high) = middle;
+            }
+            choice = number_at(table_, range(low) + glyph_bytes, glyph_bytes / 2);
+        }
+        return choice < subfonts_.size() ? subfonts_[choice] : subfonts_.back();
+    }
+
+    bool walk(GlyphId glyph, std::size_t& steps, bool& is_accented) {
+        Walk state{subfont_of(glyph), steps};
+        const bool is_affordable = run(charstrings_[glyph], 0, state);
+        steps = state.steps;
+        is_accented = state.has_ended && state.count >= 4;
+        return is_affordable;
+    }
+
+    /// Past `most` if any glyph is, or if all together run far more than the table holds.
+    std::size_t find_costliest(std::size_t most) {
+        std::size_t costliest = 1;
+        std::size_t all_steps = most + 16 * table_.size();
+        for (GlyphId glyph = 0; glyph < charstrings_.count(); ++glyph) {
+            std::size_t steps = most;
+            bool is_accented = false;
+            if (!walk(glyph, steps, is_accented) || !take(most - steps, all_steps)) return limits::glyph_steps;
+            if (most - steps > costliest) costliest = most - steps;
+        }
+        return costliest;
+    }
+
+    bool run(Bytes code, int depth, Walk& state) {
+        if (depth > limits::glyph_nesting || !take(code.size() + steps_per_call, state.steps)) return false;
+        for (std::size_t at = 0; at < code.size() && !state.has_ended;) {
+            std::int32_t value = 0;
+            if (code[at] == 255) {
+                value = static_cast<std::int16_t>(field(code, at + 1));
+                at += 5;
+            } else if (!read_integer(code, at, value)) {
+                const std::uint8_t operation = code[at++];
+                if (operation == 11 && !is_cff2_) return true;
+                if (!operate(operation, code, at, depth, state)) return false;
+                continue;
+            }
+            if (state.count == stack_size) return false;
+            stack_[state.count++] = value;
+        }
+        return true;
+    }
+
+    bool operate(std::uint8_t operation, Bytes code, std::size_t& at, int depth, Walk& state) {
+        switch (operation) {
+        case 10: return call(state.subfont.subroutines, depth, state);
+        case 29: return call(global_, depth, state);
+        case 1: // the four kinds of stem
+        case 3:
+        case 18:
+        case 23: state.stems += state.count / 2; break;
+        case 19: // the two kinds of mask
+        case 20:
+            state.stems += state.count / 2;
+            at += (state.stems + 7) / 8;
+            break;
+        case 14:
+            state.has_ended = !is_cff2_;
+            if (state.has_ended) return true;
+            break;
+        case 15:
+            if (state.count != 0) state.subfont.variation_index = static_cast<std::uint32_t>(stack_[state.count - 1]);
+            break;
+        case 16:
+            if (is_cff2_) return blend(state);
+            break;
+        case 12: {
+            // Arithmetic could compute any call, so it passes only where there is nothing to call.
+            const std::uint32_t escaped = number_at(code, at++, 1);
+            const bool is_arithmetic = escaped != 0 && escaped < 34;
+            if (is_arithmetic && (global_.count() != 0 || state.subfont.subroutines.count() != 0)) return false;
+            break;
+        }
+        default: break;
+        }
+        state.count = 0;
+        return true;
+    }
+
+    bool call(const CffIndex& subroutines, int depth, Walk& state) {
+        if (state.count == 0 || stack_[state.count - 1] == computed) return false;
+        const std::int32_t bias = subroutines.count() < 1240 ? 107 : subroutines.count() < 33900 ? 1131 : 32768;
+        return run(subroutines[static_cast<std::uint32_t>(stack_[--state.count] + bias)], depth + 1, state);
+    }
+
+    /// Replaces values, and a delta of each for every region, by their blends.
+    bool blend(Walk& state) {
+        if (state.count == 0) return false;
+        const std::uint64_t data = long_field(table_, variation_store_ + 8 + 4 * state.subfont.variation_index);
+        const std::uint64_t regions = field(table_, variation_store_ + data + 4);
+        const std::uint64_t values = static_cast<std::uint32_t>(stack_[--state.count]);
+        if (values * (regions + 1) > state.count || !take(static_cast<std::size_t>(values), state.steps)) return false;
+        state.count -= static_cast<std::size_t>(values * regions);
+        for (std::size_t i = 1; i <= values; ++i) stack_[state.count - i] = computed;
+        return true;
+    }
+
+    Bytes table_;
+    bool is_cff2_ = false;
+    CffIndex charstrings_;
+    CffIndex global_;
+    std::uint64_t choices_ = 0;
+    std::uint64_t variation_store_ = 0;
+    std::vector<Subfont> subfonts_;
+    std::size_t costliest_ = 0; // once it has been needed
+    std::int32_t stack_[stack_size] = {};
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
+
+#include FT_ADVANCES_H
+#include FT_FONT_FORMATS_H
+#include FT_OUTLINE_H
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+inline Error glyph_error(GlyphId glyph, FT_Error error) {
+    return {Errc::damaged_glyph, "FreeType cannot read glyph %u: %s", static_cast<unsigned>(glyph),
+            describe_error(error)};
+}
+
+/// Appends to a path, multiplying by `scale` and turning y down.
+struct Pen {
+    Path& path;
+    float scale;
+
+    FT_Error trace(FT_Outline& outline) {
+        const FT_Outline_Funcs funcs = {move, line, quadratic, cubic, 1, 0};
+        // Doubling the points keeps exact the midpoints that TrueType leaves implied.
+        scale /= 2;
+        return FT_Outline_Decompose(&outline, &funcs, this);
+    }
+
+private:
+    static Pen& of(void* pen) { return *static_cast<Pen*>(pen); }
+    [[nodiscard]] Point at(const FT_Vector* point) const {
+        return {static_cast<float>(point->x) * scale, -static_cast<float>(point->y) * scale};
+    }
+    static int move(const FT_Vector* to, void* pen) {
+        of(pen).path.move_to(of(pen).at(to));
+        return 0;
+    }
+    static int line(const FT_Vector* to, void* pen) {
+        of(pen).path.line_to(of(pen).at(to));
+        return 0;
+    }
+    static int quadratic(const FT_Vector* control, const FT_Vector* to, void* pen) {
+        of(pen).path.quadratic_to(of(pen).at(control), of(pen).at(to));
+        return 0;
+    }
+    static int cubic(const FT_Vector* first, const FT_Vector* second, const FT_Vector* to, void* pen) {
+        of(pen).path.cubic_to(of(pen).at(first), of(pen).at(second), of(pen).at(to));
+        return 0;
+    }
+};
+
+/// Loads a face's outlines under the same limits on points and steps as the core's.
+class Outlines {
+public:
+    /// `file` holds the face. Both must outlive this.
+    void open(Face& face, Bytes file, Hinting hinting) {
+        face_ = face.get();
+        hinting_ = hinting;
+        most_steps_ = at_most(limits::glyph_steps, limits::small_file_steps + file.size() / 2);
+        most_points_ = at_most(limits::glyph_points, limits::small_file_points + file.size() / 16);
+        const char* format = FT_Get_Font_Format(face_);
+        is_truetype_ = format && std::strcmp(format, "TrueType") == 0;
+        if (!format || std::strcmp(format, "CFF") != 0) return;
+        const Bytes cff2 = face.table_in(file, make_tag("CFF2"));
+        charstrings_.open(!FT_IS_SFNT(face_) ? file : cff2.empty() ? face.table_in(file, make_tag("CFF ")) : cff2);
+    }
+
+    /// In font units.
+    float advance(GlyphId glyph) {
+        FT_Fixed units = 0;
+        if (FT_Get_Advance(face_, glyph, FT_LOAD_NO_SCALE | FT_ADVANCE_FLAG_FAST_ONLY, &units) == 0)
+            return static_cast<float>(units);
+        steps_ = most_steps_;
+        return load(glyph, false) == 0 ? static_cast<float>(face_->glyph->advance.x) : 0;
+    }
+
+    /// The glyph in colour if `colours` has it, or else its plain outline. `colours` may be null.
+    Result<void> describe(GlyphId glyph, float size_px, ColourGlyphs* colours, Artwork& artwork) {
+        steps_ = most_steps_;
+        const auto append = [&](GlyphId shape, bool may_hint, Path& path) {
+            return add_outline(shape, may_hint ? size_px : 0, path);
+        };
+        if (colours) GLYPHCACHE_TRY(colours->describe(glyph, append, artwork));
+        return artwork.layers().empty() ? add_outline(glyph, size_px, artwork.path()) : Result<void>();
+    }
+
+private:
+    static constexpr FT_Error too_costly = FT_Err_Execution_Too_Long;
+    static constexpr std::size_t steps_per_component = 32;
+
+    static std::size_t at_most(std::size_t limit, std::size_t value) { return value < limit ? value : limit; }
+
+    bool spend(std::size_t steps) {
+        if (steps > steps_) return false;
+        steps_ -= steps;
+        return true;
+    }
+
+    /// Loads a TrueType glyph without its components, and then each of those in the same way.
+    FT_Error visit(GlyphId glyph, int depth) {
+        if (const FT_Error error = FT_Load_Glyph(face_, glyph, FT_LOAD_NO_SCALE | FT_LOAD_NO_RECURSE)) return error;
+        if (face_->glyph->format != FT_GLYPH_FORMAT_COMPOSITE) {
+            const auto points = static_cast<std::size_t>(face_->glyph->outline.n_points);
+            return spend(points * static_cast<std::size_t>(2 + depth) / 2) ? 0 : too_costly;
+        }
+        if (depth == limits::glyph_nesting || !spend(steps_per_component * face_->glyph->num_subglyphs))
+            return too_costly;
+        const std::size_t first = components_.size();
+        for (FT_UInt i = 0; i < face_->glyph->num_subglyphs; ++i) {
+            FT_Int component = 0;
+            FT_UInt flags = 0;
+            FT_Int x = 0;
+            FT_Int y = 0;
+            FT_Matrix matrix;
+            FT_Get_SubGlyph_Info(face_->glyph, i, &component, &flags, &x, &y, &matrix);
+            components_.push_back(static_cast<GlyphId>(component));
+        }
+        for (; components_.size() > first; components_.pop_back()) {
+            if (const FT_Error error = visit(components_.back(), depth + 1)) return error;
+        }
+        return 0;
+    }
+
+    /// Leaves the glyph in the face's slot: unhinted in font units, unless `only_to_price`.
+    FT_Error load(GlyphId glyph, bool only_to_price) {
+        if (is_truetype_) {
+            components_.clear();
+            if (const FT_Error error = visit(glyph, 0)) return error;
+            if (face_->glyph->glyph_index == glyph) return 0; // it has no components, so that was all of it
+        } else if (!charstrings_.spend(glyph, steps_)) {
+            return too_costly;
+        }
+        return only_to_price ? 0 : FT_Load_Glyph(face_, glyph, FT_LOAD_NO_SCALE);
+    }
+
+    /// In font units. A hinted outline is scaled back, so that drawing it at `size_px` puts it on the grid again.
+    Result<void> add_outline(GlyphId glyph, float size_px, Path& path) {
+        bool hinted = hinting_ != Hinting::none && is_number(size_px) && size_px >= 1 && size_px <= limits::text_size;
+        FT_Error error = load(glyph, hinted);
+        if (error == 0 && hinted) {
+            const FT_Int32 target = hinting_ == Hinting::light ? FT_LOAD_TARGET_LIGHT : FT_LOAD_TARGET_NORMAL;
+            hinted = FT_Set_Char_Size(face_, 0, static_cast<FT_F26Dot6>(size_px * 128 + 1) / 2, 72, 72) == 0 &&
+                     FT_Load_Glyph(face_, glyph, FT_LOAD_NO_BITMAP | target) == 0;
+            // A font whose instructions fail is still worth drawing unhinted.
+            if (!hinted) error = FT_Load_Glyph(face_, glyph, FT_LOAD_NO_SCALE);
+        }
+        if (error == 0 && face_->glyph->format != FT_GLYPH_FORMAT_OUTLINE) error = FT_Err_Invalid_Glyph_Format;
+        if (error == 0)
+            error = Pen{path, hinted ? face_->units_per_EM / (size_px * 64) : 1}.trace(face_->glyph->outline);
+        if (error == too_costly || path.verbs().size() > most_points_) return past_limits(glyph);
+        if (error != 0) return glyph_error(glyph, error);
+        return {};
+    }
+
+    static Error past_limits(GlyphId glyph) {
+        return {Errc::damaged_glyph, "glyph %u has too many points, or takes too many steps, for a file of this size",
+                static_cast<unsigned>(glyph)};
+    }
+
+    FT_Face face_ = nullptr;
+    Hinting hinting_ = Hinting::none;
+    bool is_truetype_ = false;
+    std::size_t most_steps_ = 0;
+    std::size_t most_points_ = 0;
+    std::size_t steps_ = 0; // left for the glyph at hand
+    CharstringCost charstrings_;
+    std::vector<GlyphId> components_; // that are still to be visited
+};
+
+/// Null, or the name of a format in which the glyph has artwork that we cannot draw.
+inline const char* foreign_format(Face& face, GlyphId glyph) {
+    const Bytes svg = face.table(make_tag("SVG "));
+    const std::uint64_t documents = long_field(svg, 2);
+    for (std::uint64_t i = 0; i < field(svg, documents) && 12 * i < svg.size(); ++i) {
+        const std::uint64_t range = documents + 2 + 12 * i;
+        if (glyph >= field(svg, range) && glyph <= field(svg, range + 2)) return "SVG";
+    }
+    return nullptr;
+}
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+class Strikes {
+public:
+    explicit Strikes(const Allocator& allocator) : unpacked_(allocator) {}
+
+    /// `only_size` is FreeTypeOptions::strike.
+    Result<void> open(FT_Face face, int only_size) {
+        face_ = face;
+        std::string sizes;
+        for (int i = 0; i < face->num_fixed_sizes; ++i) {
+            sizes += (sizes.empty() ? "" : ", ") + std::to_string(size_of(i));
+            if (size_of(i) == only_size) pinned_ = true;
+            if (pinned_ ? size_of(i) == only_size : size_of(i) > size_of(main_)) main_ = i;
+        }
+        if (only_size == 0 || pinned_) return {};
+        return Error(Errc::invalid_value, "the font has no strike of %d pixels; it has %s", only_size,
+                     sizes.empty() ? "none" : sizes.c_str());
+    }
+
+    [[nodiscard]] bool empty() const { return face_->num_fixed_sizes <= 0; }
+    [[nodiscard]] bool pinned() const { return pinned_; }
+    [[nodiscard]] bool several() const { return face_->num_fixed_sizes > 1 && !pinned_; }
+
+    /// Selects the strike that gives the metrics, and returns its size.
+    float select_main() {
+        FT_Select_Size(face_, main_);
+        return static_cast<float>(size_of(main_));
+    }
+
+    /// In ems.
+    float advance(GlyphId glyph) {
+        const float size = select_main();
+        return FT_Load_Glyph(face_, glyph, flags | FT_LOAD_BITMAP_METRICS_ONLY) == 0
+                   ? from_26_6(face_->glyph->advance.x) / size
+                   : 0;
+    }
+
+    /// Leaves the artwork blank if the glyph's bitmap is empty.
+    Result<void> describe(GlyphId glyph, float size_px, float units_per_em, Artwork& artwork) {
+        const Result<int> strike = load(glyph, size_px, FT_LOAD_BITMAP_METRICS_ONLY);
+        GLYPHCACHE_TRY(strike);
+        const FT_GlyphSlotRec& slot = *face_->glyph;
+        if (!has_pixels()) return {};
+        const float scale = units_per_em / static_cast<float>(size_of(*strike));
+        const auto left = static_cast<float>(slot.bitmap_left);
+        const auto top = -static_cast<float>(slot.bitmap_top);
+        ImagePlacement place;
+        place.size = {static_cast<int>(slot.bitmap.width), static_cast<int>(slot.bitmap.rows)};
+        place.box = {left * scale, top * scale, (left + static_cast<float>(place.size.width)) * scale,
+                     (top + static_cast<float>(place.size.height)) * scale};
+        place.own_colours = slot.bitmap.pixel_mode == FT_PIXEL_MODE_BGRA;
+        place.pixel_art = !place.own_colours;
+        artwork.set_image(place);
+        return {};
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) {
+        GLYPHCACHE_TRY(load(glyph, size_px, 0));
+        const FT_Bitmap& bitmap = face_->glyph->bitmap;
+        const unsigned bits = bits_per_pixel(bitmap.pixel_mode);
+        if (!has_pixels() || !bitmap.buffer || bitmap.pitch <= 0 || bits == 0)
+            return glyph_error(glyph, FT_Err_Invalid_Glyph_Format);
+        const ImageView packed = {bitmap.buffer, static_cast<int>(bitmap.width), static_cast<int>(bitmap.rows),
+                                  static_cast<std::size_t>(bitmap.pitch), PixelFormat::bgra8_premultiplied};
+        if (bits == 32) return packed;
+        GLYPHCACHE_TRY(unpacked_.reset(packed.size(), PixelFormat::a8));
+        const unsigned full = (1U << bits) - 1;
+        for (int y = 0; y < packed.height; ++y) {
+            std::uint8_t* row = unpacked_.view().row(y);
+            for (unsigned x = 0; x < bitmap.width; ++x) {
+                const unsigned byte = packed.row(y)[x * bits / 8];
+                row[x] = static_cast<std::uint8_t>((byte >> (8 - bits - x * bits % 8) & full) * 255 / full);
+            }
+        }
+        return std::as_const(unpacked_).view();
+    }
+
+private:
+    static constexpr FT_Int32 flags = FT_LOAD_COLOR | FT_LOAD_SBITS_ONLY;
+
+    static unsigned bits_per_pixel(unsigned mode) {
+        switch (mode) {
+        case FT_PIXEL_MODE_MONO: return 1;
+        case FT_PIXEL_MODE_GRAY2: return 2;
+        case FT_PIXEL_MODE_GRAY4: return 4;
+        case FT_PIXEL_MODE_GRAY: return 8;
+        case FT_PIXEL_MODE_BGRA: return 32;
+        default: return 0;
+        }
+    }
+
+    [[nodiscard]] int size_of(int strike) const { return strike_size(face_->available_sizes[strike]); }
+    [[nodiscard]] bool has_pixels() const {
+        const FT_GlyphSlotRec& slot = *face_->glyph;
+        return slot.format == FT_GLYPH_FORMAT_BITMAP && slot.bitmap.width != 0 && slot.bitmap.rows != 0;
+    }
+
+    /// Pixel art takes the largest strike that divides the size; failing that, all take the smallest large enough.
+    [[nodiscard]] int best_for(float size_px) const {
+        if (pinned_ || !is_number(size_px) || size_px < 0 || size_px > limits::text_size) return main_;
+        const int size = static_cast<int>(size_px * 2 + 1) / 2;
+        int divisor = -1;
+        int enough = main_;
+        for (int i = 0; i < face_->num_fixed_sizes; ++i) {
+            if (size_of(i) >= size && size_of(i) < size_of(enough)) enough = i;
+            if (size != 0 && size % size_of(i) == 0 && (divisor < 0 || size_of(i) > size_of(divisor))) divisor = i;
+        }
+        return divisor < 0 || FT_HAS_COLOR(face_) ? enough : divisor;
+    }
+
+    /// Returns the strike, which is the main one for a glyph that the best one lacks.
+    Result<int> load(GlyphId glyph, float size_px, FT_Int32 more_flags) {
+        for (int strike = best_for(size_px);; strike = main_) {
+            FT_Error error = FT_Select_Size(face_, strike);
+            if (error == 0) error = FT_Load_Glyph(face_, glyph, flags | more_flags);
+            if (error == 0 && (has_pixels() || strike == main_)) return strike;
+            if (strike == main_) return glyph_error(glyph, error);
+        }
+    }
+
+    FT_Face face_ = nullptr;
+    int main_ = 0;
+    bool pinned_ = false;
+    Image unpacked_;
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <algorithm>
+#include <memory>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace freetype_detail {
+
+class FreeTypeSource : public Source {
+public:
+    FreeTypeSource(FileBytes storage, const Allocator& allocator)
+        : FreeTypeSource(std::make_shared<const FileBytes>(std::move(storage)), allocator) {}
+    FreeTypeSource(std::shared_ptr<const FileBytes> storage, const Allocator& allocator)
+        : allocator_(allocator), storage_(std::move(storage)), face_(allocator), behind_sbix_(allocator),
+          strikes_(allocator) {}
+
+    Result<void> open(Bytes bytes, const FreeTypeOptions& options) {
+        if (options.hinting() > Hinting::full) return Error(Errc::invalid_value, "the hinting mode is unknown");
+        bytes_ = bytes;
+        unvaried_.face(options.face() & 0xFFFF).hinting(options.hinting()).strike(options.strike());
+        unvaried_.palette(options.palette()).plain_outlines(options.has_plain_outlines());
+        GLYPHCACHE_TRY(face_.open(bytes, options.face()));
+        GLYPHCACHE_TRY(strikes_.open(face_.get(), options.strike()));
+        Face* outlines = &face_;
+        if (!FT_IS_SCALABLE(face_) && FT_HAS_COLOR(face_) && face_.table(make_tag("CBLC")).empty()) {
+            GLYPHCACHE_TRY(behind_sbix_.open(bytes, options.face(), true));
+            outlines = &behind_sbix_;
+        }
+        if (FT_IS_SCALABLE(outlines->get())) outlines_ = outlines->get();
+        if (!outlines_ && strikes_.empty())
+            return Error(Errc::unsupported_format, "the font has neither outlines nor bitmaps that FreeType can read");
+        const Result<NamedInstance> place = outlines->vary(options);
+        GLYPHCACHE_TRY(place);
+        variations_ = place->coordinates;
+        // Tricky fonts assemble their glyphs by hinting instructions.
+        hinting_ = FT_IS_TRICKY(face_) ? Hinting::full : options.hinting();
+        if (outlines_) loader_.open(*outlines, bytes, hinting_);
+        choose_character_map();
+        GLYPHCACHE_TRY(open_colours(options));
+        family_ = name(TT_NAME_ID_TYPOGRAPHIC_FAMILY, TT_NAME_ID_FONT_FAMILY, face_->family_name);
+        style_ = place->name;
+        if (style_.empty())
+            style_ = name(TT_NAME_ID_TYPOGRAPHIC_SUBFAMILY, TT_NAME_ID_FONT_SUBFAMILY, face_->style_name);
+        gather_info();
+        gather_axes();
+        gather_weight_and_slant();
+        return {};
+    }
+
+    FontInfo info() override { return info_; }
+
+    GlyphId glyph_id(char32_t codepoint) override {
+        if (!face_->charmap) return 0;
+        const FT_Encoding encoding = face_->charmap->encoding;
+        if (encoding == FT_ENCODING_UNICODE) return FT_Get_Char_Index(face_.get(), codepoint);
+        if (is_macintosh(face_->charmap)) {
+            const auto language = static_cast<std::uint32_t>(FT_Get_CMap_Language_ID(face_->charmap));
+            const int byte = macintosh_byte(codepoint, face_->charmap->encoding_id, language);
+            return byte < 0 ? 0 : FT_Get_Char_Index(face_.get(), static_cast<FT_ULong>(byte));
+        }
+        if (encoding != FT_ENCODING_MS_SYMBOL) return codepoint < 0x80 ? FT_Get_Char_Index(face_.get(), codepoint) : 0;
+        // A symbol font keeps its characters at U+0020 or at U+F020, and answers to both.
+        const GlyphId glyph = FT_Get_Char_Index(face_.get(), codepoint);
+        const bool has_twin = codepoint >> 8 == 0 || codepoint >> 8 == 0xF0;
+        return glyph == 0 && has_twin ? FT_Get_Char_Index(face_.get(), codepoint ^ 0xF000) : glyph;
+    }
+
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return FT_Face_GetCharVariantIndex(face_.get(), codepoint, selector);
+    }
+
+    float advance(GlyphId glyph) override {
+        if (spaced_by_strike()) return strikes_.advance(glyph) * info_.units_per_em;
+        if (outlines_) return loader_.advance(glyph);
+        const std::size_t count = field(table(make_tag("hhea")), 34);
+        return count == 0 ? 0
+                          : static_cast<float>(field(table(make_tag("hmtx")), 4 * (glyph < count ? glyph : count - 1)));
+    }
+
+    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        GLYPHCACHE_TRY(fill_artwork(glyph, size_px, artwork));
+        // A side counts as one em at least, since effects widen the thinnest box.
+        const auto ems = [&](float units) { return units > info_.units_per_em ? units / info_.units_per_em : 1; };
+        const Box box = artwork.bounds();
+        const float weight = artwork.is_image() || !artwork.layers().empty() ? 4 : 1;
+        const Size pixels = artwork.image().size;
+        if (weight * ems(box.width()) * ems(box.height()) <= limits::glyph_square_ems &&
+            std::int64_t{pixels.width} * pixels.height <= std::int64_t{limits::glyph_bitmap_pixels})
+            return {};
+        artwork.clear();
+        return Error(Errc::damaged_glyph,
+                     "glyph %u is larger than limits::glyph_square_ems or glyph_bitmap_pixels allows",
+                     static_cast<unsigned>(glyph));
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) override { return strikes_.image(glyph, size_px); }
+    Bytes table(Tag tag) override { return face_.table(tag); }
+    View<const Variation> variations() override { return variations_; }
+
+    Result<Owned<Source>> vary(const AxisValues& values) override {
+        FreeTypeOptions options = unvaried_;
+        for (const Variation& variation : variations_) options.axis(variation.axis, variation.value);
+        for (const Variation& variation : values.values()) options.axis(variation.axis, variation.value);
+        auto twin = make_owned<FreeTypeSource>(allocator_, storage_, allocator_);
+        GLYPHCACHE_TRY(twin->open(bytes_, options));
+        twin->take_name_of_instance();
+        return Owned<Source>(std::move(twin));
+    }
+
+private:
+    Result<void> open_colours(const FreeTypeOptions& options) {
+        if (options.has_plain_outlines()) {
+            if (has_outlines_for_characters()) return {};
+            return Error(Errc::invalid_value, "the font has no plain outlines for its characters");
+        }
+        Result<Owned<ColourGlyphs>> colours = ColourGlyphs::open(*this, options.palette(), bytes_.size(), allocator_);
+        // FreeType's own way with a damaged `COLR` is to draw the plain outlines.
+        if (!colours && colours.error().code() != Errc::damaged_font) return colours.error();
+        if (colours) colours_ = std::move(*colours);
+        info_.palette_count = colours_ ? colours_->palette_count() : 0;
+        info_.has_colour = FT_HAS_COLOR(face_) || info_.palette_count != 0;
+        return {};
+    }
+
+    /// By the same rule as the core's loader: one of the first 128 must have some.
+    bool has_outlines_for_characters() {
+        Artwork artwork(allocator_);
+        int blanks = 0;
+        for (char32_t codepoint = U'!'; outlines_ && codepoint < 0x30000 && blanks < 128; ++codepoint) {
+            const GlyphId glyph = glyph_id(codepoint);
+            if (glyph == 0) continue;
+            artwork.clear();
+            const bool is_whole = static_cast<bool>(loader_.describe(glyph, 0, nullptr, artwork));
+            if (is_whole && !artwork.path().empty()) return true;
+            blanks += is_whole ? 1 : 8;
+        }
+        return false;
+    }
+
+    void take_name_of_instance() {
+        if (variations_.empty()) return;
+        const auto same = [](Variation a, Variation b) { return a.value == b.value; };
+        for (const NamedInstance& known : face_.choices().instances) {
+            const std::vector<Variation>& place = known.coordinates;
+            if (!std::equal(place.begin(), place.end(), variations_.begin(), variations_.end(), same)) continue;
+            info_.style = style_ = known.name;
+            return;
+        }
+    }
+
+    /// From the table, since asking FreeType for the axes changes how it reads a default instance.
+    void gather_axes() {
+        const Bytes fvar = FT_HAS_MULTIPLE_MASTERS(face_) ? table(make_tag("fvar")) : Bytes();
+        const auto fixed = [&](std::uint64_t at) {
+            return from_16_16(static_cast<std::int32_t>(long_field(fvar, at)));
+        };
+        for (std::uint64_t at = field(fvar, 4); axes_.size() < field(fvar, 8) && at + 20 <= fvar.size(); at += 20) {
+            const float usual = fixed(at + 8);
+            axes_.push_back({long_field(fvar, at), (std::min)(fixed(at + 4), usual), usual,
+                             (std::max)(fixed(at + 12), usual), usual});
+        }
+        // Type 1's multiple masters have no tables.
+        for (const FontAxis& axis : FT_IS_SFNT(face_) ? std::vector<FontAxis>() : face_.choices().axes)
+            axes_.push_back({axis.tag, axis.lowest, axis.default_value, axis.highest, axis.default_value});
+        for (std::size_t i = 0; i < axes_.size() && i < variations_.size(); ++i) axes_[i].value = variations_[i].value;
+        info_.axes = axes_;
+    }
+
+    /// By the same rules as the core's loader.
+    void gather_weight_and_slant() {
+        const auto* os2 = parsed<TT_OS2>(FT_SFNT_OS2);
+        const int stated = os2 ? os2->usWeightClass : 0;
+        const int by_flag = (face_->style_flags & FT_STYLE_FLAG_BOLD) != 0 ? 700 : 400;
+        info_.weight =
+            static_cast<float>(stated == 0 ? by_flag : std::clamp(stated < 10 ? 100 * stated : stated, 1, 1000));
+        bool stated_italic = (face_->style_flags & FT_STYLE_FLAG_ITALIC) != 0;
+        for (const VariationAxis& axis : axes_) {
+            if (axis.tag == make_tag("wght") && axis.highest >= 10)
+                info_.weight = std::clamp(axis.value, 1.0F, 1000.0F);
+            if (axis.tag != make_tag("ital") && axis.tag != make_tag("slnt")) continue;
+            stated_italic &= axis.default_value == 0;
+            info_.italic |= axis.tag == make_tag("ital") ? axis.value >= 0.5F : axis.value != 0;
+        }
+        info_.italic |= stated_italic;
+    }
+
+    Result<void> fill_artwork(GlyphId glyph, float size_px, Artwork& artwork) {
+        if (!outlines_) return strikes_.describe(glyph, size_px, info_.units_per_em, artwork);
+        const auto has_picture = [&] {
+            return !strikes_.empty() && !unvaried_.has_plain_outlines() &&
+                   strikes_.describe(glyph, size_px, info_.units_per_em, artwork) && artwork.is_image();
+        };
+        if ((info_.has_colour || strikes_.pinned()) && has_picture()) return {};
+        GLYPHCACHE_TRY(loader_.describe(glyph, size_px, colours_.get(), artwork));
+        if (!artwork.layers().empty()) return {};
+        // Some bitmap fonts come with outlines that are all empty.
+        if (!artwork.path().empty() || has_picture()) return {};
+        if (const char* format = foreign_format(face_, glyph))
+            return Error(Errc::unsupported_format, "glyph %u is only in %s, which cannot be drawn",
+                         static_cast<unsigned>(glyph), format);
+        return {};
+    }
+
+    /// Emoji fonts are spaced by their tables, and pixel fonts by their pixels.
+    [[nodiscard]] bool spaced_by_strike() const { return !info_.has_colour && (strikes_.pinned() || !outlines_); }
+
+    static bool is_macintosh(FT_CharMap map) { return map->platform_id == TT_PLATFORM_MACINTOSH; }
+
+    /// FreeType has already chosen a Unicode map if there is one, or made one from the glyphs' names. Names are often
+    /// left over from another font, so a Macintosh map counts before them.
+    void choose_character_map() {
+        const bool is_from_names = face_->charmap && FT_Get_CMap_Format(face_->charmap) < 0;
+        if (!is_from_names && (face_->charmap || FT_Select_Charmap(face_.get(), FT_ENCODING_MS_SYMBOL) == 0)) return;
+        if (FT_IS_SFNT(face_) && FT_Select_Charmap(face_.get(), FT_ENCODING_APPLE_ROMAN) == 0) return;
+        for (FT_CharMap map : View<FT_CharMap>(face_->charmaps, static_cast<std::size_t>(face_->num_charmaps))) {
+            if (is_macintosh(map) && FT_IS_SFNT(face_) && FT_Set_Charmap(face_.get(), map) == 0) return;
+        }
+        if (!face_->charmap && face_->num_charmaps > 0) FT_Set_Charmap(face_.get(), face_->charmaps[0]);
+    }
+
+    std::string name(FT_UInt typographic_id, FT_UInt id, const char* otherwise) const {
+        std::string found = face_.name(typographic_id);
+        if (found.empty()) found = face_.name(id);
+        return found.empty() && otherwise ? otherwise : found;
+    }
+
+    template <class Table> [[nodiscard]] const Table* parsed(FT_Sfnt_Tag tag) const {
+        return static_cast<const Table*>(FT_Get_Sfnt_Table(outlines_ ? outlines_ : face_.get(), tag));
+    }
+
+    void gather_info() {
+        info_.glyph_count = static_cast<std::uint32_t>(face_->num_glyphs);
+        info_.family = family_;
+        info_.style = style_;
+        info_.depends_on_size = hinting_ != Hinting::none || strikes_.several();
+        const auto* head = parsed<TT_Header>(FT_SFNT_HEAD);
+        if (outlines_) {
+            const FT_BBox& box = outlines_->bbox;
+            info_.units_per_em = outlines_->units_per_EM;
+            info_.bounds = {static_cast<float>(box.xMin), -static_cast<float>(box.yMax), static_cast<float>(box.xMax),
+                            -static_cast<float>(box.yMin)};
+            set_line(outlines_->ascender, outlines_->descender, outlines_->height, 1);
+        } else {
+            info_.units_per_em =
+                head && head->Units_Per_EM != 0 ? static_cast<float>(head->Units_Per_EM) : strikes_.select_main();
+        }
+        const auto* hhea = parsed<TT_HoriHeader>(FT_SFNT_HHEA);
+        if (!outlines_ && info_.has_colour && hhea && hhea->Ascender != 0) {
+            set_line(hhea->Ascender, hhea->Descender, hhea->Ascender - hhea->Descender + hhea->Line_Gap, 1);
+        } else if (!outlines_ || spaced_by_strike()) {
+            const float scale = info_.units_per_em / (64 * strikes_.select_main());
+            const FT_Size_Metrics& line = face_->size->metrics;
+            set_line(line.ascender, line.descender, line.height, scale);
+        }
+        gather_letter_metrics();
+    }
+
+    void set_line(FT_Pos ascender, FT_Pos descender, FT_Pos height, float scale) {
+        FontMetrics& metrics = info_.metrics;
+        metrics.ascent = static_cast<float>(ascender) * scale;
+        metrics.descent = static_cast<float>(descender < 0 ? -descender : descender) * scale;
+        metrics.line_gap = static_cast<float>(height - ascender + descender) * scale;
+    }
+
+    void gather_letter_metrics() {
+        FontMetrics& metrics = info_.metrics;
+        if (const auto* post = parsed<TT_Postscript>(FT_SFNT_POST)) {
+            metrics.underline_offset = -static_cast<float>(post->underlinePosition);
+            metrics.underline_thickness = post->underlineThickness;
+        } else if (outlines_) {
+            // Type 1 gives the stroke's centre.
+            metrics.underline_thickness = outlines_->underline_thickness;
+            metrics.underline_offset =
+                -static_cast<float>(outlines_->underline_position) - metrics.underline_thickness / 2;
+        }
+        const auto* os2 = parsed<TT_OS2>(FT_SFNT_OS2);
+        if (os2) {
+            metrics.strike_offset = -static_cast<float>(os2->yStrikeoutPosition);
+            metrics.strike_thickness = os2->yStrikeoutSize;
+        }
+        const bool has_heights = os2 && os2->version >= 2;
+        metrics.cap_height = has_heights && os2->sCapHeight > 0 ? static_cast<float>(os2->sCapHeight) : height_of('H');
+        metrics.x_height = has_heights && os2->sxHeight > 0 ? static_cast<float>(os2->sxHeight) : height_of('x');
+        // The usual proportions, for a font that has neither the fields nor the letters.
+        if (metrics.cap_height <= 0) metrics.cap_height = 0.7F * info_.units_per_em;
+        if (metrics.x_height <= 0) metrics.x_height = 0.5F * info_.units_per_em;
+    }
+
+    /// To the top of a letter's ink, which in a bitmap may lie below blank rows.
+    float height_of(char32_t letter) {
+        constexpr float main_strike_unhinted = -1;
+        const GlyphId glyph = glyph_id(letter);
+        Artwork artwork(allocator_);
+        if (glyph == 0 || !describe(glyph, main_strike_unhinted, artwork)) return 0;
+        const Box box = artwork.bounds();
+        if (!artwork.is_image() || artwork.image().own_colours) return -box.top;
+        const Result<ImageView> picture = image(glyph, main_strike_unhinted);
+        for (int y = 0; picture && y < picture->height; ++y) {
+            for (const std::uint8_t ink : Bytes(picture->row(y), picture->row_bytes())) {
+                if (ink != 0)
+                    return -box.top - box.height() * static_cast<float>(y) / static_cast<float>(picture->height);
+            }
+        }
+        return 0;
+    }
+
+    Allocator allocator_;
+    std::shared_ptr<const FileBytes> storage_; // empty if the bytes are borrowed
+    Bytes bytes_;
+    FreeTypeOptions unvaried_;
+    Face face_;
+    Face behind_sbix_;
+    FT_Face outlines_ = nullptr; // one of those two, or null
+    Outlines loader_;
+    Owned<ColourGlyphs> colours_; // may be null
+    Strikes strikes_;
+    Hinting hinting_ = Hinting::none;
+    std::vector<Variation> variations_;
+    std::vector<VariationAxis> axes_;
+    std::string family_;
+    std::string style_;
+    FontInfo info_;
+};
+
+} // namespace freetype_detail
+} // namespace v0
+} // namespace glyphcache
 
 namespace glyphcache {
 inline namespace v0 {

@@ -26,9 +26,238 @@
 #pragma once
 
 #include "../glyphcache.hpp"
-#include "harfbuzz/bidi.hpp"
-#include "harfbuzz/source_font.hpp"
 
+// ---- ext/harfbuzz/bidi.hpp ----
+// The Unicode bidirectional algorithm (UAX #9), by FriBidi.
+
+#include <fribidi.h>
+
+#include <vector>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Which way a paragraph runs. `automatic` follows its first letter, and is left to right if it has none.
+enum class Direction : std::uint8_t { automatic, left_to_right, right_to_left };
+
+namespace harfbuzz_detail {
+
+class Bidi {
+public:
+    std::uint8_t resolve_levels(View<const char32_t> paragraph, Direction direction, View<std::uint8_t> levels) {
+        const bool has_own_directions = classify(paragraph);
+        if (!has_own_directions && direction != Direction::right_to_left) return 0;
+        if (direction == Direction::automatic) direction = first_direction();
+        const std::uint8_t paragraph_level = direction == Direction::right_to_left ? 1 : 0;
+        brackets_.resize(paragraph.size());
+        for (std::size_t i = 0; i < paragraph.size(); ++i)
+            brackets_[i] = types_[i] == FRIBIDI_TYPE_ON ? fribidi_get_bracket(paragraph[i]) : FRIBIDI_NO_BRACKET;
+        for (std::size_t begin = 0; begin < paragraph.size();) {
+            const std::size_t end = end_of_piece(begin);
+            FriBidiParType type = type_of(paragraph_level);
+            if (fribidi_get_par_embedding_levels_ex(&types_[begin], &brackets_[begin],
+                                                    static_cast<FriBidiStrIndex>(end - begin), &type,
+                                                    reinterpret_cast<FriBidiLevel*>(&levels[begin])) == 0)
+                std::memset(&levels[begin], paragraph_level, end - begin);
+            begin = end == paragraph.size() ? end : end - 1;
+        }
+        return paragraph_level;
+    }
+
+    void order_line(View<const char32_t> line, std::uint8_t paragraph_level, View<std::uint8_t> levels,
+                    View<std::uint32_t> order) {
+        unsigned any_level = paragraph_level;
+        for (const std::uint8_t level : levels) any_level |= level;
+        if (any_level == 0 || line.empty()) return;
+        classify(line);
+        // No flags: marks must stay before their base, where HarfBuzz's offsets expect them.
+        [[maybe_unused]] const FriBidiLevel highest = fribidi_reorder_line(
+            0, types_.data(), static_cast<FriBidiStrIndex>(line.size()), 0, type_of(paragraph_level),
+            reinterpret_cast<FriBidiLevel*>(levels.data()), nullptr, reinterpret_cast<FriBidiStrIndex*>(order.data()));
+    }
+
+private:
+    static_assert(sizeof(FriBidiStrIndex) == sizeof(std::uint32_t) && sizeof(FriBidiLevel) == 1);
+
+    static FriBidiParType type_of(std::uint8_t level) { return level % 2 != 0 ? FRIBIDI_PAR_RTL : FRIBIDI_PAR_LTR; }
+
+    /// False if nothing in the text can leave level 0 of a left-to-right paragraph.
+    bool classify(View<const char32_t> text) {
+        types_.resize(text.size());
+        FriBidiCharType seen = 0;
+        for (std::size_t i = 0; i < text.size(); ++i) seen |= types_[i] = fribidi_get_bidi_type(text[i]);
+        return (seen & (FRIBIDI_MASK_RTL | FRIBIDI_MASK_ARABIC | FRIBIDI_MASK_EXPLICIT | FRIBIDI_MASK_ISOLATE)) != 0;
+    }
+
+    /// Rules P2 and P3, settled here so that every piece of the paragraph has the same direction.
+    [[nodiscard]] Direction first_direction() const {
+        std::size_t isolates = 0;
+        for (const FriBidiCharType type : types_) {
+            if (type == FRIBIDI_TYPE_PDI)
+                isolates -= isolates != 0 ? 1 : 0;
+            else if (FRIBIDI_IS_ISOLATE(type))
+                ++isolates;
+            else if (isolates == 0 && FRIBIDI_IS_LETTER(type))
+                return FRIBIDI_IS_RTL(type) ? Direction::right_to_left : Direction::left_to_right;
+        }
+        return Direction::left_to_right;
+    }
+
+    /// FriBidi's time grows with the square of the brackets and isolates, so a paragraph with many goes in pieces.
+    /// No rule looks past a letter that stands outside all pairs, so pieces that share one give the same levels.
+    std::size_t end_of_piece(std::size_t begin) {
+        constexpr std::size_t few = 128;
+        std::size_t costly = 0;
+        std::size_t isolates = 0;
+        std::size_t embeddings = 0;
+        open_brackets_.clear();
+        for (std::size_t at = begin; at < types_.size(); ++at) {
+            const FriBidiCharType type = types_[at];
+            const bool outermost = isolates == 0 && embeddings == 0;
+            if (FRIBIDI_IS_ISOLATE(type) || brackets_[at] != FRIBIDI_NO_BRACKET) ++costly;
+            if (costly > limits::bidi_brackets) return at + 1;
+            if (costly > few && outermost && open_brackets_.empty() && FRIBIDI_IS_LETTER(type)) return at + 1;
+            if (type == FRIBIDI_TYPE_PDI)
+                isolates -= isolates != 0 ? 1 : 0;
+            else if (FRIBIDI_IS_ISOLATE(type))
+                ++isolates;
+            else if (isolates == 0 && type == FRIBIDI_TYPE_PDF)
+                embeddings -= embeddings != 0 ? 1 : 0;
+            else if (isolates == 0 && FRIBIDI_IS_EXPLICIT(type))
+                ++embeddings;
+            else if (outermost && brackets_[at] != FRIBIDI_NO_BRACKET)
+                follow_bracket(brackets_[at]);
+        }
+        return types_.size();
+    }
+
+    /// Rule BD16: a closing bracket closes its nearest partner, and all that were opened since.
+    void follow_bracket(FriBidiBracketType bracket) {
+        if (FRIBIDI_IS_BRACKET_OPEN(bracket)) return open_brackets_.push_back(FRIBIDI_BRACKET_ID(bracket));
+        for (std::size_t i = open_brackets_.size(); i-- > 0;) {
+            if (open_brackets_[i] == FRIBIDI_BRACKET_ID(bracket)) return open_brackets_.resize(i);
+        }
+    }
+
+    std::vector<FriBidiCharType> types_;
+    std::vector<FriBidiBracketType> brackets_;
+    std::vector<FriBidiBracketType> open_brackets_;
+};
+
+} // namespace harfbuzz_detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- ext/harfbuzz/source_font.hpp ----
+// Any Source as a font of HarfBuzz's.
+
+#include <hb.h>
+
+#include <vector>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace harfbuzz_detail {
+
+/// HarfBuzz reads the source's tables, if it has any, and asks the source itself for glyph ids and advances, so that
+/// shaped text agrees with fallback and with unshaped text.
+class SourceFont {
+public:
+    explicit SourceFont(Source& source) : source_(source), info_(source.info()) {
+        // HarfBuzz counts in integers, which the units of a font without tables need not be.
+        if (source.table(make_tag("head")).empty()) {
+            while (info_.units_per_em * steps_per_unit_ < 65536) steps_per_unit_ *= 2;
+        }
+        hb_face_t* face = hb_face_create_for_tables(table, this, nullptr);
+        hb_face_set_glyph_count(face, info_.glyph_count);
+        hb_font_t* from_tables = hb_font_create(face);
+        const hb_position_t em = to_steps(info_.units_per_em);
+        hb_font_set_scale(from_tables, em, em);
+        std::vector<hb_variation_t> variations;
+        for (const Variation& variation : source.variations()) variations.push_back({variation.axis, variation.value});
+        if (!variations.empty())
+            hb_font_set_variations(from_tables, variations.data(), static_cast<unsigned>(variations.size()));
+
+        hb_font_funcs_t* funcs = hb_font_funcs_create();
+        hb_font_funcs_set_nominal_glyph_func(funcs, nominal_glyph, nullptr, nullptr);
+        hb_font_funcs_set_variation_glyph_func(funcs, variation_glyph, nullptr, nullptr);
+        // Varied advances are HarfBuzz's own, so that they round as its varied kerning and anchors do.
+        if (variations.empty()) hb_font_funcs_set_glyph_h_advance_func(funcs, advance, nullptr, nullptr);
+        font_ = hb_font_create_sub_font(from_tables);
+        hb_font_set_funcs(font_, funcs, this, nullptr);
+        hb_font_funcs_destroy(funcs);
+        hb_font_destroy(from_tables);
+        hb_face_destroy(face);
+    }
+    SourceFont(const SourceFont&) = delete;
+    SourceFont& operator=(const SourceFont&) = delete;
+    ~SourceFont() { hb_font_destroy(font_); }
+
+    [[nodiscard]] hb_font_t* get() const { return font_; }
+    [[nodiscard]] float to_units(hb_position_t steps) const { return static_cast<float>(steps) / steps_per_unit_; }
+
+    /// The kerning of a source that has no tables to hold it.
+    [[nodiscard]] float own_kerning(GlyphId left, GlyphId right) const {
+        return info_.has_kerning ? source_.kerning(existing(left), existing(right)) : 0;
+    }
+    [[nodiscard]] GlyphId existing(GlyphId glyph) const { return glyph < info_.glyph_count ? glyph : 0; }
+
+private:
+    static constexpr hb_position_t unknown = -0x7FFFFFFF;
+
+    /// 0 for what is no number or too large, which the exponent's bits tell even under -ffast-math.
+    [[nodiscard]] hb_position_t to_steps(float units) const {
+        const float steps = units * steps_per_unit_;
+        std::uint32_t bits = 0;
+        std::memcpy(&bits, &steps, sizeof bits);
+        return (bits >> 23 & 0xFF) < 127 + 28 ? static_cast<hb_position_t>(steps + (steps < 0 ? -0.5F : 0.5F)) : 0;
+    }
+
+    static SourceFont& of(void* self) { return *static_cast<SourceFont*>(self); }
+
+    static hb_blob_t* table(hb_face_t* /*face*/, hb_tag_t tag, void* self) {
+        const Bytes bytes = of(self).source_.table(tag);
+        return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
+                              HB_MEMORY_MODE_READONLY, nullptr, nullptr);
+    }
+    static hb_bool_t nominal_glyph(hb_font_t* /*font*/, void* self, hb_codepoint_t codepoint, hb_codepoint_t* glyph,
+                                   void* /*data*/) {
+        Mapping& known = of(self).recent_[codepoint % 256];
+        if (known.codepoint != codepoint) known = {codepoint, of(self).existing(of(self).source_.glyph_id(codepoint))};
+        *glyph = known.glyph;
+        return *glyph != 0;
+    }
+    static hb_bool_t variation_glyph(hb_font_t* /*font*/, void* self, hb_codepoint_t codepoint, hb_codepoint_t selector,
+                                     hb_codepoint_t* glyph, void* /*data*/) {
+        *glyph = of(self).existing(of(self).source_.variant_id(codepoint, selector));
+        return *glyph != 0;
+    }
+    static hb_position_t advance(hb_font_t* /*font*/, void* self, hb_codepoint_t id, void* /*data*/) {
+        SourceFont& font = of(self);
+        const GlyphId glyph = font.existing(id);
+        if (glyph >= font.advances_.size()) font.advances_.resize(glyph + 1, unknown);
+        if (font.advances_[glyph] == unknown) font.advances_[glyph] = font.to_steps(font.source_.advance(glyph));
+        return font.advances_[glyph];
+    }
+
+    struct Mapping {
+        hb_codepoint_t codepoint = ~0U;
+        GlyphId glyph = 0;
+    };
+
+    Source& source_;
+    FontInfo info_;
+    float steps_per_unit_ = 1;
+    hb_font_t* font_ = nullptr;
+    Mapping recent_[256];
+    std::vector<hb_position_t> advances_;
+};
+
+} // namespace harfbuzz_detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <algorithm>
 #include <map>
 #include <string>
 
@@ -76,6 +305,7 @@ public:
     explicit HarfBuzzShaper(const HarfBuzzOptions& options)
         : language_(hb_language_from_string(std::string(options.language()).c_str(), -1)),
           direction_(options.direction()) {
+        for (const Tag tag : optional_ligatures) features_.push_back({tag, 0, 0, to_the_end});
         for (const FontFeature& feature : options.features()) {
             features_.push_back({feature.tag, feature.value, 0, to_the_end});
             if (feature.tag == make_tag("kern")) kerns_ = feature.value != 0;
@@ -87,14 +317,24 @@ public:
     Result<View<const ShapedGlyph>> shape(const ShapingRun& run) override {
         const SourceFont& font = fonts_.try_emplace(run.source_id, *run.source).first->second;
         glyphs_.clear();
+        bool continues_cluster = false;
         for (std::size_t begin = run.begin; begin < run.end;) {
+            const std::size_t first = glyphs_.size();
             const std::size_t end = end_of_piece(run, begin);
             GLYPHCACHE_TRY(shape_piece(run, font, begin, end));
-            begin = end;
+            const std::size_t kept_end = end < run.end ? cut_piece(first, begin, end) : end;
+            for (std::size_t i = first; first != 0 && i < glyphs_.size() && glyphs_[i].cluster == begin; ++i) {
+                glyphs_[i].safe_to_break = false;
+                if (continues_cluster) glyphs_[i].cluster = glyphs_[first - 1].cluster;
+            }
+            continues_cluster = kept_end == end && end < run.end && is_mark(run.paragraph[end]);
+            begin = kept_end;
         }
         for (std::size_t i = 1; i < glyphs_.size() && run.kerning && kerns_; ++i) {
             ShapedGlyph& left = glyphs_[run.right_to_left ? i : i - 1];
-            left.advance += font.own_kerning(left.glyph, glyphs_[run.right_to_left ? i - 1 : i].glyph);
+            const float kerning = font.own_kerning(left.glyph, glyphs_[run.right_to_left ? i - 1 : i].glyph);
+            left.advance += kerning;
+            glyphs_[i].safe_to_break &= kerning == 0;
         }
         return View<const ShapedGlyph>(glyphs_);
     }
@@ -107,6 +347,12 @@ public:
         bidi_.order_line(line, paragraph_level, levels, order);
     }
     void forget(std::uint64_t source_id) override { fonts_.erase(source_id); }
+    [[nodiscard]] bool is_repeatable() const override { return true; }
+    /// HarfBuzz's own buffer never holds more than a piece.
+    void release_memory() override {
+        glyphs_ = std::vector<ShapedGlyph>();
+        bidi_ = Bidi();
+    }
 
 private:
     static constexpr unsigned to_the_end = ~0U;
@@ -114,19 +360,47 @@ private:
     /// their clusters into a neighbour's.
     static constexpr hb_codepoint_t invisible = 0xFFFFFFF;
 
-    /// HarfBuzz's time grows with the square of the marks on one base, so an endless pile goes in pieces.
+    /// As CSS's `font-variant-ligatures: none`. Contextual alternates are how programming fonts make their ligatures.
+    static constexpr Tag optional_ligatures[] = {make_tag("liga"), make_tag("clig"), make_tag("calt")};
+
+    static hb_unicode_general_category_t category_of(char32_t codepoint) {
+        return hb_unicode_general_category(hb_unicode_funcs_get_default(), codepoint);
+    }
+    static bool is_space(char32_t codepoint) {
+        return category_of(codepoint) == HB_UNICODE_GENERAL_CATEGORY_SPACE_SEPARATOR;
+    }
+    static bool is_mark(char32_t codepoint) {
+        const hb_unicode_general_category_t kind = category_of(codepoint);
+        return kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT || (kind >= HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK &&
+                                                              kind <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK);
+    }
+
+    /// HarfBuzz's time grows with the square of a syllable or of a pile of marks, so a long run goes in pieces.
     static std::size_t end_of_piece(const ShapingRun& run, std::size_t begin) {
         if (run.end - begin <= limits::shaped_marks) return run.end;
-        hb_unicode_funcs_t* unicode = hb_unicode_funcs_get_default();
+        const std::size_t end = (std::min)(run.end, begin + limits::shaped_characters);
         std::size_t marks = 0;
-        for (std::size_t at = begin; at < run.end; ++at) {
-            const hb_unicode_general_category_t kind = hb_unicode_general_category(unicode, run.paragraph[at]);
-            const bool is_mark = kind >= HB_UNICODE_GENERAL_CATEGORY_SPACING_MARK &&
-                                 kind <= HB_UNICODE_GENERAL_CATEGORY_NON_SPACING_MARK;
-            marks = is_mark || kind == HB_UNICODE_GENERAL_CATEGORY_FORMAT ? marks + 1 : 0;
+        for (std::size_t at = begin; at < end; ++at) {
+            marks = is_mark(run.paragraph[at]) ? marks + 1 : 0;
             if (marks > limits::shaped_marks) return at;
         }
-        return run.end;
+        return end;
+    }
+
+    /// The last glyphs of a piece, which begins at glyph `first`, may depend on what follows it. This drops them, back
+    /// to where it is safe to break, or else to any cluster. Returns where the next piece begins.
+    std::size_t cut_piece(std::size_t first, std::size_t begin, std::size_t end) {
+        constexpr std::size_t margin = 64;
+        for (const bool needs_safety : {true, false}) {
+            for (std::size_t i = glyphs_.size(); i-- > first + 1 && glyphs_[i].cluster > begin + (end - begin) / 4;) {
+                const ShapedGlyph glyph = glyphs_[i];
+                if (glyph.cluster + margin > end || glyph.cluster == glyphs_[i - 1].cluster) continue;
+                if (needs_safety && !glyph.safe_to_break) continue;
+                glyphs_.resize(i);
+                return glyph.cluster;
+            }
+        }
+        return end;
     }
 
     Result<void> shape_piece(const ShapingRun& run, const SourceFont& font, std::size_t begin, std::size_t end) {
@@ -138,9 +412,10 @@ private:
         hb_buffer_set_script(buffer_, hb_script_from_iso15924_tag(run.script));
         hb_buffer_set_language(buffer_, language_);
         hb_buffer_set_invisible_glyph(buffer_, invisible);
-        // The last feature turns kerning off.
-        const auto feature_count = static_cast<unsigned>(features_.size() - (run.kerning ? 1 : 0));
-        if (hb_shape_full(font.get(), buffer_, features_.data(), feature_count, nullptr) == 0 ||
+        // The first features turn ligatures off, unless the options name them again. The last turns kerning off.
+        const std::size_t skipped = run.ligatures ? std::size(optional_ligatures) : 0;
+        const auto feature_count = static_cast<unsigned>(features_.size() - skipped - (run.kerning ? 1 : 0));
+        if (hb_shape_full(font.get(), buffer_, &features_[skipped], feature_count, nullptr) == 0 ||
             hb_buffer_allocation_successful(buffer_) == 0)
             return Error(Errc::limit_exceeded, "HarfBuzz ran past its limits on a run of %zu characters", end - begin);
         if (run.right_to_left) hb_buffer_reverse(buffer_);
@@ -148,12 +423,16 @@ private:
         const hb_glyph_info_t* shaped = hb_buffer_get_glyph_infos(buffer_, &count);
         const hb_glyph_position_t* placed = hb_buffer_get_glyph_positions(buffer_, nullptr);
         for (unsigned i = 0; i < count; ++i) {
-            if (shaped[i].codepoint == invisible) continue;
-            const bool continues_pile = shaped[i].cluster == begin && begin != run.begin && !glyphs_.empty();
+            // HarfBuzz also puts it in the place of a space that the font lacks, which becomes glyph 0.
+            const bool starts_cluster = i == 0 || shaped[i].cluster != shaped[i - 1].cluster;
+            if (shaped[i].codepoint == invisible && !(starts_cluster && is_space(run.paragraph[shaped[i].cluster])))
+                continue;
+            const bool is_unsafe = (hb_glyph_info_get_glyph_flags(&shaped[i]) & HB_GLYPH_FLAG_UNSAFE_TO_BREAK) != 0;
             glyphs_.push_back({font.existing(shaped[i].codepoint),
-                               continues_pile ? glyphs_.back().cluster : shaped[i].cluster,
+                               shaped[i].cluster,
                                font.to_units(placed[i].x_advance),
-                               {font.to_units(placed[i].x_offset), -font.to_units(placed[i].y_offset)}});
+                               {font.to_units(placed[i].x_offset), -font.to_units(placed[i].y_offset)},
+                               !is_unsafe});
         }
         return {};
     }
