@@ -59,6 +59,8 @@ unit_tests = [
   'font/clusters_test.cpp',
   'font/colr_paints_test.cpp',
   'font/emoji_sequences_test.cpp',
+  'font/families_test.cpp',
+  'font/fitted_fallbacks_test.cpp',
   'font/kerning_test.cpp',
   'font/marks_test.cpp',
   'font/odd_fonts_test.cpp',

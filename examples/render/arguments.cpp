@@ -30,6 +30,7 @@ const Group groups[] = {
         {"font", "FILE[:INDEX]", "an outline, colour or BMFont file; given again, a fallback (default: built in)"},
         {"palette", "N", "the palette, from 0, of each colour font that has so many"},
         {"plain-outlines", nullptr, "draw a colour font's plain outlines, where it has them"},
+        {"family", "FILE[:INDEX]", "another weight or slant of the first --font; may be given again"},
         {"text", "TEXT", "the text, in UTF-8"},
         {"text-file", "FILE", "the text, in UTF-8; - is standard input"},
         {"out", "FILE.png", "write the text's picture"},
@@ -41,6 +42,9 @@ const Group groups[] = {
         {"size", "PX", "the em (default: 32)"},
         {"colour", "RRGGBB[AA]", "the fill (default: white)"},
         {"opacity", "0..1", "multiplies the fill and every effect"},
+        {"bold", nullptr, "a weight of 700"},
+        {"weight", "1..1000", "from a variable font's axis, a --family file, or else synthetic"},
+        {"italic", nullptr, "found in the same three ways"},
         {"underline", nullptr, "underline the text"},
         {"strike-through", nullptr, "strike the text through"}}},
     {"Layout", {

@@ -1,4 +1,4 @@
-// Loads each --font by its kind, and makes the later ones fallbacks of the first.
+// Loads each --font by its kind, and makes the later ones fallbacks of the first. Each --family joins the first.
 #pragma once
 
 #include "instances.hpp"
@@ -40,14 +40,18 @@ public:
         if (const char* flag = freetype_flag(flags)) refuse_adapter(flag, "FreeType");
 #endif
         InstanceChooser instances(flags);
-        for (const Value& value : flags.all("font")) {
+        const auto add = [&](const Value& value) {
             gc::Result<gc::Font> font = load(FontFile::of(value));
             if (font) font = instances.choose(fonts, *font, value.text);
-            if (!font) throw std::runtime_error("--font " + value.text + ": " + explain(font.error()));
-            if (!chain_.empty()) or_throw(fonts.add_fallback(first(), *font));
-            chain_.push_back(*font);
+            if (!font) throw std::runtime_error(value.flag + " " + value.text + ": " + explain(font.error()));
+            return chain_.emplace_back(*font);
+        };
+        for (const Value& value : flags.all("font")) {
+            const gc::Font font = add(value);
+            if (font != first()) or_throw(fonts.add_fallback(first(), font));
         }
         if (chain_.empty()) chain_.push_back(or_throw(gc::load_builtin(fonts)));
+        for (const Value& value : flags.all("family")) or_throw(fonts.join_family(first(), add(value)));
         if (flags.has("grid") && !has_sheet_) throw std::runtime_error("--grid needs a --font that is a picture");
         if (const auto v = flags.last("palette"); v && !has_palette_) v->refuse("a palette of any --font");
         instances.require_every_choice();

@@ -10,7 +10,8 @@
 /// Each applies to the fonts that have it, so that a variable font can have plain fallbacks.
 class InstanceChooser {
 public:
-    explicit InstanceChooser(const Arguments& flags) : instance_(flags.last("instance")) {
+    explicit InstanceChooser(const Arguments& flags)
+        : instance_(flags.last("instance")), names_weight_(flags.any_of({"bold", "weight"})) {
         for (const Value& axis : flags.all("axis")) {
             const auto [tag, value] = axis.split('=', "TAG=VALUE");
             axes_.push_back({tag, {tag_of(tag), value.number(-32768, 32767)}});
@@ -35,7 +36,7 @@ public:
                 options.axis(wanted.axis, wanted.value);
                 is_set = moves = true;
             }
-            if (!is_set) warn_unless_regular(axis, path);
+            if (!is_set && !names_weight_) warn_unless_regular(axis, path);
         }
         if (!moves) return font;
         gc::Result<gc::Font> instance = fonts.load_instance("", font, options);
@@ -70,6 +71,7 @@ private:
     }
 
     std::optional<Value> instance_;
+    bool names_weight_;
     std::vector<std::pair<Value, gc::Variation>> axes_;
     std::set<gc::Tag> offered_axes_;
     std::set<std::string> offered_instances_;

@@ -70,6 +70,8 @@ private:
         if (const auto v = flags.last("colour")) style.colour(colour_of(*v));
         if (const auto v = flags.last("opacity")) style.opacity(v->number(0, 1));
         if (const auto v = flags.last("background")) background = colour_of(*v);
+        style.bold(flags.has("bold")).italic(flags.has("italic"));
+        if (const auto v = flags.last("weight")) style.weight(v->number(1, gc::limits::weight));
         style.size(size).underline(flags.has("underline")).strike_through(flags.has("strike-through"));
     }
 

@@ -23,6 +23,7 @@
 #include "engine/deferral.hpp"
 #include "engine/draw.hpp"
 #include "engine/effects.hpp"
+#include "engine/families.hpp"
 #include "engine/fields.hpp"
 #include "engine/file.hpp"
 #include "engine/fonts.hpp"

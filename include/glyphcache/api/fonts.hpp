@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail/callback.hpp"
+#include "fallback_options.hpp"
 #include "font.hpp"
 #include "font_options.hpp"
 #include "shaper.hpp"
@@ -84,7 +85,13 @@ public:
     /// What `font` lacks is sought in its fallbacks in the order added, each with its own fallbacks. They are drawn
     /// at the same em size on the same baseline. Cycles are harmless.
     Result<void> add_fallback(Font font, Font fallback);
+    /// The same, fitted to `font`. One that has been added already keeps its place, and takes the new options.
+    Result<void> add_fallback(Font font, Font fallback, const FallbackOptions& options);
     Result<void> clear_fallbacks(Font font);
+
+    /// Makes one family of the two fonts, and of all that were joined to either. A style's weight and slant choose
+    /// among them, by what FontInfo says of each. A font leaves its family when it is unloaded.
+    Result<void> join_family(Font font, Font member);
 
     /// Keeps `Owned<Source> find(MissingCharacter)`, in place of any earlier one, and asks it once for each character
     /// that no font of a chain has. It gives an empty pointer, or a font, as from open_font_file, which then follows

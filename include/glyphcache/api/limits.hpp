@@ -19,6 +19,12 @@ inline constexpr std::size_t pixels_per_file_byte = 258; ///< the most that a PN
 inline constexpr std::size_t fonts = 4096;
 inline constexpr std::size_t font_name_bytes = 1024;
 inline constexpr std::size_t fallback_fonts = 256; ///< in one font's whole chain, however it is nested
+inline constexpr std::size_t fallback_ranges = 64;
+inline constexpr float fallback_scale = 16; ///< and its inverse
+inline constexpr float fallback_shift = 16; ///< in ems
+/// Hidden fonts for weights, slants and fitted fallbacks. They count among `fonts`. Past this, the plain font shows.
+inline constexpr std::size_t derived_fonts = 2048;
+inline constexpr std::size_t exact_weights = 32; ///< of one font; later ones are rounded to tens
 inline constexpr std::size_t shapers = 255;
 inline constexpr std::size_t glyphs_in_font = std::size_t{1} << 21;
 inline constexpr int advance_ems = 60; ///< a longer advance or kerning is cut to this
@@ -26,6 +32,7 @@ inline constexpr int advance_ems = 60; ///< a longer advance or kerning is cut t
 // Styles. Sizes and effects hold in logical pixels and again in device pixels.
 inline constexpr float smallest_text_size = 1.0F / 64;
 inline constexpr float text_size = 4096;
+inline constexpr float weight = 1000;
 inline constexpr float sigma = 128;
 inline constexpr float outline_width = 128; ///< also a shadow's or a glow's spread
 inline constexpr float smallest_gamma = 0.25F;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "cache.hpp"
+#include "codepoint_range.hpp"
 #include "draw_options.hpp"
 #include "rich_text.hpp"
 
@@ -30,12 +31,6 @@ public:
 /// since end_frame, a page with a max_size doubles to hold them. The report's `quads` counts the pictures.
 Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style);
 Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style, const PrewarmOptions& options);
-
-/// From `first` up to and including `last`.
-struct CodepointRange {
-    char32_t first = 0;
-    char32_t last = 0;
-};
 
 /// The same for each character of the ranges that the font or its fallbacks have, taken alone.
 Result<DrawReport> prewarm_ranges(Cache& cache, View<const CodepointRange> ranges, const Style& style);

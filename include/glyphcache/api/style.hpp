@@ -13,7 +13,15 @@ enum class Align : std::uint8_t { left, centre, right };
 /// The part of the text that lies at the origin's height; `baseline` is the first line's.
 enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
 
+struct DrawReport;
+
 namespace detail {
+
+struct Emphasis {
+    float weight = 0; // 0 is the font's own
+    bool italic = false;
+    std::uint8_t unused[3] = {};
+};
 
 struct EffectValues {
     Point offset;
@@ -46,6 +54,7 @@ enum class Option : unsigned {
     snap,
     max_lines,
     field,
+    emphasis,
     tab_width
 };
 
@@ -61,17 +70,27 @@ const Kernels* field_kernels();
 LineEnd fit_line(LineSetter& setter);
 void end_with_ellipsis(LineSetter& setter, Line& line);
 
+class Registry;
+class QuadBuffer;
+struct Easel;
+struct StyleValues;
+struct TextAdder;
+Font font_with_emphasis(Registry& fonts, const StyleValues& style);
+Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out);
+
 /// The code of the features that a style has named. A program that never names one doesn't compile it.
 struct StyleCode {
     EffectCode effects;
     LineEnd (*fit_line)(LineSetter&) = nullptr;
     void (*end_with_ellipsis)(LineSetter&, Line&) = nullptr;
+    decltype(&detail::font_with_emphasis) font_with_emphasis = nullptr;
+    decltype(&detail::add_emphasised) add_emphasised = nullptr;
     const Kernels* (*field_kernels)() = nullptr;
 };
 
 /// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
 struct StyleValues {
-    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues);
+    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues) + sizeof(Emphasis);
 
     Colour colour; // first, so that all the rest can be compared in one piece
     float opacity = 1;
@@ -103,6 +122,7 @@ struct StyleValues {
     EffectValues glow;
     EffectValues outline;
     FieldValues field;
+    Emphasis emphasis;
     StyleCode code;
 };
 static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
@@ -152,6 +172,13 @@ public:
 
     Style& font(Font value) { return set(values_.font, value); }
     Style& size(float em) { return set(values_.size, em); }
+    /// From 1 to 1000 as in CSS, where 400 is regular; 0, the default, is each font's own. It comes from a variable
+    /// font's axis or from the font's family. Failing those, 600 and over is a synthetic bold.
+    Style& weight(float value) { return emphasise({value, values_.emphasis.italic}); }
+    /// A weight of 700, or else each font's own.
+    Style& bold(bool on = true) { return weight(on ? 700.0F : 0.0F); }
+    /// Found in the same three ways. When it is off, each font has its own slant.
+    Style& italic(bool on = true) { return emphasise({values_.emphasis.weight, on}); }
     /// Of the fill; white by default. Its alpha makes no new pictures, so a fade is free.
     Style& colour(Colour value) { return set(values_.colour, value); }
     /// From 0 to 1. It multiplies the fill and every effect.
@@ -251,6 +278,12 @@ private:
     using Option = detail::Option;
 
     static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
+
+    Style& emphasise(detail::Emphasis value) {
+        values_.code.font_with_emphasis = detail::font_with_emphasis;
+        values_.code.add_emphasised = detail::add_emphasised;
+        return note(Option::emphasis, values_.emphasis, value, differs(value.weight, 0) || value.italic);
+    }
 
     template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
         const std::uint32_t bit = detail::bits_of(option);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fonts.hpp"
+#include "metrics.hpp"
 #include "rich_text.hpp"
 
 namespace glyphcache {
@@ -10,16 +11,6 @@ inline namespace v0 {
 namespace detail {
 struct Layout;
 } // namespace detail
-
-/// The room that a text takes, by advances and line boxes. For where its ink lies, see ink_bounds.
-struct TextMetrics {
-    float width = 0; ///< of the longest line, without the spaces that hang at a wrap
-    float height = 0;
-    std::size_t lines = 0;
-    Box box;                ///< around the lines, from the origin, after alignment and anchor
-    float baseline = 0;     ///< of the first line, from the origin
-    bool truncated = false; ///< max_lines left text out
-};
 
 /// Agrees exactly with drawing, and needs no page. The empty text is 0 wide and one line high.
 Result<TextMetrics> measure(Fonts& fonts, const RichText& text, const Style& style);

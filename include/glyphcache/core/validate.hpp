@@ -1,7 +1,9 @@
 // Refuses a number that is out of range, by name.
 #pragma once
 
+#include "../api/codepoint_range.hpp"
 #include "../api/detail/maths.hpp"
+#include "../api/detail/utf.hpp"
 #include "../api/limits.hpp"
 #include "../api/result.hpp"
 
@@ -61,6 +63,12 @@ inline Result<void> validate_scale(float scale) {
 inline Result<void> validate_count(const char* what, int value, int low, int high) {
     if (value < low || value > high) return out_of_range(what, value, low, high, true);
     return {};
+}
+
+inline Result<void> validate_range(CodepointRange range) {
+    if (range.first <= range.last && range.last <= last_codepoint) return {};
+    return Error(Errc::invalid_value, "U+%04X to U+%04X is no range of codepoints", static_cast<unsigned>(range.first),
+                 static_cast<unsigned>(range.last));
 }
 
 } // namespace detail

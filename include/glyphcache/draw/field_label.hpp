@@ -44,6 +44,7 @@ GLYPHCACHE_INLINE bool draw_field_label(const Easel& easel, QuadBuffer& out, con
         current_table(easel.tables, easel.tables.fields().find(FieldBrush::key_of(brush), easel.store.revision()));
     if (!table || !brush.shows()) return false;
     CharacterTable& characters = easel.fonts.characters(style.font);
+    if (!stays_level(characters, rich.text)) return false;
     const auto* const text = static_cast<const std::uint8_t*>(rich.text.data());
     const std::size_t first = plain_at<std::uint8_t>(characters.directory(), text, text + size).id;
     if (first >= table->quads.size() || table->quads[first].finish >= table->finishes.size()) return false;

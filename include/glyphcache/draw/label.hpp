@@ -42,6 +42,20 @@ GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, 
            GLYPHCACHE_LIKELY(has_label_options(style));
 }
 
+GLYPHCACHE_NOINLINE inline bool is_plain_and_level(const CharacterTable& table, TextView text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t codepoint = text.next(at);
+        const std::size_t id = table.directory().plain(codepoint);
+        if (id != 0 ? table.link_of(table[id]).raises_line : codepoint != '\n') return false;
+    }
+    return true;
+}
+
+/// Whether it is known that no fallback raises a line of the text, as every short cut assumes.
+GLYPHCACHE_INLINE bool stays_level(const CharacterTable& table, const TextView& text) {
+    return GLYPHCACHE_LIKELY(!table.raises_lines()) || is_plain_and_level(table, text);
+}
+
 /// One text on its way through the short cut.
 struct Label {
     GLYPHCACHE_INLINE Label(TextView utf8, const StyleValues& its_style, const DrawValues& its_options,

@@ -51,6 +51,7 @@ GLYPHCACHE_INLINE bool write_turned_label(const Easel& easel, QuadBuffer& out, T
     if (!table) table = easel.tables.find(easel.fonts, easel.store, Brush(brush));
     const Colour tint = tint_of(motion);
     if (GLYPHCACHE_UNLIKELY(!table || multiply_bytes(brush.colour.a, tint.a) == 0)) return false;
+    if (!stays_level(*table->characters, text)) return false;
 
     const Edges x_axis = Edges::at(transform.x_axis.x, transform.x_axis.y);
     const Edges y_axis = Edges::at(transform.y_axis.x, transform.y_axis.y);

@@ -106,7 +106,7 @@ struct TextAdder {
             const Colour colour = faded(style.colour, style.opacity);
             QuadTable* table =
                 GLYPHCACHE_LIKELY(colour.a != 0) ? easel.tables.find_fill(easel.fonts, easel.store, style) : nullptr;
-            if (GLYPHCACHE_LIKELY(table)) {
+            if (GLYPHCACHE_LIKELY(table) && stays_level(*table->characters, text.text)) {
                 Label label(text.text, style, options, origin, colour, table);
                 if (GLYPHCACHE_UNLIKELY((style.unusual & measured_label_options) != 0) && !place_label(label))
                     return lay_out_and_add(fonts, easel, out, text, origin, style, options);
@@ -117,6 +117,7 @@ struct TextAdder {
                 return finish_label(fonts, easel, out, label, first);
             }
         }
+        if (has_emphasis(style)) return style.code.add_emphasised(TextAdder(*this), easel, out);
         if (options.motion_code)
             return options.motion_code->add_text({fonts, text, origin, style, options}, easel, out);
         return lay_out_and_add(fonts, easel, out, text, origin, style, options);

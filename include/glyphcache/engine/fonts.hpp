@@ -132,7 +132,7 @@ GLYPHCACHE_API Result<FontGlyph> Fonts::resolve(Font font, char32_t codepoint) {
     const detail::Visit visit(registry);
     GLYPHCACHE_TRY(validate_call(visit, registry, font));
     const detail::Character found = registry.character(font, codepoint);
-    return FontGlyph{registry.font_at(registry.characters(font).link_of(found).index), found.glyph};
+    return FontGlyph{registry.font_at(registry.characters(font).link_of(found).origin), found.glyph};
 }
 
 GLYPHCACHE_API Result<float> Fonts::advance(Font font, char32_t codepoint, float size) {

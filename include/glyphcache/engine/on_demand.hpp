@@ -36,7 +36,9 @@ private:
     [[nodiscard]] bool has(Font font, char32_t codepoint) const {
         return fonts_.holds(font) && fonts_.face(font).existing(fonts_.face(font).source().glyph_id(codepoint)) != 0;
     }
-    [[nodiscard]] ChainLink link_to(Font font) const { return {&fonts_.face(font), Registry::index_of(font)}; }
+    [[nodiscard]] ChainLink link_to(Font font) const {
+        return {&fonts_.face(font), Registry::index_of(font), Registry::index_of(font)};
+    }
 
     /// False if it has been asked for before.
     bool note_asked(char32_t codepoint) {

@@ -30,10 +30,7 @@ GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const Codepo
                                                  const PrewarmOptions& options) {
     detail::Vector<bool> wanted(cache.fonts().allocator());
     for (const CodepointRange& range : ranges) {
-        if (range.first > range.last || range.last > detail::last_codepoint) {
-            return Error(Errc::invalid_value, "U+%04X to U+%04X is no range of codepoints",
-                         static_cast<unsigned>(range.first), static_cast<unsigned>(range.last));
-        }
+        GLYPHCACHE_TRY(detail::validate_range(range));
         wanted.resize(detail::greater<std::size_t>(wanted.size(), range.last + 1));
         std::memset(&wanted[range.first], 1, range.last - range.first + 1);
     }

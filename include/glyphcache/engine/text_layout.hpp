@@ -88,7 +88,7 @@ GLYPHCACHE_API void TextLayout::visit_glyphs(const Fonts& fonts, detail::Callbac
             const Point shift = layout_->shift_of(at);
             found(
                 {item.offset(),
-                 registry.font_at(style.characters->link_of(character).index),
+                 registry.font_at(style.characters->link_of(character).origin),
                  character.glyph,
                  {static_cast<float>(item.x() + line.origin) + shift.x, static_cast<float>(line.baseline()) + shift.y},
                  static_cast<float>(item.width(style.spacing)),

@@ -63,7 +63,11 @@ public:
         directory_.resize(blocks + block_size); // the places, then a block of zeros that all absent ones share
         for (std::size_t block = 0; block < blocks; ++block) directory_[block] = blocks / block_size;
         steps_.teach_unkerned(no_character, 0);
-        for (const Link& link : chain_) reach_ = greater(reach_, link.face->reach());
+        for (const Link& link : chain_) {
+            reach_ = greater(reach_, link.face->reach());
+            has_firsts_ |= link.is_first;
+            raises_lines_ |= link.raises_line;
+        }
     }
 
     /// Lets the chain grow at its end, in the middle of any look-up. That changes no character that is known, moves no
@@ -78,6 +82,8 @@ public:
     [[nodiscard]] const Link& link_of(const Character& character) const { return chain_[character.link]; }
     /// How many ems from its pen the ink of any glyph of the chain may lie.
     [[nodiscard]] float reach() const { return reach_; }
+    /// Whether the height of a line may depend on its characters.
+    [[nodiscard]] bool raises_lines() const { return raises_lines_; }
 
     [[nodiscard]] Directory directory() const { return {directory_.data()}; }
     [[nodiscard]] Steps& steps() { return steps_; }
@@ -238,12 +244,15 @@ private:
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE Character search(char32_t codepoint, CharProperties properties) const {
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
-            Face& face = *chain_[link].face;
-            if (const GlyphId glyph = face.existing(face.source().glyph_id(codepoint)))
-                return in_face(link, glyph, properties);
+        for (bool firsts = has_firsts_;; firsts = false) {
+            for (std::size_t link = 0; link < chain_.size(); ++link) {
+                if (chain_[link].is_first != firsts) continue;
+                Face& face = *chain_[link].face;
+                if (const GlyphId glyph = face.existing(face.source().glyph_id(codepoint)))
+                    return in_face(link, glyph, properties);
+            }
+            if (!firsts) return in_face(0, 0, properties);
         }
-        return in_face(0, 0, properties);
     }
 
     /// Takes the Speller's answer if that is one glyph. If text shows the character in parts, it keeps a glyph of its
@@ -274,7 +283,7 @@ private:
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
-        const bool in_first_face = character.glyph != 0 && character.link == 0;
+        const bool in_first_face = character.glyph != 0 && character.link == 0 && !has_firsts_;
         const bool may_respell =
             properties.emoji_presentation() ||
             (in_first_face ? is_excluded_from_composition(codepoint) : decompose(codepoint).first != 0);
@@ -307,6 +316,8 @@ private:
     FallbackFinder* finder_ = nullptr;
     bool colour_emoji_;
     bool digits_are_equal_ = true;
+    bool has_firsts_ = false;
+    bool raises_lines_ = false;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured
 };

@@ -1,6 +1,7 @@
 // Owns the faces and shapers behind the handles, and keeps track of what a change makes stale.
 #pragma once
 
+#include "../api/fallback_options.hpp"
 #include "../api/font.hpp"
 #include "../api/shaper.hpp"
 #include "../core/validate.hpp"
@@ -11,6 +12,22 @@
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
+
+/// The options of one fallback of one font.
+struct Fit {
+    FallbackValues values;
+    std::uint32_t served; ///< the font whose fallback it is
+};
+
+/// Keeps the hidden fonts; see DerivedFonts. Only a program that needs some has one.
+class Derivation {
+public:
+    virtual ~Derivation() = default;
+    /// Gives the links that have a Fit their faces and their places.
+    virtual void fit(Vector<ChainLink>& links) = 0;
+    /// Removes all that depends on a font which is changing.
+    virtual void forget(std::uint32_t index) = 0;
+};
 
 class Registry {
 public:
@@ -79,14 +96,13 @@ public:
 
     [[nodiscard]] Font font_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
     /// Null for an empty slot.
-    [[nodiscard]] Face* face_at(std::size_t index) const { return slots_[index].face.get(); }
+    [[nodiscard]] Face* face_at(std::size_t index) const { return slots_[index].face; }
     [[nodiscard]] Face& face(Font font) const { return *face_at(font.index_); }
 
     /// Valid until the revision changes.
     CharacterTable& characters(Font font) {
-        Slot& slot = slots_[font.index_];
-        if (GLYPHCACHE_UNLIKELY(!slot.characters)) make_characters(font.index_);
-        return *slot.characters;
+        CharacterTable* table = slots_[font.index_].characters.get();
+        return GLYPHCACHE_LIKELY(table) ? *table : make_characters(font.index_);
     }
     Character character(Font font, char32_t codepoint) { return characters(font).find(valid_codepoint(codepoint)); }
 
@@ -107,43 +123,39 @@ public:
         GLYPHCACHE_TRY(Face::validate(info));
         auto face = make_owned<Face>(allocator(), std::move(source), info, next_serial(), allocator());
         const Font replaced = find(name);
-        std::uint32_t index = replaced.index_;
-        if (holds(replaced)) {
-            drop_face(index);
-        } else {
-            while (index < slots_.size() && slots_[index].face) ++index;
-            if (index == limits::fonts)
-                return Error(Errc::limit_exceeded, "%zu fonts are loaded already", limits::fonts);
-            if (index == slots_.size())
-                slots_.push_back(Slot(allocator(), static_cast<std::uint32_t>(identity_ >> 24) | 1U));
-            slots_[index].name.assign(name);
-        }
-        slots_[index].face = std::move(face);
-        return font_at(index);
+        if (holds(replaced)) drop_face(replaced.index_);
+        const Font font = replaced != Font() ? replaced : vacant_slot(name);
+        if (font == Font()) return Error(Errc::limit_exceeded, "%zu fonts are loaded already", limits::fonts);
+        slots_[font.index_].own(std::move(face));
+        return font;
     }
 
     GLYPHCACHE_COLD void remove(Font font) {
         drop_face(font.index_);
-        slots_[font.index_].generation += 2; // stays odd, so never that of an empty handle
-        slots_[font.index_].fallbacks.clear();
+        slots_[font.index_].vacate();
     }
 
-    GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback) {
-        Vector<Font>& fallbacks = slots_[font.index_].fallbacks;
-        for (const Font known : fallbacks) {
-            if (known == fallback) return {};
-        }
+    /// A Fit needs a Derivation.
+    GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback, Owned<Fit> fit = {}) {
+        Vector<Fallback>& fallbacks = slots_[font.index_].fallbacks;
         if (fallbacks.size() >= limits::fallback_fonts) {
             std::size_t kept = 0;
-            for (const Font known : fallbacks) {
-                if (holds(known)) fallbacks[kept++] = known;
+            for (Fallback& known : fallbacks) {
+                if (holds(known.font)) fallbacks[kept++] = std::move(known);
             }
             fallbacks.truncate(kept);
         }
-        fallbacks.push_back(fallback);
+        std::size_t at = 0;
+        while (at < fallbacks.size() && fallbacks[at].font != fallback) ++at;
+        const bool is_new = at == fallbacks.size();
+        if (!is_new && !fit) return {};
+        if (is_new) fallbacks.push_back({fallback, {}});
+        fallback_count_ += fit && !fallbacks[at].fit; // a chain may then hold the font twice
+        std::swap(fallbacks[at].fit, fit);
         note_fallback(fallback);
         if (some_chain_is_too_long(font.index_)) {
-            fallbacks.pop_back();
+            std::swap(fallbacks[at].fit, fit);
+            if (is_new) fallbacks.pop_back();
             return Error(Errc::limit_exceeded, "a chain of fallbacks would hold more than %zu fonts",
                          limits::fallback_fonts);
         }
@@ -165,6 +177,46 @@ public:
     GLYPHCACHE_COLD void clear_fallbacks(Font font) {
         slots_[font.index_].fallbacks.clear();
         drop_tables_using(font.index_);
+    }
+
+    GLYPHCACHE_COLD void join_family(Font font, Font member) {
+        const std::uint64_t family = slots_[font.index_].family;
+        if (slots_[member.index_].family == family) return;
+        for_each_in_family(member.index_, [&](std::uint32_t index) { slots_[index].family = family; });
+        for_each_in_family(font.index_, [&](std::uint32_t index) { drop_tables_using(index); });
+    }
+    /// Calls `visit(index)`, for the font itself too.
+    template <class VisitFn> void for_each_in_family(std::uint32_t of, VisitFn visit) {
+        const std::uint64_t family = slots_[of].family;
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].face && slots_[index].family == family) visit(index);
+        }
+    }
+
+    [[nodiscard]] Derivation* derivation() const { return derivation_.get(); }
+    void install(Owned<Derivation> derivation) { derivation_ = std::move(derivation); }
+    [[nodiscard]] FallbackFinder* fallback_finder() const { return finder_.get(); }
+
+    /// These two add a font whose handle no user gets: a face for chains to hold, and a chain for styles to name,
+    /// whose face is its first link's. They return an empty handle at the limit, and change no revision.
+    GLYPHCACHE_COLD Font add_hidden(Owned<Face> face) {
+        const Font font = vacant_slot({});
+        if (font != Font()) slots_[font.index_].own(std::move(face));
+        return font;
+    }
+    GLYPHCACHE_COLD Font add_hidden(Vector<ChainLink> chain, FallbackFinder* finder) {
+        const Font font = vacant_slot({});
+        if (font == Font()) return font;
+        slots_[font.index_].face = chain[0].face;
+        set_chain(font.index_, std::move(chain), finder);
+        return font;
+    }
+    /// The tables that hold it must go too.
+    GLYPHCACHE_COLD void remove_hidden(Font font) {
+        slots_[font.index_].changed_at = ++revision_;
+        slots_[font.index_].characters = {};
+        destroy_face(font.index_);
+        slots_[font.index_].vacate();
     }
 
     /// Whether emoji come from a colour font by default. Layouts that exist stay current, with the emoji that they
@@ -194,19 +246,49 @@ public:
     Result<void> last_damage;
 
 private:
+    struct Fallback {
+        Font font;
+        Owned<Fit> fit;
+    };
+
     struct Slot {
         Slot(const Allocator& allocator, std::uint32_t first_generation)
             : name(allocator), fallbacks(allocator), generation(first_generation) {}
-        Owned<Face> face;
+
+        void own(Owned<Face> its_face) {
+            face = its_face.get();
+            own_face = std::move(its_face);
+        }
+        void vacate() {
+            generation += 2; // stays odd, so never that of an empty handle
+            fallbacks.clear();
+        }
+
+        Face* face = nullptr;
+        Owned<Face> own_face; // that face, except in a hidden chain
         Owned<CharacterTable> characters;
         Vector<char> name;
-        Vector<Font> fallbacks;
+        Vector<Fallback> fallbacks;
+        std::uint64_t family = 0;
         std::uint64_t changed_at = 0; // revisions
         std::uint64_t dropped_at = 0;
-        std::uint64_t last_walk = 0;
+        std::uint64_t walked_in = 0; // the latest walks that followed its fallbacks, and that listed it unfitted
+        std::uint64_t listed_in = 0;
         std::uint32_t generation;
         bool is_fallback = false; // or has been
     };
+
+    /// An empty handle at the limit.
+    GLYPHCACHE_COLD Font vacant_slot(std::string_view name) {
+        std::uint32_t index = 0;
+        while (index < slots_.size() && slots_[index].face) ++index;
+        if (index == limits::fonts) return {};
+        if (index == slots_.size())
+            slots_.push_back(Slot(allocator(), static_cast<std::uint32_t>(identity_ >> 24) | 1U));
+        slots_[index].name.assign(name);
+        slots_[index].family = next_serial();
+        return font_at(index);
+    }
 
     /// Walking every chain is slow, and seldom needed: only fonts that are fallbacks can lengthen one, and only the
     /// chains that hold `grown` have changed.
@@ -219,41 +301,58 @@ private:
         return false;
     }
 
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
-        slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), colour_emoji_, allocator());
-        if (finder_) slots_[index].characters->grow_on_demand(*finder_);
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE CharacterTable& make_characters(std::uint32_t index) {
+        Vector<ChainLink> chain = chain_of(index);
+        if (derivation_) derivation_->fit(chain);
+        return set_chain(index, std::move(chain), finder_.get());
+    }
+
+    GLYPHCACHE_COLD CharacterTable& set_chain(std::uint32_t index, Vector<ChainLink> chain, FallbackFinder* finder) {
+        Owned<CharacterTable>& table = slots_[index].characters;
+        table = make_owned<CharacterTable>(allocator(), std::move(chain), colour_emoji_, allocator());
+        if (finder) table->grow_on_demand(*finder);
+        return *table;
     }
 
     GLYPHCACHE_COLD Vector<CharacterTable::Link> chain_of(std::uint32_t index) {
         Vector<CharacterTable::Link> chain(allocator());
-        walk(index, next_serial(), chain);
+        walk(index, nullptr, next_serial(), chain);
         return chain;
     }
 
-    /// Depth first, each font once, so cycles are harmless.
-    GLYPHCACHE_COLD void walk(std::uint32_t index, std::uint64_t this_walk, Vector<CharacterTable::Link>& chain) {
-        if (std::exchange(slots_[index].last_walk, this_walk) == this_walk) return;
-        chain.push_back({face_at(index), index});
-        for (const Font fallback : slots_[index].fallbacks) {
-            if (holds(fallback)) walk(fallback.index_, this_walk, chain);
+    /// Depth first, through each font once, so cycles are harmless.
+    GLYPHCACHE_COLD void walk(std::uint32_t index, const Fit* fit, std::uint64_t this_walk, Vector<ChainLink>& chain) {
+        Slot& slot = slots_[index];
+        if (fit || std::exchange(slot.listed_in, this_walk) != this_walk)
+            chain.push_back({slot.face, index, index, fit});
+        if (std::exchange(slot.walked_in, this_walk) == this_walk) return;
+        for (const Fallback& fallback : slot.fallbacks) {
+            if (holds(fallback.font)) walk(fallback.font.index_, fallback.fit.get(), this_walk, chain);
         }
     }
 
     GLYPHCACHE_COLD void drop_face(std::uint32_t index) {
         drop_tables_using(index);
-        for (const Owned<Shaper>& shaper : shapers_) shaper->forget(slots_[index].face->id());
-        slots_[index].face = {};
+        destroy_face(index);
+    }
+
+    GLYPHCACHE_COLD void destroy_face(std::uint32_t index) {
+        if (const Face* face = slots_[index].own_face.get()) {
+            for (const Owned<Shaper>& shaper : shapers_) shaper->forget(face->id());
+        }
+        slots_[index].own({});
         slots_[index].dropped_at = revision_;
     }
 
     GLYPHCACHE_COLD void drop_tables_using(std::uint32_t index) {
+        if (derivation_) derivation_->forget(index);
         slots_[index].changed_at = ++revision_;
         slots_[index].characters = {};
         if (!slots_[index].is_fallback) return;
         for (Slot& slot : slots_) {
             if (!slot.characters) continue;
             bool uses = false;
-            for (const CharacterTable::Link& link : slot.characters->chain()) uses |= link.index == index;
+            for (const CharacterTable::Link& link : slot.characters->chain()) uses |= link.origin == index;
             if (!uses) continue;
             slot.characters = {};
             slot.changed_at = revision_;
@@ -263,6 +362,7 @@ private:
     Vector<Slot> slots_;
     Vector<Owned<Shaper>> shapers_; // after slots_, so that they are destroyed before the sources they point into
     Owned<FallbackFinder> finder_;
+    Owned<Derivation> derivation_;
     std::uint64_t identity_;
     std::uint64_t revision_;
     std::uint64_t serial_;

@@ -9,10 +9,16 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+struct Fit;
+
 /// One face of a font's chain of fallbacks.
 struct ChainLink {
     Face* face;
-    std::uint32_t index; ///< in the registry
+    std::uint32_t index;  ///< in the registry
+    std::uint32_t origin; ///< that of the user's font, which differs if the face is derived
+    const Fit* fit = nullptr;
+    bool is_first = false; ///< it is asked before those that are not
+    bool raises_line = false;
 };
 
 inline bool is_invisible(CharProperties properties) {
@@ -98,13 +104,15 @@ private:
         }
         if (selector == 0 && is_emoji && rules_.colour_emoji) selector = emoji_selector;
         std::size_t preferred = 0;
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
+        for (std::size_t step = 0, count = 0; count < chain_.size(); ++step) {
+            const std::size_t link = step % chain_.size();
+            if (chain_[link].is_first != (step == link)) continue;
             const Face& face = *chain_[link].face;
             const bool suits = selector == text_selector || selector == emoji_selector
                                    ? face.info().has_colour == (selector == emoji_selector)
                                    : selector != 0 && face.source().variant_id(varied, selector) != 0;
-            const std::size_t rank = suits ? preferred++ : link;
-            std::memmove(ranking_ + rank + 1, ranking_ + rank, link - rank);
+            const std::size_t rank = suits ? preferred++ : count;
+            std::memmove(ranking_ + rank + 1, ranking_ + rank, count++ - rank);
             ranking_[rank] = static_cast<std::uint8_t>(link);
         }
     }

@@ -27,7 +27,10 @@ public:
     LineSetter(Composition& work, LineFitter& fitter, bool keeps_lines, double top)
         : work_(work), layout_(work.layout), style_(work.base().values), fitter_(fitter), keeps_lines_(keeps_lines),
           top_(top) {
-        for (const ResolvedStyle& style : layout_.styles) steps_back_ |= style.spacing.letter_spacing < 0;
+        for (const ResolvedStyle& style : layout_.styles) {
+            steps_back_ |= style.spacing.letter_spacing < 0;
+            may_be_raised_ |= style.characters->raises_lines();
+        }
     }
 
     void begin_paragraph() {
@@ -165,12 +168,22 @@ private:
     }
 
     [[nodiscard]] LineBox box_of(const Line& line) const {
-        LineBox box = work_.base().box;
+        LineBox box = GLYPHCACHE_UNLIKELY(may_be_raised_) ? raised_box(line) : work_.base().box;
         if (layout_.styles.size() == 1) return box;
         for (std::size_t run = layout_.run_at(line.first_item), item = line.first_item; item < line.end_item; ++run) {
             if (std::exchange(item, layout_.runs[run].end_item) == layout_.runs[run].end_item) continue;
-            const LineBox& own = layout_.styles[layout_.runs[run].style].box;
-            box = {greater(box.above, own.above), greater(box.below, own.below)};
+            box.hold(layout_.styles[layout_.runs[run].style].box);
+        }
+        return box;
+    }
+
+    /// The text's own box, grown by the fallbacks that raise their line.
+    [[nodiscard]] GLYPHCACHE_NOINLINE LineBox raised_box(const Line& line) const {
+        LineBox box = work_.base().box;
+        for (std::size_t item = line.first_item; item < line.end_item; ++item) {
+            const ResolvedStyle& style = layout_.style_at(item);
+            const ChainLink& link = style.characters->link_of((*style.characters)[layout_.items[item].character()]);
+            if (link.raises_line) box.hold(LineBox::of(*link.face, style.values.size));
         }
         return box;
     }
@@ -181,6 +194,7 @@ private:
     LineFitter& fitter_;
     bool keeps_lines_;
     bool steps_back_ = false;
+    bool may_be_raised_ = false;
     bool truncated_ = false;
     std::size_t first_ = 0; // the next line's first item
     std::size_t text_begin_ = 0;

@@ -14,7 +14,9 @@ inline Result<void> lay_out_run(Registry& fonts, View<const RunGlyph> glyphs, St
         return Error(Errc::limit_exceeded, "the run has more than %zu glyphs", limits::text_units);
     style.underline = style.strike_through = false;
     GLYPHCACHE_TRY(begin_layout(fonts, TextView(), style, layout));
-    const ResolvedStyle& style_used = layout.styles[0];
+    // The ids are those of the font itself, which stands second if a member of its family has the emphasis.
+    CharacterTable& characters = *layout.styles[0].characters;
+    const std::size_t link = characters.chain()[0].origin == Registry::index_of(style.font) ? 0 : 1;
     Line line;
     line.end_item = static_cast<std::uint32_t>(glyphs.size());
     // A level run needs no nudges, which are slower to draw.
@@ -24,9 +26,9 @@ inline Result<void> lay_out_run(Registry& fonts, View<const RunGlyph> glyphs, St
         GLYPHCACHE_TRY(fonts.face(style.font).validate_id(glyph.glyph));
         if (!is_coordinate(at.x) || !is_coordinate(at.y))
             return validate_numbers({as_coordinate("a glyph's x", at.x), as_coordinate("a glyph's y", at.y)});
-        const CharacterId id = style_used.characters->id_of_glyph(0, glyph.glyph);
+        const CharacterId id = characters.id_of_glyph(link, glyph.glyph);
         const auto offset = static_cast<std::uint32_t>(layout.items.size());
-        layout.items.push_back({{}, id, offset, (*style_used.characters)[id].advance}).set_x(double{at.x});
+        layout.items.push_back({{}, id, offset, characters[id].advance}).set_x(double{at.x});
         if (double{at.y} != line.top) layout.nudge(layout.items.size() - 1, {0, at.y - glyphs[0].position.y});
     }
     layout.lines.push_back(line);

@@ -27,7 +27,7 @@ GLYPHCACHE_NOINLINE inline Result<bool> validate_spans(const Registry& fonts, co
                          span.begin, span.end);
         }
         const StyleValues& style = values_of(span.style);
-        if (same_but_colour(style, *valid)) continue;
+        if (same_but_colour(style, *valid, valid->font)) continue;
         GLYPHCACHE_TRY(validate_style(fonts, style));
         valid = &style;
     }
@@ -38,10 +38,10 @@ GLYPHCACHE_NOINLINE inline Result<bool> validate_spans(const Registry& fonts, co
 /// the latest are searched.
 inline std::uint32_t resolve_span_style(Registry& fonts, const StyleValues& style, Layout& layout) {
     constexpr std::size_t searched = 6;
-    if (same_but_colour(style, layout.styles[0].values)) return 0;
+    if (layout.styles[0].serves(style)) return 0;
     const std::size_t count = layout.styles.size();
     for (std::size_t index = count - 1; index > 0 && index + searched >= count; --index) {
-        if (same_but_colour(style, layout.styles[index].values)) return static_cast<std::uint32_t>(index);
+        if (layout.styles[index].serves(style)) return static_cast<std::uint32_t>(index);
     }
     const ResolvedStyle& added = layout.styles.push_back(ResolvedStyle(fonts, style));
     layout.style_reach = greater(layout.style_reach, added.reach);
@@ -72,7 +72,7 @@ inline Result<void> begin_layout(Registry& fonts, const RichText& rich, const St
     GLYPHCACHE_TRY(validate_text(rich));
     // One label after another is in the same style, which then needs no checking or looking up.
     const bool same_style = layout.fonts_identity == fonts.identity() && layout.fonts_revision == fonts.revision() &&
-                            same_but_colour(style, layout.styles[0].values);
+                            layout.styles[0].serves(style);
     if (!same_style) GLYPHCACHE_TRY(validate_style(fonts, style));
     const Result<bool> only_colours = rich.spans.empty() ? true : validate_spans(fonts, rich, style);
     GLYPHCACHE_TRY(only_colours);

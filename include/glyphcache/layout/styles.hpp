@@ -26,6 +26,7 @@ struct LineBox {
         const FontMetrics metrics = face.metrics(size);
         return {double{metrics.ascent}, double{metrics.descent} + double{metrics.line_gap}};
     }
+    void hold(const LineBox& other) { *this = {greater(above, other.above), greater(below, other.below)}; }
     [[nodiscard]] double height() const { return greater(above + below, 0.0); }
 };
 
@@ -77,6 +78,8 @@ struct Spacing {
     }
 };
 
+inline bool has_emphasis(const StyleValues& style) { return (style.unusual & bits_of(Option::emphasis)) != 0; }
+
 inline Result<void> validate_effect(const EffectValues& effect) {
     if (effect.colour.a == 0) return {};
     return validate_numbers({as_coordinate("the shadow's x offset", effect.offset.x),
@@ -99,6 +102,7 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
                           {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
                           {"the tab width", style.tab_width, 0, limits::tab_width},
                           {"the advance grid", style.advance_grid, 0, limits::text_size},
+                          {"the weight", style.emphasis.weight, 0, limits::weight},
                           {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
     GLYPHCACHE_TRY(validate_count("subpixel_phases", style.phases, 1, limits::subpixel_phases));
     GLYPHCACHE_TRY(validate_count("max_lines", style.max_lines, 0, 0x7FFFFFFF));
@@ -107,15 +111,17 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
     return {};
 }
 
-/// Every colour is valid, and changes no layout, so styles that differ only in that share all else.
-inline bool same_but_colour(const StyleValues& a, const StyleValues& b) {
+/// Every colour is valid, and changes no layout, so styles that differ only in that share all else. `b_font` is the
+/// font that `b` names.
+inline bool same_but_colour(const StyleValues& a, const StyleValues& b, Font b_font) {
+    static_assert(offsetof(StyleValues, font) == 8);
     const auto word = [](const StyleValues& style, std::size_t at) {
         std::uint64_t bits = 0;
         std::memcpy(&bits, reinterpret_cast<const char*>(&style) + at, sizeof bits);
         return bits;
     };
-    std::uint64_t differences =
-        (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) | (word(a, 8) ^ word(b, 8));
+    std::uint64_t differences = (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) |
+                                (word(a, 8) ^ bit_cast<std::uint64_t>(b_font));
     for (std::size_t at = 16; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
     return differences == 0;
 }
@@ -123,8 +129,11 @@ inline bool same_but_colour(const StyleValues& a, const StyleValues& b) {
 struct ResolvedStyle {
     /// `style` is valid.
     GLYPHCACHE_NOINLINE ResolvedStyle(Registry& fonts, const StyleValues& style)
-        : values(style), characters(&fonts.characters(style.font)), spacing(Spacing::of(style, *characters)),
-          box(LineBox::of(fonts.face(style.font), style.size)) {
+        : values(style), named_font(style.font) {
+        if (has_emphasis(style)) values.font = style.code.font_with_emphasis(fonts, style);
+        characters = &fonts.characters(values.font);
+        spacing = Spacing::of(style, *characters);
+        box = LineBox::of(fonts.face(values.font), style.size);
         if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
         for (unsigned layer = 0; layer < fill_layer; ++layer) {
@@ -136,9 +145,11 @@ struct ResolvedStyle {
         reach = double{characters->reach()} * double{style.size} + double{effects};
     }
 
+    [[nodiscard]] bool serves(const StyleValues& style) const { return same_but_colour(style, values, named_font); }
     [[nodiscard]] bool has_bars() const { return values.underline || values.strike_through; }
 
-    StyleValues values;
+    StyleValues values; ///< its font has the emphasis, and so may be a hidden one
+    Font named_font;
     CharacterTable* characters; ///< only for a layout that is current
     Spacing spacing;
     LineBox box;

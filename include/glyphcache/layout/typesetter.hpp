@@ -106,7 +106,8 @@ private:
         bool is_even = style.wrap == 0;
         bool goes_right = style.align == Align::left;
         for (const ResolvedStyle& each : layout.styles) {
-            is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below;
+            is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below &&
+                       !each.characters->raises_lines();
             goes_right &= each.spacing.letter_spacing >= 0 && !each.has_bars();
         }
         if (is_even && !demand.rest) window.top = demand.top - margin;
@@ -121,7 +122,7 @@ private:
             work.layout.items.clear();
             work.layout.nudges.clear();
             if (work.text.unit_bytes() == 1 && (style.unusual & options_that_need_items) == 0 &&
-                add_up_plain_lines(work, lines))
+                !work.base().characters->raises_lines() && add_up_plain_lines(work, lines))
                 return;
         }
         lines.begin_paragraph();

@@ -14,7 +14,7 @@ public:
         : map_(long_linked_table(colr, 26)), items_(colr.u16(0) != 0 ? long_linked_table(colr, 30) : Reader()),
           store_(items_, coordinates, allocator) {}
 
-    GLYPHCACHE_COLD bool add(std::uint32_t first_index, View<float> values, Budget& budget) const override {
+    GLYPHCACHE_OPT_IN bool add(std::uint32_t first_index, View<float> values, Budget& budget) const override {
         constexpr std::uint32_t does_not_vary = 0xFFFFFFFF;
         if (first_index == does_not_vary) return true;
         for (std::uint32_t i = 0; i < values.size(); ++i) {

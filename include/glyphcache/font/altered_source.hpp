@@ -1,0 +1,129 @@
+// A source that shows another one emboldened, slanted, or fitted as a fallback.
+#pragma once
+
+#include "../api/fallback_options.hpp"
+#include "../api/source.hpp"
+#include "../core/unicode.hpp"
+#include "synthesis.hpp"
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+struct Synthesis {
+    bool bold = false;
+    bool slanted = false;
+
+    [[nodiscard]] bool any() const { return bold || slanted; }
+};
+
+/// It keeps the font's units, so that the font's tables still hold, and scales by counting fewer of them to the em.
+class AlteredSource final : public Source {
+public:
+    static bool is_needed(Synthesis synthesis, const FallbackValues& fit) {
+        return synthesis.any() || fit.scale != 1 || fit.shift != Point() || fit.range_count != 0;
+    }
+
+    /// `owned` is `inner`, or else is empty, and `inner` must then outlive every call.
+    AlteredSource(Source& inner, Owned<Source> owned, const FontInfo& info, Synthesis synthesis,
+                  const FallbackValues& fit, const Allocator& allocator)
+        : inner_(inner), owned_(std::move(owned)), info_(info), fit_(fit), slanted_(synthesis.slanted),
+          described_(allocator), pixels_(allocator) {
+        const float em = info.units_per_em;
+        if (synthesis.bold) strength_ = em * synthetic_bold_ems;
+        // The units of a font of pictures are its pixels.
+        if (synthesis.bold && em < 256 && inner.table(make_tag("head")).empty() && em >= 4)
+            strength_ = greater(std::round(strength_), 1.0F);
+        info_.units_per_em = em / fit.scale;
+        shift_ = {fit.shift.x * info_.units_per_em, fit.shift.y * info_.units_per_em};
+
+        // Bounds need not be stated within 2 em. With the line in them, culling allows for a line that it raises.
+        const FontMetrics& line = info.metrics;
+        Box& bounds = info_.bounds;
+        bounds = {lesser(bounds.left, -2 * em), lesser(lesser(bounds.top, -line.ascent), -2 * em),
+                  greater(bounds.right, 2 * em), greater(greater(bounds.bottom, line.descent), 2 * em)};
+        const float lean = slanted_ ? synthetic_slant * greater(-bounds.top, bounds.bottom) : 0;
+        const float mitres = 4 * strength_;
+        bounds = moved(
+            Box{bounds.left - mitres - lean, bounds.top - mitres, bounds.right + mitres + lean, bounds.bottom + mitres},
+            shift_);
+        info_.metrics.ascent -= shift_.y;
+        info_.metrics.descent += shift_.y;
+    }
+
+    FontInfo info() override { return info_; }
+    GlyphId glyph_id(char32_t codepoint) override { return may_show(codepoint) ? inner_.glyph_id(codepoint) : 0; }
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return may_show(codepoint) ? inner_.variant_id(codepoint, selector) : 0;
+    }
+    /// A mark still takes no room.
+    float advance(GlyphId glyph) override {
+        const float own = inner_.advance(glyph);
+        return own > 0 ? own + strength_ : own;
+    }
+    float kerning(GlyphId left, GlyphId right) override { return inner_.kerning(left, right); }
+    Bytes table(Tag tag) override { return inner_.table(tag); }
+    View<const Variation> variations() override { return inner_.variations(); }
+
+    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        GLYPHCACHE_TRY(inner_.describe(glyph, size_px * fit_.scale, artwork));
+        if (artwork.is_image()) {
+            ImagePlacement placement = changes_pixels(artwork) ? synthesis_of(artwork).placement() : artwork.image();
+            placement.box = moved(placement.box, shift_);
+            artwork.set_image(placement);
+            return {};
+        }
+        if (artwork.layers().empty() && strength_ > 0) embolden(artwork.path(), strength_);
+        if (artwork.layers().empty() && slanted_) slant(artwork.path());
+        for (Point& point : artwork.path().points()) point = {point.x + shift_.x, point.y + shift_.y};
+        return {};
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) override {
+        described_.clear();
+        if (strength_ > 0 || slanted_) GLYPHCACHE_TRY(inner_.describe(glyph, size_px * fit_.scale, described_));
+        Result<ImageView> own = inner_.image(glyph, size_px * fit_.scale);
+        if (!own || !changes_pixels(described_)) return own;
+        if (own->size() != described_.image().size || !own->pixels || own->pitch < own->row_bytes()) {
+            return Error(Errc::image_failed, "the picture of glyph %u is not as its source described it",
+                         static_cast<unsigned>(glyph));
+        }
+        GLYPHCACHE_TRY(synthesis_of(described_).paint(*own, pixels_));
+        return ImageView(pixels_.view());
+    }
+
+private:
+    /// Joiners, selectors and tags go with the characters around them.
+    [[nodiscard]] bool may_show(char32_t codepoint) const {
+        for (std::size_t at = 0; at < fit_.range_count; ++at) {
+            if (codepoint >= fit_.ranges[at].first && codepoint <= fit_.ranges[at].last) return true;
+        }
+        constexpr char32_t soft_hyphen = 0xAD;
+        return fit_.range_count == 0 || (properties_of(codepoint).ignorable() && codepoint != soft_hyphen);
+    }
+
+    [[nodiscard]] bool changes_pixels(const Artwork& artwork) const {
+        const ImagePlacement& image = artwork.image();
+        const auto is_side = [](int pixels) { return pixels > 0 && pixels <= limits::image_side; };
+        return (strength_ > 0 || slanted_) && artwork.is_image() && !image.own_colours && is_side(image.size.width) &&
+               is_side(image.size.height) && within(image.box.width(), 1e-6F, 1e12F) &&
+               within(image.box.height(), 1e-6F, 1e12F);
+    }
+    [[nodiscard]] PictureSynthesis synthesis_of(const Artwork& artwork) const {
+        return {artwork.image(), strength_, slanted_};
+    }
+
+    Source& inner_;
+    Owned<Source> owned_;
+    FontInfo info_;
+    FallbackValues fit_;
+    float strength_ = 0; // these two are in font units
+    Point shift_;
+    bool slanted_;
+    Artwork described_;
+    Image pixels_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
