@@ -24,6 +24,9 @@ LINE_BREAK_CLASSES = ("al ak ap as b2 ba bb bk cb cl cm cp cr eb em ex gl h2 h3 
 # unicode.hpp relies on those up to lvt being the ones that stand alone.
 GRAPHEME_CLASSES = ("other pictograph consonant lv lvt l v t cr lf control prepend regional_indicator spacing_mark "
                     "non_joiner extend linker zwj").split()
+# word_breaks.hpp relies on those from other_letter on being parts of words, and from aletter on joining "_".
+WORD_CLASSES = ("other cr lf newline extend format zwj wsegspace midletter midnum midnumlet single_quote double_quote "
+                "other_letter regional_indicator aletter hebrew_letter numeric katakana extendnumlet").split()
 FLAGS = "ignorable mark space control variation_selector emoji_presentation east_asian script_extensions".split()
 
 Kind = tuple[int, int, int]  # line-break class, grapheme class, flags
@@ -50,7 +53,7 @@ class Character(NamedTuple):
 
 def index_in(classes: list[str], name: str) -> int:
     if name not in classes:
-        sys.exit(f"the class {name} is new: add it here, and its rules to core/line_breaks.hpp or grapheme_breaks.hpp")
+        sys.exit(f"the class {name} is new: add it here, and its rules to one of core/*_breaks.hpp")
     return classes.index(name)
 
 
@@ -272,11 +275,29 @@ def equivalence_header() -> str:
 {pair_table("compositions", compositions)}""")
 
 
+def words_header() -> str:
+    rows = zip(ucd.values("auxiliary/WordBreakProperty.txt", "Other"),
+               ucd.values("extracted/DerivedGeneralCategory.txt", "Cn"))
+    names = ("other_letter" if name == "Other" and category[0] in "LN" else name.lower() for name, category in rows)
+    return header("word_breaks.hpp", '"properties.hpp"', f"""\
+/// The Word_Break values of UAX #29. `other_letter` is an Other of category L or N, such as an ideograph.
+{enumeration("WordClass", WORD_CLASSES)}
+
+{run_table("word_class_runs", (index_in(WORD_CLASSES, name) for name in names))}""")
+
+
+def widths_header() -> str:
+    wide = (int(width in ("W", "F")) for width in ucd.values("EastAsianWidth.txt", "N"))
+    return header("unicode.hpp", '"properties.hpp"', f"""\
+/// 1 for East_Asian_Width W or F.
+{run_table("wide_runs", wide)}""")
+
+
 def generate() -> dict[str, str]:
     scripts = read_scripts()
     script_numbers = number_scripts(scripts)
     return {"properties.hpp": properties_header(scripts, script_numbers), "scripts.hpp": scripts_header(script_numbers),
-            "equivalence.hpp": equivalence_header()}
+            "equivalence.hpp": equivalence_header(), "words.hpp": words_header(), "widths.hpp": widths_header()}
 
 
 def main() -> None:

@@ -1,8 +1,9 @@
-// Grapheme clusters and line breaks, against Unicode's test files and the wording of its rules.
+// Grapheme clusters, words and line breaks, against Unicode's test files and the wording of its rules.
 #include "support/unicode_data.hpp"
 
 #include <glyphcache/core/grapheme_breaks.hpp>
 #include <glyphcache/core/line_breaks.hpp>
+#include <glyphcache/core/word_breaks.hpp>
 
 #include <doctest/doctest.h>
 
@@ -41,7 +42,27 @@ std::string cluster_starts(const Characters& text) {
     return marks;
 }
 
-void run_conformance(const std::string& name, std::size_t at_least, std::string (*find)(const Characters&)) {
+/// Walks the text forwards and backwards in UTF-8, which must agree with asking about each character in UTF-32.
+std::string word_starts(const std::u32string& text) {
+    std::string marks;
+    std::string bytes;
+    std::vector<std::size_t> starts;
+    for (std::size_t at = 0; at < text.size(); ++at) {
+        marks += WordBreaker(text).is_boundary(at) ? '/' : 'x';
+        if (marks.back() == '/') starts.push_back(bytes.size());
+        char encoded[4];
+        bytes.append(encoded, encode_utf8(text[at], encoded));
+    }
+    starts.push_back(bytes.size());
+    for (std::size_t index = 1; index < starts.size(); ++index) {
+        CHECK(WordBreaker(bytes).boundary_after(starts[index - 1]) == starts[index]);
+        CHECK(WordBreaker(bytes).boundary_before(starts[index]) == starts[index - 1]);
+    }
+    return marks;
+}
+
+template <class Text>
+void run_conformance(const std::string& name, std::size_t at_least, std::string (*find)(const Text&)) {
     const std::vector<Fields> cases = test::unicode_records(name);
     REQUIRE(cases.size() >= at_least);
     for (const Fields& line : cases) {
@@ -52,7 +73,11 @@ void run_conformance(const std::string& name, std::size_t at_least, std::string 
             expected += fields[i] == "\xC3\xB7" ? '/' : 'x';
             text += test::from_hex(fields[i + 1]);
         }
-        std::string found = find(characters_of(text));
+        std::string found;
+        if constexpr (std::is_same_v<Text, Characters>)
+            found = find(characters_of(text));
+        else
+            found = find(text);
         std::replace(found.begin(), found.end(), '!', '/');
         CHECK_MESSAGE(found == expected, line[0]);
     }
@@ -281,4 +306,16 @@ TEST_CASE("a rule reaches across any number of spaces or marks") {
     CHECK(breaks_in(U"a", U' ', U"a") == run + 1);
     CHECK(breaks_in(U"$(", U'\u0301', U"1") == std::string::npos);
     CHECK(breaks_in(U"$(", U'\u0301', U"a") == 1);
+}
+
+TEST_CASE("WordBreakTest.txt passes whole" * test::needs_unicode_data()) {
+    run_conformance("auxiliary/WordBreakTest.txt", 1900, word_starts);
+}
+
+TEST_CASE("the wide characters are those that EastAsianWidth.txt calls W or F" * test::needs_unicode_data()) {
+    for (const Fields& record : test::unicode_records("EastAsianWidth.txt")) {
+        const auto [first, last] = test::range_from_hex(record[0]);
+        for (const char32_t codepoint : {first, last})
+            CHECK_MESSAGE(is_east_asian_wide(codepoint) == (record[1] == "W" || record[1] == "F"), record[0]);
+    }
 }

@@ -5,6 +5,7 @@
 #include "../api/tag.hpp"
 #include "../api/view.hpp"
 #include "unicode_tables/properties.hpp"
+#include "unicode_tables/widths.hpp"
 
 #include <cstddef>
 
@@ -100,6 +101,11 @@ inline CharProperties properties_of(char32_t codepoint) {
         character.grapheme = GraphemeClass::lv;
     }
     return character;
+}
+
+/// East_Asian_Width W or F (UAX #11). From U+1100 on, it searches a compressed table.
+inline bool is_east_asian_wide(char32_t codepoint) {
+    return codepoint >= 0x1100 && run_value(wide_runs, codepoint) != 0;
 }
 
 } // namespace detail
