@@ -13,9 +13,10 @@ struct TextMetrics {
     float width = 0; ///< of the longest line, without the spaces that hang at a wrap
     float height = 0;
     std::size_t lines = 0;
-    Box box;                ///< around the lines, from the origin, after alignment and anchor
-    float baseline = 0;     ///< of the first line, from the origin
-    bool truncated = false; ///< max_lines left text out
+    Box box;                  ///< around the lines, from the origin, after alignment and anchor
+    float baseline = 0;       ///< of the first line, from the origin
+    bool truncated = false;   ///< max_lines left text out
+    bool word_broken = false; ///< a line ends inside a word, which was too long for it
 };
 
 } // namespace v0

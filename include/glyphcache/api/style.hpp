@@ -4,11 +4,31 @@
 #include "field.hpp"
 #include "glyph.hpp"
 
+#include <initializer_list>
+
 namespace glyphcache {
 inline namespace v0 {
 
 /// Within the wrap width. With none, lines begin at, centre on, or end at the origin.
-enum class Align : std::uint8_t { left, centre, right };
+enum class Align : std::uint8_t {
+    left,
+    centre,
+    right,
+    justify, ///< lines that wrap fill the width, and any other lies at the start
+    start,   ///< left, or right in a paragraph that a shaper finds to run from right to left
+    end,
+};
+
+/// Where lines may break. Each value allows less than the one before.
+enum class Breaks : std::uint8_t {
+    normal,      ///< by Unicode's rules, and between the clusters of a word that is longer than the line
+    keep_korean, ///< Korean wraps at its spaces, as English does
+    whole_words, ///< a word that is longer than the line overflows
+    none,        ///< only at line ends
+};
+
+/// A span's part in ruby. The reading is in the text, right after its base.
+enum class Ruby : std::uint8_t { none, base, reading };
 
 /// The part of the text that lies at the origin's height; `baseline` is the first line's.
 enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
@@ -30,6 +50,30 @@ struct EffectValues {
     Colour colour = {0, 0, 0, 0}; // transparent is off
     SpreadForm form = {};
     std::uint8_t unused[3] = {};
+};
+
+struct UnderlineValues {
+    Colour colour;
+    bool has_colour = false;
+    bool wavy = false;
+    std::uint8_t unused[2] = {};
+};
+
+/// What Option::decoration stands for.
+struct Decoration {
+    float baseline_shift = 0;
+    Colour background = {0, 0, 0, 0}; // transparent is off
+    UnderlineValues underline;
+};
+
+/// What Option::flow stands for, with the last three values of Align.
+struct Flow {
+    float paragraph_spacing = 0;
+    float first_line_indent = 0;
+    float hanging_indent = 0;
+    Breaks breaks = Breaks::normal;
+    Ruby ruby = Ruby::none;
+    std::uint8_t unused[2] = {};
 };
 
 /// A style has a bit for each of these that is not at its default, so that one test rules them all out.
@@ -55,6 +99,8 @@ enum class Option : unsigned {
     max_lines,
     field,
     emphasis,
+    decoration,
+    flow,
     tab_width
 };
 
@@ -90,7 +136,8 @@ struct StyleCode {
 
 /// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
 struct StyleValues {
-    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues) + sizeof(Emphasis);
+    static constexpr std::size_t rare_bytes = sizeof(Decoration) + sizeof(Flow);
+    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues) + sizeof(Emphasis) + rare_bytes;
 
     Colour colour; // first, so that all the rest can be compared in one piece
     float opacity = 1;
@@ -123,6 +170,8 @@ struct StyleValues {
     EffectValues outline;
     FieldValues field;
     Emphasis emphasis;
+    Decoration decoration; // these two come last, and count only where their bits are set
+    Flow flow;
     StyleCode code;
 };
 static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
@@ -157,6 +206,23 @@ public:
     Glow& colour(Colour value) { return set(values_.colour, value); }
     Glow& spread(float width) { return set(values_.spread, width); }
 };
+
+/// An underline that is straight and in the text's colour, unless set otherwise.
+class Underline : public detail::Options<Underline, detail::UnderlineValues> {
+public:
+    Underline& colour(Colour value) {
+        values_.has_colour = true;
+        return set(values_.colour, value);
+    }
+    Underline& wavy(bool on = true) { return set(values_.wavy, on); }
+};
+
+class Style;
+
+namespace detail {
+/// The style with all its lengths times `factor`, but for the wrap width and the advance grid.
+inline Style scaled_style(Style style, float factor);
+} // namespace detail
 
 /// Lengths are logical pixels. A bad value is refused by the call that is given the style.
 /// The setters change the style itself: write `Style(base).size(12)` for a variant of `base`.
@@ -208,7 +274,17 @@ public:
         return note(Option::glow, values_.glow, values_of(value), values_of(value).colour.a != 0);
     }
     Style& underline(bool on = true) { return note(Option::underline, values_.underline, on, on); }
+    /// Turns it on, in this form, which it keeps when it is turned off and on again.
+    Style& underline(const Underline& form) {
+        return underline().decorate(values_.decoration.underline, values_of(form));
+    }
     Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
+    /// A box as high as the line, under all other layers. A transparent colour turns it off.
+    Style& background(Colour value) {
+        return decorate(values_.decoration.background, value.a != 0 ? value : Colour{0, 0, 0, 0});
+    }
+    /// Raises the glyphs, or lowers them if it is negative. Their line grows to hold them.
+    Style& baseline_shift(float pixels) { return decorate(values_.decoration.baseline_shift, pixels); }
 
     /// Draws from distance fields, which needs a Page::field and a FieldBatch. Such text is never snapped, and the
     /// colour mode, phases, gamma and `unsmoothed` mean nothing to it.
@@ -243,6 +319,11 @@ public:
     /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
     Style& gamma(float value) { return note(Option::gamma, values_.gamma, value, differs(value, 1)); }
 
+    /// In a span, it holds between the span's own characters.
+    Style& breaks(Breaks value) { return direct(values_.flow.breaks, value); }
+    /// The spans of a reading stand over the spans of the base just before them, and never part from those.
+    Style& ruby(Ruby part) { return direct(values_.flow.ruby, part); }
+
     // The rest shape the whole text, and are ignored in a span.
 
     /// The width of the lines; 0 breaks at line ends only.
@@ -250,7 +331,16 @@ public:
         values_.code.fit_line = detail::fit_line;
         return note(Option::wrap, values_.wrap, width, differs(width, 0));
     }
-    Style& align(Align value) { return note(Option::align, values_.align, value, value != Align::left); }
+    Style& align(Align value) {
+        note(Option::align, values_.align, value, value != Align::left);
+        return note_flow();
+    }
+    /// Extra room between paragraphs. U+2028 ends a line, and not its paragraph.
+    Style& paragraph_spacing(float pixels) { return direct(values_.flow.paragraph_spacing, pixels); }
+    /// Of each paragraph's first line, on the side where it starts.
+    Style& first_line_indent(float pixels) { return direct(values_.flow.first_line_indent, pixels); }
+    /// Of all other lines.
+    Style& hanging_indent(float pixels) { return direct(values_.flow.hanging_indent, pixels); }
     Style& anchor(Anchor value) { return note(Option::anchor, values_.anchor, value, value != Anchor::top); }
     /// Multiplies the distance from one line to the next.
     Style& line_spacing(float factor) {
@@ -275,6 +365,7 @@ public:
     friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
 
 private:
+    friend Style detail::scaled_style(Style style, float factor);
     using Option = detail::Option;
 
     static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
@@ -285,12 +376,38 @@ private:
         return note(Option::emphasis, values_.emphasis, value, differs(value.weight, 0) || value.italic);
     }
 
-    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+    template <class T> Style& decorate(T& member, const T& value) {
+        member = value;
+        return note(Option::decoration, is_set(values_.decoration));
+    }
+    template <class T> Style& direct(T& member, const T& value) { return set(member, value).note_flow(); }
+    Style& note_flow() { return note(Option::flow, values_.align > Align::right || is_set(values_.flow)); }
+
+    template <class Group> static bool is_set(const Group& group) {
+        const Group usual;
+        return !detail::same_bytes(&group, &usual, sizeof group);
+    }
+
+    Style& note(Option option, bool is_unusual) {
         const std::uint32_t bit = detail::bits_of(option);
-        values_.unusual = is_unusual ? values_.unusual | bit : values_.unusual & ~bit;
-        return set(member, value);
+        return set(values_.unusual, is_unusual ? values_.unusual | bit : values_.unusual & ~bit);
+    }
+    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+        return note(option, is_unusual).set(member, value);
     }
 };
+
+inline Style detail::scaled_style(Style style, float factor) {
+    StyleValues& values = style.values_;
+    for (float* length :
+         {&values.size, &values.blur, &values.letter_spacing, &values.tab_width, &values.decoration.baseline_shift,
+          &values.flow.paragraph_spacing, &values.flow.first_line_indent, &values.flow.hanging_indent})
+        *length *= factor;
+    for (EffectValues* effect : {&values.shadow, &values.glow, &values.outline}) {
+        for (float* length : {&effect->offset.x, &effect->offset.y, &effect->sigma, &effect->spread}) *length *= factor;
+    }
+    return style;
+}
 
 } // namespace v0
 } // namespace glyphcache

@@ -129,7 +129,7 @@ GLYPHCACHE_NOINLINE inline std::size_t step_back(const Easel& easel, Label& labe
 /// Moves the label past the lines above the clip. False if none of the rest can be seen.
 GLYPHCACHE_NOINLINE inline bool skip_unseen_lines(Label& label, double first_baseline) {
     const double reach = label.table->reach;
-    const double pitch = label.table->box.height() * double{label.style.line_spacing};
+    const double pitch = label.table->box.pitch(label.style.line_spacing);
     const double y = first_baseline + double{label.origin.y};
     for (Paragraph skipped; y + label.at.line_top + reach < double{label.options.clip.top};
          label.at.line_top += pitch) {
@@ -215,7 +215,7 @@ template <Form F, Care C> bool write_label(const Easel& easel, QuadBuffer& out, 
     const double anchor = label.anchor;
     std::size_t quads = 0;
     bool done = true;
-    for (;; label.at.line_top += table.box.height() * double{style.line_spacing}) {
+    for (;; label.at.line_top += table.box.pitch(style.line_spacing)) {
         if (clipped) {
             const double y = label.at.line_top + anchor + table.box.above + double{label.origin.y};
             const bool is_far =

@@ -64,7 +64,7 @@ GLYPHCACHE_COLD inline void append_ellipsis(Composition& work, Line& line, std::
     }
     work.has_long_clusters = true;
     line.end_item = static_cast<std::uint32_t>(layout.items.size());
-    line.wrapped = false;
+    line.wrapped = line.breaks_word = false;
 }
 
 /// The line takes as many clusters as leave room for the ellipsis.

@@ -72,6 +72,9 @@ struct Line {
     std::uint32_t first_cluster = 0; ///< counting line ends too
     bool wrapped = false;            ///< its paragraph goes on in the next line
     bool ends_hanging = false;       ///< it wraps after a space
+    bool breaks_word = false;        ///< it wraps where no rule allows that
+    bool right_to_left = false;      ///< of its paragraph
+    float indent = 0;                ///< beside `left` and `width`, on the side where it starts
     double origin = 0;               ///< what to add to an item's x
     double left = 0;
     double width = 0;
@@ -79,6 +82,9 @@ struct Line {
     LineBox box;
 
     [[nodiscard]] double baseline() const { return top + box.above; }
+    /// These two include its indent, as the text's metrics do.
+    [[nodiscard]] double outer_left() const { return right_to_left ? left : left - double{indent}; }
+    [[nodiscard]] double outer_width() const { return width + double{indent}; }
 };
 
 struct Extent {

@@ -11,6 +11,7 @@ namespace detail {
 struct LineEnd {
     std::size_t item;
     bool hyphen; ///< the line ends with a soft hyphen that shows
+    bool breaks_word = false;
 };
 
 /// Widths are compared as the floats that users see, so that wrapping at a measured width gives the same lines.
@@ -126,7 +127,7 @@ private:
                     return {index, true};
             }
         }
-        return {cluster, false};
+        return {cluster, false, true};
     }
 
     /// An item about a word back at which the rules can start afresh, or else the line's first.

@@ -52,6 +52,7 @@ public:
             line.text_begin = static_cast<std::uint32_t>(text_begin_);
             line.text_end = wrapped ? items[fitted.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
             line.wrapped = wrapped;
+            line.breaks_word = fitted.breaks_word;
             const bool is_last_allowed = count_ + 1 == static_cast<std::size_t>(style_.max_lines);
             truncated_ = is_last_allowed && (wrapped || work_.paragraph.next < work_.text.size());
             if (truncated_ && style_.ellipsis)
@@ -123,7 +124,8 @@ public:
         const auto narrow = [](double value) { return static_cast<float>(value); };
         const double left = alignment_shift(style_, widest_);
         const Box box{narrow(left), narrow(top), narrow(left + widest_), narrow(top + bottom_)};
-        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_), truncated_};
+        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
+                           truncated_,      word_broken_};
     }
 
     // The features that a style installs; see StyleCode.
@@ -137,6 +139,7 @@ private:
         line.top = top_;
         line.box = box_of(line);
         widest_ = greater(widest_, line.width);
+        word_broken_ |= line.breaks_word;
         stack(line.box);
         if (!keeps_lines_) return;
         line.first_cluster = static_cast<std::uint32_t>(layout_.clusters);
@@ -149,7 +152,7 @@ private:
     void stack(LineBox box) {
         if (count_++ == 0) first_baseline_ = box.above;
         bottom_ = greater(bottom_, top_ + box.height());
-        top_ += box.height() * double{style_.line_spacing};
+        top_ += box.pitch(style_.line_spacing);
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.
@@ -196,6 +199,7 @@ private:
     bool steps_back_ = false;
     bool may_be_raised_ = false;
     bool truncated_ = false;
+    bool word_broken_ = false;
     std::size_t first_ = 0; // the next line's first item
     std::size_t text_begin_ = 0;
     std::size_t count_ = 0;

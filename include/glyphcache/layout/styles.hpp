@@ -17,6 +17,12 @@ inline const EffectValues& effect_of(const StyleValues& style, unsigned layer) {
     return layer == shadow_layer ? style.shadow : layer == glow_layer ? style.glow : style.outline;
 }
 
+/// Rounds to 2^-26 pixels, so that steps down a text add up exactly, in any order.
+inline double vertical_step(double pixels) {
+    constexpr double parts = 1 << 26;
+    return pixels < parts ? static_cast<double>(snapped(pixels * parts)) / parts : pixels;
+}
+
 /// What a font at a size asks of the line that it is on.
 struct LineBox {
     double above = 0; ///< the baseline
@@ -28,6 +34,8 @@ struct LineBox {
     }
     void hold(const LineBox& other) { *this = {greater(above, other.above), greater(below, other.below)}; }
     [[nodiscard]] double height() const { return greater(above + below, 0.0); }
+    /// From the top of its line to the top of the next.
+    [[nodiscard]] double pitch(float line_spacing) const { return vertical_step(height() * double{line_spacing}); }
 };
 
 /// Turns a font's advances and kerning into logical pixels, as one style wants them.
@@ -96,14 +104,18 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
                                      {"the blur's sigma", style.blur, 0, limits::sigma},
                                      {"the opacity", style.opacity, 0, 1}}));
     if (style.unusual == 0) return {};
-    GLYPHCACHE_TRY(
-        validate_numbers({{"the wrap width", style.wrap, 0, limits::coordinate},
-                          {"the line spacing", style.line_spacing, 0, limits::line_spacing},
-                          {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
-                          {"the tab width", style.tab_width, 0, limits::tab_width},
-                          {"the advance grid", style.advance_grid, 0, limits::text_size},
-                          {"the weight", style.emphasis.weight, 0, limits::weight},
-                          {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
+    GLYPHCACHE_TRY(validate_numbers(
+        {{"the wrap width", style.wrap, 0, limits::coordinate},
+         {"the line spacing", style.line_spacing, 0, limits::line_spacing},
+         {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
+         {"the tab width", style.tab_width, 0, limits::tab_width},
+         {"the advance grid", style.advance_grid, 0, limits::text_size},
+         {"the weight", style.emphasis.weight, 0, limits::weight},
+         {"the baseline shift", style.decoration.baseline_shift, -limits::text_size, limits::text_size},
+         {"the paragraph spacing", style.flow.paragraph_spacing, 0, limits::coordinate},
+         {"the first line's indent", style.flow.first_line_indent, 0, limits::coordinate},
+         {"the hanging indent", style.flow.hanging_indent, 0, limits::coordinate},
+         {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
     GLYPHCACHE_TRY(validate_count("subpixel_phases", style.phases, 1, limits::subpixel_phases));
     GLYPHCACHE_TRY(validate_count("max_lines", style.max_lines, 0, 0x7FFFFFFF));
     for (const EffectValues* effect : {&style.shadow, &style.glow, &style.outline})
@@ -122,7 +134,12 @@ inline bool same_but_colour(const StyleValues& a, const StyleValues& b, Font b_f
     };
     std::uint64_t differences = (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) |
                                 (word(a, 8) ^ bit_cast<std::uint64_t>(b_font));
-    for (std::size_t at = 16; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
+    constexpr std::size_t rare = StyleValues::compared_bytes - StyleValues::rare_bytes;
+    static_assert(offsetof(StyleValues, decoration) == rare);
+    for (std::size_t at = 16; at < rare; at += 8) differences |= word(a, at) ^ word(b, at);
+    if (GLYPHCACHE_UNLIKELY((a.unusual & bits_of(Option::decoration, Option::flow)) != 0)) {
+        for (std::size_t at = rare; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
+    }
     return differences == 0;
 }
 
@@ -134,6 +151,7 @@ struct ResolvedStyle {
         characters = &fonts.characters(values.font);
         spacing = Spacing::of(style, *characters);
         box = LineBox::of(fonts.face(values.font), style.size);
+        box = {box.above + rise(), box.below - rise()};
         if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
         for (unsigned layer = 0; layer < fill_layer; ++layer) {
@@ -142,10 +160,13 @@ struct ResolvedStyle {
             layers |= 1U << layer;
             effects += magnitude(effect.offset.x) + magnitude(effect.offset.y) + effect.spread + 5 * effect.sigma;
         }
-        reach = double{characters->reach()} * double{style.size} + double{effects};
+        reach = double{characters->reach()} * double{style.size} + double{effects} + magnitude(rise());
     }
 
     [[nodiscard]] bool serves(const StyleValues& style) const { return same_but_colour(style, values, named_font); }
+    /// How far its glyphs stand above their line's baseline. A reading's takes it over its base.
+    [[nodiscard]] double rise() const { return double{values.decoration.baseline_shift}; }
+    [[nodiscard]] bool is_reading() const { return values.flow.ruby == Ruby::reading; }
     [[nodiscard]] bool has_bars() const { return values.underline || values.strike_through; }
 
     StyleValues values; ///< its font has the emphasis, and so may be a hidden one

@@ -32,6 +32,7 @@ public:
 
     /// Ends the line at the last break opportunity that fits, or between clusters if there is none.
     Result<void> wrap() {
+        breaks_word_ = false;
         const Result<std::size_t> overflow = fill(wrap_);
         GLYPHCACHE_TRY(overflow);
         if (*overflow == line_.end_letter()) return {};
@@ -43,11 +44,15 @@ public:
             if (excess == end && show_hyphen()) return {};
             if (excess != end) end = lesser(end, last_hope(excess) + 1);
         }
+        breaks_word_ = true;
         for (std::size_t end = *overflow;; end = find_overflow(wrap_)) {
             GLYPHCACHE_TRY(line_.end_at(work_, end));
             if (find_overflow(wrap_) == end) return {};
         }
     }
+
+    /// Of the last call of wrap().
+    [[nodiscard]] bool breaks_word() const { return breaks_word_; }
 
     /// Ends the line with as many clusters as leave room for an ellipsis.
     Result<void> make_room_for_ellipsis() {
@@ -111,6 +116,7 @@ private:
     Passage& passage_;
     ShapedLine& line_;
     float wrap_;
+    bool breaks_word_ = false;
     std::size_t expected_units_ = 0; // those of the line before
 };
 

@@ -81,6 +81,8 @@ private:
         line.first_item = static_cast<std::uint32_t>(line_.first_item());
         line.text_begin = passage_[line_.first_letter()].offset;
         line.wrapped = style.wrap > 0 && passage_[line_.end_letter()].offset != work.paragraph.end;
+        line.breaks_word = fitter.breaks_word();
+        line.right_to_left = (work.paragraph.level & 1U) != 0;
         const bool has_ellipsis = may_be_truncated && (line.wrapped || work.paragraph.next < work.text.size());
         if (has_ellipsis) GLYPHCACHE_TRY(fitter.make_room_for_ellipsis());
         line.end_item = static_cast<std::uint32_t>(work.layout.items.size());
