@@ -190,3 +190,18 @@ TEST_CASE("textures follow added and doubled pages, in the back end's own alloca
     }
     CHECK(heap.bytes == 0);
 }
+
+TEST_CASE("a second back end on one cache gets every page, and nothing is rasterised again") {
+    Scene scene(gc::Page(64, 64).max_pages(16));
+    draw_sampler(scene);
+    CHECK(scene.backend.flush(scene.cache).complete());
+    scene.cache.reset_statistics();
+    gc::SoftwareBackend second;
+    CHECK(second.flush(scene.cache).complete());
+    CHECK(second.flush(scene.cache).uploads == 0);
+    gc::Image screen = empty_screen();
+    second.draw(screen.view(), scene.batch);
+    CHECK(difference(screen.view(), empty_screen().view()) > 60);
+    CHECK(difference(screen.view(), expected_screen(scene.cache, scene.batch).view()) == 0);
+    CHECK(scene.cache.statistics().rasterised == 0);
+}

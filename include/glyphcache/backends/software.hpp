@@ -14,8 +14,10 @@ class SoftwareBackend {
 public:
     explicit SoftwareBackend(const Allocator& allocator = {}) : allocator_(allocator), textures_(allocator) {}
 
-    /// Takes all that the cache has queued.
+    /// Takes all that the cache has queued. The first flush invalidates the cache, so that the textures get all that
+    /// it holds.
     FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
         return cache.flush([this](const Upload& region) { return upload(region); }, options);
     }
 
@@ -103,6 +105,7 @@ private:
     backend_detail::Array<Image> textures_;
     float scale_ = 1;
     Filter filter_ = Filter::linear;
+    bool lacks_old_uploads_ = true; // the cache may have had another back end before this one
 };
 
 } // namespace v0
