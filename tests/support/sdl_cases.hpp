@@ -22,8 +22,9 @@ struct CountingSdl : Sdl {
 struct SdlDevice final : Device {
     explicit SdlDevice(const std::string& name) : host(name.c_str()), backend(host.renderer) {
         REQUIRE_MESSAGE(host.renderer, Sdl::error());
-        premultiplies = name != "software";
-        tolerance = premultiplies ? 2 : 6; // SDL's blitters round down at each step, in each layer
+        is_software = name == "software";
+        premultiplies = !is_software || SDL_MAJOR_VERSION >= 3;
+        tolerance = is_software ? 6 : 2; // SDL's blitters round down at each step, in each layer
     }
 
     gc::FlushReport flush(gc::Cache& cache) override { return backend.flush(cache); }
@@ -36,7 +37,7 @@ struct SdlDevice final : Device {
         CountingSdl::calls = 0;
         must(backend.draw(batch));
         draw_calls = CountingSdl::calls;
-        CHECK((draw_calls != 0) == premultiplies);
+        CHECK((draw_calls == 0) == is_software);
         return host.read();
     }
 
@@ -48,6 +49,7 @@ struct SdlDevice final : Device {
         return texture;
     }
 
+    bool is_software;
     Host host;
     gc::SdlBackend<CountingSdl> backend;
 };
@@ -99,7 +101,12 @@ TEST_CASE("SDL draws text in motion, and its software renderer does so roughly")
         check_motion(device);
     }
     SdlDevice device("software");
-    Scene scene(gc::Page(256, 256));
+    gc::PixelFormat format = gc::PixelFormat::rgba8;
+    SUBCASE("straight") {}
+    if (device.premultiplies) SUBCASE("premultiplied") {
+            format = gc::PixelFormat::rgba8_premultiplied;
+        }
+    Scene scene(gc::Page(256, 256).format(format));
     draw_motion(scene);
     CHECK(device.flush(scene.cache).complete());
     device.host.begin(1);

@@ -27,6 +27,7 @@ struct Sdl2 {
     using VertexColour = SDL_Color;
     static constexpr Format rgba = SDL_PIXELFORMAT_RGBA32;
     static constexpr Format bgra = SDL_PIXELFORMAT_BGRA32;
+    static constexpr bool software_blends_premultiplied = false;
 
     /// What drawing changes in a texture.
     struct TextureState {

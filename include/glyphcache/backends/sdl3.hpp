@@ -17,6 +17,7 @@ struct Sdl3 {
     using VertexColour = SDL_FColor;
     static constexpr Format rgba = SDL_PIXELFORMAT_RGBA32;
     static constexpr Format bgra = SDL_PIXELFORMAT_BGRA32;
+    static constexpr bool software_blends_premultiplied = true;
 
     /// What drawing changes in a texture.
     struct TextureState {
@@ -98,8 +99,10 @@ struct Sdl3 {
     static bool draw_triangles(Renderer* renderer, Texture* texture, View<const Vertex> vertices,
                                View<const std::uint32_t> indices, Array<VertexColour>& scratch) {
         SDL_FColor* const colours = scratch.grow(vertices.size());
-        for (std::size_t i = 0; i < vertices.size(); i += 4)
-            colours[i] = colours[i + 1] = colours[i + 2] = colours[i + 3] = to_floats(vertices[i].colour);
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            const bool repeats = i != 0 && vertices[i].colour == vertices[i - 1].colour;
+            colours[i] = repeats ? colours[i - 1] : to_floats(vertices[i].colour);
+        }
         const Vertex& first = vertices[0];
         return SDL_RenderGeometryRaw(renderer, texture, &first.position.x, sizeof first, colours, sizeof *colours,
                                      &first.uv.x, sizeof first, static_cast<int>(vertices.size()), indices.data(),

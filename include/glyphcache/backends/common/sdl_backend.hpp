@@ -11,7 +11,7 @@ inline namespace v0 {
 /// Draws one cache's batches with an SDL_Renderer. Logical pixels are the renderer's coordinates, so its target,
 /// viewport, clip and scale all apply; give the cache the same scale. It changes none of the renderer's state.
 ///
-/// Pages may be of any format, except that SDL's software renderer takes no premultiplied ones. SDL has no texture of
+/// Pages may be of any format, except that SDL2's software renderer takes no premultiplied ones. SDL has no texture of
 /// one channel, so an A8 page takes four bytes a texel.
 template <class Sdl> class SdlBackend {
 public:
@@ -78,9 +78,9 @@ private:
     }
 
     static Result<void> set_blending(Texture* texture, PixelFormat format, bool software) {
-        if (software && is_premultiplied(format)) {
+        if (software && is_premultiplied(format) && !Sdl::software_blends_premultiplied) {
             return Error(Errc::unsupported_format,
-                         "SDL's software renderer cannot blend premultiplied pages: use a straight format");
+                         "SDL2's software renderer cannot blend premultiplied pages: use a straight format");
         }
         if (!Sdl::set_blending(texture, is_premultiplied(format))) return failure("set the blend mode");
         return {};
