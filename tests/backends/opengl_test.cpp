@@ -1,7 +1,7 @@
 // The OpenGL back end against Mesa. The cases with "ES 2" in their names also run on a context that is no more than
 // that.
-#include "support/field_scene.hpp"
 #include "support/gl_context.hpp"
+#include "support/shader_scenes.hpp"
 
 #include <glyphcache/backends/opengl.hpp>
 
@@ -11,9 +11,13 @@ namespace {
 
 using namespace test;
 
-constexpr Api all_apis[] = {Api::core, Api::es3, Api::es2, Api::webgl1};
+GLuint make_texture_as(GLint internal, GLenum channels, gc::ImageView texels) {
+    const GLuint texture = make_gl_texture(sprite_sheet({1, 1}).view());
+    glTexImage2D(GL_TEXTURE_2D, 0, internal, texels.width, texels.height, 0, channels, GL_UNSIGNED_BYTE, texels.pixels);
+    return texture;
+}
 
-struct GlDevice final : Device {
+struct GlDevice final : ShaderDevice {
     explicit GlDevice(Api its_api, bool as_instances = false) : api(its_api), instances(as_instances) {
         context.emplace(api);
     }
@@ -22,9 +26,29 @@ struct GlDevice final : Device {
     gc::Result<void> last_error() override { return backend.last_error(); }
     void adopt(gc::ImageView texels) override { must(backend.adopt(0, make_gl_texture(texels), texels.size())); }
     void lose() override {
-        context.reset();
+        if (context)
+            context->lose_and_restore();
+        else
+            context.emplace(api);
         backend.forget();
-        context.emplace(api);
+    }
+
+    void adopt_srgb(gc::ImageView texels) override {
+        must(backend.adopt(0, make_texture_as(GL_SRGB8_ALPHA8, GL_RGBA, texels), texels.size()));
+    }
+    void use_srgb_screen() override {
+        glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D,
+                               make_texture_as(GL_SRGB8_ALPHA8, GL_RGBA, empty_screen().view()), 0);
+        if (api == Api::core) glEnable(GL_FRAMEBUFFER_SRGB);
+        blends_in_linear_light = api != Api::core;
+    }
+
+    gc::Image show_fields(const gc::FieldBatch& batch, const float* matrix) override {
+        spy.draws = 0;
+        backend.set_transform(matrix);
+        must(backend.draw(batch));
+        draw_calls = spy.draws;
+        return GlContext::take_screen();
     }
 
     gc::Image show(const gc::Batch& batch, float scale) override {
@@ -46,6 +70,12 @@ struct GlDevice final : Device {
 
 void compare_scenes(Api api, bool instances) {
     compare_all_scenes([&] { return std::make_unique<GlDevice>(api, instances); });
+}
+
+void compare_fields(Api api, gc::FieldKind kind) {
+    GlDevice device(api);
+    device.backend.set_filter(gc::Filter::nearest); // which a field page does not take
+    check_fields(device, kind);
 }
 
 void check_screen(const gc::Image& expected) {
@@ -75,6 +105,9 @@ GLuint make_program(bool es) {
     return program;
 }
 
+constexpr GLenum desktop_switches[] = {GL_PRIMITIVE_RESTART, GL_COLOR_LOGIC_OP, GL_POLYGON_SMOOTH, GL_CLIP_DISTANCE7,
+                                       GL_FRAMEBUFFER_SRGB};
+
 /// Sets everything that the back end uses to something that would spoil its picture.
 void disturb_state(Api api) {
     make_gl_texture(sprite_sheet({4, 4}).view());
@@ -88,7 +121,15 @@ void disturb_state(Api api) {
     glDepthFunc(GL_NEVER);
     glEnable(GL_CULL_FACE);
     glCullFace(GL_FRONT_AND_BACK);
-    if (api == Api::core) glEnable(GL_PRIMITIVE_RESTART);
+    glEnable(GL_SAMPLE_ALPHA_TO_COVERAGE);
+#ifndef __EMSCRIPTEN__
+    if (api == Api::core) {
+        for (const GLenum name : desktop_switches) glEnable(name);
+        glLogicOp(GL_XOR);
+        glPolygonMode(GL_FRONT_AND_BACK, GL_LINE);
+        glClipControl(GL_UPPER_LEFT, GL_ZERO_TO_ONE);
+    }
+#endif
     if (api == Api::webgl1) spy.webgl_unpacking = {{0x9240, 1}, {0x9241, 1}};
     if (!spy.es2()) {
         GLuint name = 0;
@@ -128,11 +169,15 @@ std::vector<std::intptr_t> read_state(Api api) {
                               GL_DEPTH_TEST,
                               GL_CULL_FACE,
                               GL_SCISSOR_TEST,
+                              GL_SAMPLE_ALPHA_TO_COVERAGE,
                               GL_FRAMEBUFFER_BINDING};
     if (!spy.es2())
         names.insert(names.end(), {GL_VERTEX_ARRAY_BINDING, GL_SAMPLER_BINDING, GL_PIXEL_UNPACK_BUFFER_BINDING,
                                    GL_UNPACK_ROW_LENGTH, GL_UNPACK_SKIP_ROWS, GL_UNPACK_SKIP_PIXELS});
-    if (api == Api::core) names.push_back(GL_PRIMITIVE_RESTART);
+    if (api == Api::core) {
+        names.insert(names.end(), std::begin(desktop_switches), std::end(desktop_switches));
+        names.insert(names.end(), {GL_POLYGON_MODE, GL_CLIP_ORIGIN});
+    }
     std::vector<GLenum> parts{GL_VERTEX_ATTRIB_ARRAY_ENABLED,    GL_VERTEX_ATTRIB_ARRAY_BUFFER_BINDING,
                               GL_VERTEX_ATTRIB_ARRAY_SIZE,       GL_VERTEX_ATTRIB_ARRAY_TYPE,
                               GL_VERTEX_ATTRIB_ARRAY_NORMALIZED, GL_VERTEX_ATTRIB_ARRAY_STRIDE};
@@ -142,8 +187,9 @@ std::vector<std::intptr_t> read_state(Api api) {
     GLint value = 0;
     for (const int unit : {GL_TEXTURE0, GL_TEXTURE3}) {
         for (const GLenum name : names) {
-            glGetIntegerv(name, &value);
-            state.push_back(value);
+            GLint values[2] = {}; // the polygon mode has two
+            glGetIntegerv(name, values);
+            state.push_back(values[0]);
         }
         glActiveTexture(static_cast<GLenum>(unit));
     }
@@ -174,46 +220,32 @@ void check_host_state(Api api) {
     }
 }
 
-/// One sprite of a pixel for each of 40,000 places, so that a quad lost or drawn twice shows.
-void check_long_run(Api api, std::size_t calls) {
-    GlDevice device(api);
-    const gc::Image sprites = sprite_sheet(screen_size);
-    Scene scene(gc::Page(screen_size.width, screen_size.height).region({0, 150, 8, 8}));
-    device.adopt(sprites.view());
-    for (int i = 0; i < 40000; ++i) {
-        const int row = i / screen_size.width;
-        const gc::Point at{static_cast<float>(i % screen_size.width), static_cast<float>(row)};
-        gc::Quad quad = sprite(0, screen_size, {at.x, at.y, at.x + 1, at.y + 1}, at);
-        quad.colour.a = 128;
-        scene.batch.add(quad);
-    }
-    CHECK(difference(device.show(scene.batch, 1).view(),
-                     expected_screen(scene.cache, scene.batch, sprites.view()).view()) <= 2);
-    CHECK(device.draw_calls == calls);
-}
-
 } // namespace
 
-TEST_CASE("OpenGL 3.3 core draws what the software back end does") { compare_scenes(Api::core, false); }
 TEST_CASE("OpenGL ES 3 draws what the software back end does") { compare_scenes(Api::es3, false); }
 TEST_CASE("OpenGL ES 2 draws what the software back end does") { compare_scenes(Api::es2, false); }
-TEST_CASE("OpenGL 3.3 core draws instances as they are") { compare_scenes(Api::core, true); }
 TEST_CASE("OpenGL ES 3 draws instances as they are") { compare_scenes(Api::es3, true); }
 TEST_CASE("WebGL 1 draws instances through its extension") { compare_scenes(Api::webgl1, true); }
 TEST_CASE("OpenGL ES 2 draws instances as vertices") { compare_scenes(Api::es2, true); }
 
 TEST_CASE("the host's state neither spoils the picture nor is changed") {
-    for (const Api api : {Api::core, Api::es3, Api::webgl1}) check_host_state(api);
+    for (const Api api : {widest_api, Api::es3, Api::webgl1}) check_host_state(api);
 }
 TEST_CASE("on ES 2 the host's vertex attributes are put back too") { check_host_state(Api::es2); }
 
 TEST_CASE("a run of 160,000 vertices is one call with 32-bit indices") {
-    for (const Api api : {Api::core, Api::es3}) check_long_run(api, 1);
+    for (const Api api : {widest_api, Api::es3}) {
+        GlDevice device(api);
+        check_long_run(device, 1);
+    }
 }
-TEST_CASE("on ES 2 a run of 160,000 vertices takes three calls") { check_long_run(Api::es2, 3); }
+TEST_CASE("on ES 2 a run of 160,000 vertices takes three calls") {
+    GlDevice device(Api::es2);
+    check_long_run(device, 3);
+}
 
 TEST_CASE("a retained text's vertices are sent only when its revision changes or the context is lost") {
-    for (const Api api : all_apis) {
+    for (const Api api : offered_apis) {
         GlDevice device(api);
         Scene scene(gc::Page(128, 128));
         gc::Text texts[] = {{"First", gc::Style(scene.font, 20).colour(gold)}, {"Second", gc::Style(scene.font, 14)}};
@@ -250,7 +282,7 @@ TEST_CASE("a retained text's vertices are sent only when its revision changes or
 }
 
 TEST_CASE("release deletes all that the back end made and nothing else, and it can then draw again") {
-    for (const Api api : all_apis) {
+    for (const Api api : offered_apis) {
         GlDevice device(api, true);
         Scene scene(gc::Page(64, 64).max_pages(16));
         device.adopt(sprite_sheet({64, 64}).view());
@@ -272,8 +304,8 @@ TEST_CASE("release deletes all that the back end made and nothing else, and it c
 }
 
 TEST_CASE("text follows the viewport and the scissor, or a transform") {
-    const GlContext context(Api::core);
-    gc::OpenGlBackend backend(eglGetProcAddress);
+    const GlContext context(widest_api);
+    gc::OpenGlBackend backend(driver_loader);
     Scene scene;
     const gc::Style style(scene.font, 30);
     scene.draw("Moved", {30, 50}, style, gc::DrawOptions().clip({0, 0, 90, 160}));
@@ -298,7 +330,7 @@ TEST_CASE("text follows the viewport and the scissor, or a transform") {
 
 TEST_CASE("on a transparent framebuffer, straight and premultiplied pages both leave premultiplied pixels") {
     for (const gc::PixelFormat format : all_formats) {
-        GlDevice device(Api::core);
+        GlDevice device(widest_api);
         Scene scene(gc::Page(256, 256).format(format));
         draw_sampler(scene);
         CHECK(device.flush(scene.cache).complete());
@@ -313,20 +345,20 @@ TEST_CASE("on a transparent framebuffer, straight and premultiplied pages both l
 }
 
 TEST_CASE("OpenGL draws text in motion as the software back end does") {
-    for (const Api api : {Api::core, Api::es2}) {
+    for (const Api api : {widest_api, Api::es2}) {
         GlDevice device(api);
         check_motion(device);
     }
 }
 
 TEST_CASE("OpenGL magnifies with square pixels if asked to") {
-    GlDevice device(Api::core);
+    GlDevice device(widest_api);
     device.backend.set_filter(gc::Filter::nearest);
     check_nearest_filter(device);
 }
 
 TEST_CASE("shaders that the driver refuses are reported with its log, and tried again") {
-    GlDevice device(Api::core);
+    GlDevice device(widest_api);
     Scene scene;
     draw_sampler(scene);
     spy.spoils_shaders = true;
@@ -340,7 +372,7 @@ TEST_CASE("shaders that the driver refuses are reported with its log, and tried 
 }
 
 TEST_CASE("a context that cannot serve is refused with the cause, and no upload is lost") {
-    GlDevice device(Api::core);
+    GlDevice device(widest_api);
     Scene scene;
     draw_sampler(scene);
     const auto refusal = [&] {
@@ -383,56 +415,93 @@ TEST_CASE("a warm frame allocates nothing, and all memory goes back to the alloc
     CHECK(heap.bytes == 0);
 }
 
-TEST_CASE("fields are drawn as the software back end draws them, flat and in perspective, on ES 2 too") {
-    for (const Api api : all_apis) {
-        for (const gc::FieldKind kind : {gc::FieldKind::sdf, gc::FieldKind::mtsdf}) {
-            if (api == (kind == gc::FieldKind::sdf ? Api::es3 : Api::webgl1)) continue; // as its neighbour in the list
-            CAPTURE(static_cast<int>(api));
-            GlDevice device(api);
-            device.backend.set_filter(gc::Filter::nearest); // which a field page does not take
-            FieldScene scene(field_page(kind));
-            must(scene.cache.add_page(gc::Page(64, 64).format(gc::PixelFormat::a8)));
-            gc::Text text("Sign 42", scene.style(40).outline(gc::Outline(2).hollow()).glow(gc::Glow(1)).opacity(0.8F));
-            must(text.update(scene.cache, {4, 2}));
-            scene.batch.append(text.field_batch());
-            scene.draw("Small print", {4, 46}, scene.style(12).colour(gc::Colour::rgb(0xFFC040)));
-            REQUIRE(device.flush(scene.cache).complete());
-            scene.cache.invalidate();
-            scene.backend.flush(scene.cache);
-            // A GPU takes slopes from blocks of four pixels, so single pixels differ where the field bends.
-            const auto check_close_to = [](const gc::Image& expected) {
-                const gc::Image screen = GlContext::take_screen();
-                const gc::Image blank = empty_screen();
-                double error = 0;
-                double change = 0;
-                for (int i = 0; i < 4 * screen_size.width * screen_size.height; ++i) {
-                    error += std::abs(screen.view().pixels[i] - expected.view().pixels[i]);
-                    change += std::abs(blank.view().pixels[i] - expected.view().pixels[i]);
-                }
-                CHECK(error < 0.015 * change);
-            };
+TEST_CASE("fields are drawn as the software back end draws them, flat and in perspective") {
+    compare_fields(widest_api, gc::FieldKind::sdf);
+    for (const Api api : {widest_api, Api::es3}) compare_fields(api, gc::FieldKind::mtsdf);
+}
+TEST_CASE("ES 2 draws fields too") {
+    compare_fields(Api::es2, gc::FieldKind::mtsdf);
+    compare_fields(Api::webgl1, gc::FieldKind::sdf);
+}
 
-            gc::Image expected = empty_screen();
-            scene.backend.draw_projected(expected.view(), scene.batch, sign_matrix);
-            device.backend.set_transform(sign_matrix);
-            spy.draws = 0;
-            must(device.backend.draw(scene.batch));
-            CHECK(spy.draws == 1);
-            check_close_to(expected);
+TEST_CASE("a retained text keeps the vertices of its fields too") {
+    GlDevice device(widest_api);
+    FieldScene scene;
+    gc::Text text("Sign", scene.style(40));
+    must(text.update(scene.cache, {4, 2}));
+    scene.batch.append(text.field_batch());
+    const gc::Image streamed = present_fields(device, scene, nullptr).first;
+    gc::OpenGlBackend::TextBuffer buffer;
+    must(device.backend.draw(text, buffer));
+    check_screen(streamed);
+}
 
-            scene.batch.clear();
-            scene.draw("plain", {200, 100}, gc::Style(scene.font, 20).colour({200, 90, 0, 200}));
-            REQUIRE(device.flush(scene.cache).complete());
-            scene.cache.invalidate();
-            expected = empty_screen();
-            scene.backend.flush(scene.cache);
-            scene.backend.draw(expected.view(), scene.batch);
-            scene.backend.draw(expected.view(), text.field_batch());
-            device.backend.set_transform(nullptr);
-            gc::OpenGlBackend::TextBuffer buffer;
-            must(device.backend.draw(scene.batch));
-            must(device.backend.draw(text, buffer));
-            check_close_to(expected);
-        }
+TEST_CASE("colours come out as they were given in an sRGB framebuffer") {
+    for (const Api api : {widest_api, Api::es3}) {
+        GlDevice device(api);
+        check_srgb(device);
     }
 }
+
+TEST_CASE("ES 3 takes an adopted mask of luminance or of red, and refuses one of four channels") {
+    constexpr GLenum luminance = 0x1909;
+    GlDevice device(Api::es3);
+    const gc::Image blank = blank_image({256, 256}, gc::PixelFormat::a8);
+    Scene scene(gc::Page(256, 256).format(gc::PixelFormat::a8));
+    for (const GLuint texture :
+         {make_texture_as(luminance, luminance, blank.view()), make_texture_as(GL_R8, GL_RED, blank.view())}) {
+        must(device.backend.adopt(0, texture, {256, 256}));
+        draw_sampler(scene);
+        present_and_compare(device, scene);
+    }
+    check_wrong_adoption(device);
+}
+
+#ifndef __EMSCRIPTEN__
+
+TEST_CASE("OpenGL 3.3 core draws what the software back end does") { compare_scenes(Api::core, false); }
+TEST_CASE("OpenGL 3.3 core draws instances as they are") { compare_scenes(Api::core, true); }
+
+TEST_CASE("each draw buffer keeps its own blend state") {
+    for (const Api api : {Api::core, Api::es3}) {
+        GlDevice device(api);
+        glEnablei(GL_BLEND, 1);
+        glBlendFuncSeparatei(1, GL_DST_COLOR, GL_ZERO, GL_SRC_ALPHA, GL_DST_ALPHA);
+        glBlendEquationSeparatei(1, GL_MAX, GL_MIN);
+        Scene scene;
+        draw_sampler(scene);
+        present_and_compare(device, scene);
+        const auto setting = [](GLenum name, GLuint buffer) {
+            GLint value = 0;
+            glGetIntegeri_v(name, buffer, &value);
+            return value;
+        };
+        CHECK(glIsEnabledi(GL_BLEND, 0) == GL_FALSE);
+        CHECK(glIsEnabledi(GL_BLEND, 1) == GL_TRUE);
+        CHECK(setting(GL_BLEND_SRC_RGB, 0) == GL_ONE);
+        CHECK(setting(GL_BLEND_SRC_RGB, 1) == GL_DST_COLOR);
+        CHECK(setting(GL_BLEND_EQUATION_ALPHA, 1) == GL_MIN);
+    }
+}
+
+TEST_CASE("a program that was deleted while in use raises no error") {
+    GlDevice device(Api::core);
+    const GLuint program = make_program(false);
+    glUseProgram(program);
+    glDeleteProgram(program);
+    Scene scene;
+    draw_sampler(scene);
+    present_and_compare(device, scene);
+}
+
+TEST_CASE("with EXT_sRGB, an sRGB framebuffer is noticed before ES 3 too") {
+    GlDevice device(Api::es2);
+    spy.extensions = "GL_EXT_sRGB";
+    device.use_srgb_screen();
+    Scene scene;
+    scene.draw(U"\u2588", {}, gc::Style(scene.font, 40).colour({200, 100, 50, 255}));
+    CHECK(device.flush(scene.cache).complete());
+    CHECK(std::abs(device.show(scene.batch, 1).view().at(12, 24)[1] - 100) <= 1);
+}
+
+#endif

@@ -11,8 +11,9 @@ namespace test {
 
 struct GlSpy {
     Api api = Api::core;
-    const char* version = nullptr; ///< claimed in place of the context's
-    std::string missing;           ///< a function that the loader lacks
+    const char* version = nullptr;    ///< claimed in place of the context's
+    const char* extensions = nullptr; ///< likewise
+    std::string missing;              ///< a function that the loader lacks
     bool spoils_shaders = false;
     std::size_t draws = 0;
     std::size_t instanced_draws = 0;
@@ -33,6 +34,7 @@ inline const GLubyte* get_string(GLenum name) {
     const char* claim = name == GL_VERSION ? spy.version : nullptr;
     if (name == GL_EXTENSIONS && spy.es2())
         claim = spy.api == Api::webgl1 ? "GL_OES_a GL_ANGLE_instanced_arrays" : "GL_EXT_instanced_arrays2";
+    if (name == GL_EXTENSIONS && spy.extensions) claim = spy.extensions;
     return claim ? reinterpret_cast<const GLubyte*>(claim) : glGetString(name);
 }
 

@@ -1,6 +1,8 @@
 // Draws with OpenGL 3.3 or later, OpenGL ES 2 or 3, or WebGL. It includes no GL header, and links to nothing.
 #pragma once
 
+#include "common/clip_space.hpp"
+#include "opengl/formats.hpp"
 #include "opengl/pipeline.hpp"
 
 namespace glyphcache {
@@ -23,8 +25,8 @@ public:
     /// eglGetProcAddress, emscripten_webgl_get_proc_address, or a lambda without captures.
     template <class LoaderFn>
     explicit OpenGlBackend(LoaderFn loader, const Allocator& allocator = {})
-        : allocator_(allocator), loader_(+loader), pages_(allocator), texts_(allocator), repacked_(allocator),
-          indexed_(allocator) {}
+        : allocator_(allocator), loader_(+loader), pages_(allocator), formats_(allocator), texts_(allocator),
+          repacked_(allocator), indexed_(allocator) {}
 
     /// Takes all that the cache has queued, making textures as pages are added or doubled. The first flush, and the
     /// first after adopt(), release() or forget(), invalidates the cache, so that the textures get all that it holds.
@@ -34,26 +36,25 @@ public:
     [[nodiscard]] const Result<void>& last_error() const { return pages_.last_error(); }
 
     /// Sends a page's glyphs to a GL_TEXTURE_2D of yours, of the page's size. It stays yours, with its own filter.
-    /// It must be GL_RGBA for a colour page of either byte order; for an A8 page GL_R8, or GL_LUMINANCE on ES 2.
+    /// It must be GL_RGBA for a colour page of either byte order; for an A8 page GL_R8, or GL_LUMINANCE on ES.
     Result<void> adopt(PageId page, unsigned texture, Size size) {
         GLYPHCACHE_TRY(load());
         if (gl_.is_texture(texture) == 0) return Error(Errc::invalid_value, "%u names no OpenGL texture", texture);
-        return pages_.adopt(page, texture, size, DeleteTexture{gl_});
+        GLYPHCACHE_TRY(pages_.adopt(page, texture, size, DeleteTexture{gl_}));
+        formats_.grow(page + 1)[page] = {};
+        return {};
     }
 
     /// 0 before the page's first upload. One that the back end made lasts until the page's next generation.
     [[nodiscard]] unsigned texture(PageId page) const { return pages_[page].texture; }
 
     /// The framebuffer's pixels to a logical pixel: the cache's display scale.
-    void set_scale(float scale) { scale_ = scale; }
+    void set_scale(float scale) { clip_space_.set_scale(scale); }
     /// How quads that are stretched, or lie between pixels, are sampled from textures made from now on.
     void set_filter(Filter filter) { filter_ = filter; }
     /// Sixteen floats, column by column, that take logical pixels to clip space in place of the viewport and the
     /// scale. They are copied. Null goes back to the default.
-    void set_transform(const float* matrix) {
-        has_transform_ = matrix != nullptr;
-        if (matrix) std::memcpy(transform_, matrix, sizeof transform_);
-    }
+    void set_transform(const float* matrix) { clip_space_.set_transform(matrix); }
 
     /// One draw call for each run. On ES 2, a run takes one for every 16,383 quads.
     Result<void> draw(const Batch& batch) {
@@ -145,11 +146,6 @@ private:
         return kept;
     }
 
-    /// A mask is read from the red channel. The core profile has no luminance, and ES 2 no red.
-    [[nodiscard]] unsigned channels_of(PixelFormat format) const {
-        return !is_mask(format) ? gl_detail::rgba : gl_.modern ? gl_detail::red : gl_detail::luminance;
-    }
-
     Result<gl_detail::Name> make_texture(Size size, PixelFormat format, Filter filter) const {
         using namespace gl_detail;
         const int largest = gl_.integer(max_texture_size);
@@ -168,21 +164,17 @@ private:
         for (const unsigned way : {texture_min_filter, texture_mag_filter})
             gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter == Filter::linear ? linear : nearest));
         const unsigned sized = is_mask(format) ? r8 : rgba8;
-        gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels_of(format)), size.width,
-                         size.height, 0, channels_of(format), unsigned_byte, nullptr);
+        const unsigned channels = usual_channels(gl_, format);
+        gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels), size.width, size.height, 0,
+                         channels, unsigned_byte, nullptr);
         return texture;
     }
 
-    /// ES 2 takes neither padded rows nor BGRA.
-    const std::uint8_t* repack(ImageView texels) {
-        const std::size_t row = texels.row_bytes();
-        if (texels.pitch == row && !is_bgra(texels.format)) return texels.pixels;
-        std::uint8_t* out = repacked_.grow(row * static_cast<std::size_t>(texels.height));
-        for (int y = 0; y < texels.height; ++y, out += row) {
-            std::memcpy(out, texels.row(y), row);
-            for (std::size_t x = 0; is_bgra(texels.format) && x < row; x += 4) std::swap(out[x], out[x + 2]);
-        }
-        return repacked_.begin();
+    /// An adopted texture is probed when it is first used, since it may have had no storage before.
+    gl_detail::TextureFormat format_of(PageId page) {
+        if (!pages_[page].adopted || !gl_.modern) return {};
+        if (!formats_[page].is_probed) formats_[page] = gl_detail::probe(gl_, texture(page));
+        return formats_[page];
     }
 
     Result<void> send(const Upload& region) {
@@ -196,23 +188,16 @@ private:
             },
             DeleteTexture{gl_});
         GLYPHCACHE_TRY(texture);
+        const TextureFormat format = format_of(region.page);
+        const unsigned channels = format.channels(gl_, region.format);
+        GLYPHCACHE_TRY((backend_detail::TexelLayout{channels != rgba, false, format.is_srgb}.validate(region)));
         const UploadState state(gl_);
         gl_.bind_texture(texture_2d, *texture);
+        // ES 2 takes neither padded rows nor BGRA.
+        const std::uint8_t* const texels = backend_detail::tight_texels(region.image(), false, repacked_);
         gl_.tex_sub_image_2d(texture_2d, 0, region.rect.x, region.rect.y, region.rect.width, region.rect.height,
-                             channels_of(region.format), unsigned_byte, repack(region.image()));
+                             channels, unsigned_byte, texels);
         return {};
-    }
-
-    /// False if the viewport shows nothing.
-    bool fit_viewport() {
-        int view[4] = {};
-        gl_.get_integerv(gl_detail::viewport, view);
-        if (view[2] <= 0 || view[3] <= 0) return false;
-        const float x = 2 * scale_ / static_cast<float>(view[2]);
-        const float y = 2 * scale_ / static_cast<float>(view[3]);
-        const float matrix[16] = {x, 0, 0, 0, 0, -y, 0, 0, 0, 0, 1, 0, -1, 1, 0, 1};
-        std::memcpy(transform_, matrix, sizeof matrix);
-        return true;
     }
 
     template <class BatchType>
@@ -230,13 +215,23 @@ private:
     template <class BatchType, class BindFn>
     Result<void> draw_runs(const BatchType& batch, Input input, BindFn&& bind_quads) {
         GLYPHCACHE_TRY(pages_.validate(batch));
-        if (batch.empty() || !(has_transform_ || fit_viewport())) return {};
+        if (batch.empty()) return {};
+        int view[4] = {};
+        gl_.get_integerv(gl_detail::viewport, view);
+        if (view[2] <= 0 || view[3] <= 0) return {};
+        const bool is_flipped = gl_.clip_control && gl_.current(gl_detail::clip_origin) == gl_detail::upper_left;
+        const backend_detail::Matrix matrix =
+            clip_space_.matrix(static_cast<float>(view[2]), static_cast<float>(view[3]), is_flipped ? -1.0F : 1.0F);
+        const bool is_srgb_target = gl_detail::is_srgb_target(gl_);
+
         const gl_detail::DrawState state(gl_, pipeline_.vertex_array(gl_));
-        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, transform_));
+        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, matrix.values));
         bind_quads();
         for (const Run& run : batch.runs()) {
+            backend_detail::Shading kind(run.format, format_of(run.page).is_srgb, is_srgb_target);
+            if (!gl_.es) kind.decodes_result = 0; // the state has switched the encoding off
             gl_.bind_texture(gl_detail::texture_2d, texture(run.page));
-            pipeline_.draw(gl_, run, allocator_);
+            pipeline_.draw(gl_, run, kind, allocator_);
         }
         return {};
     }
@@ -247,15 +242,14 @@ private:
     bool loaded_ = false;
     gl_detail::Pipeline pipeline_;
     backend_detail::PageTextures<gl_detail::Name> pages_;
+    backend_detail::Array<gl_detail::TextureFormat> formats_; // of adopted textures
     backend_detail::Array<KeptText> texts_;
     std::size_t first_free_ = 0; // a TextBuffer's number
     backend_detail::Array<std::uint8_t> repacked_;
     Batch indexed_;
 
-    float scale_ = 1;
+    backend_detail::ClipSpace clip_space_;
     Filter filter_ = Filter::linear;
-    bool has_transform_ = false;
-    float transform_[16] = {};
 };
 
 } // namespace v0

@@ -60,20 +60,80 @@ private:
     std::size_t count_ = 0;
 };
 
-class Capability : Guard {
+/// Switches off all that would hide, move or recolour a quad, except the scissor and stencil tests.
+class Switches : Guard {
 public:
-    Capability(const Functions& gl, unsigned name, bool on, bool exists = true)
-        : Guard(gl), name_(name), on_(on), changed_(exists && (gl.is_enabled(name) != 0) != on) {
-        if (changed_) (on ? gl.enable : gl.disable)(name);
+    explicit Switches(const Functions& gl) : Guard(gl) {
+        for (const unsigned name : {depth_test, cull_face, sample_alpha_to_coverage}) switch_off(name);
+        if (gl.modern) switch_off(rasterizer_discard);
+        if (gl.es) return;
+        for (const unsigned name : {framebuffer_srgb, primitive_restart, color_logic_op, polygon_smooth})
+            switch_off(name);
+        for (unsigned plane = 0; plane < 8; ++plane) switch_off(clip_distance0 + plane);
     }
-    ~Capability() {
-        if (changed_) (on_ ? gl_.disable : gl_.enable)(name_);
+    ~Switches() {
+        for (const unsigned name : View<const unsigned>(were_on_, count_)) gl_.enable(name);
     }
 
 private:
-    unsigned name_;
-    bool on_;
-    bool changed_;
+    void switch_off(unsigned name) {
+        if (gl_.is_enabled(name) == 0) return;
+        were_on_[count_++] = name;
+        gl_.disable(name);
+    }
+
+    unsigned were_on_[16] = {};
+    std::size_t count_ = 0;
+};
+
+class FilledPolygons : Guard {
+public:
+    explicit FilledPolygons(const Functions& gl) : Guard(gl) {
+        if (!gl.es) gl.get_integerv(polygon_mode, modes_);
+        if (modes_[1] == 0) modes_[1] = modes_[0]; // a core profile may give one mode for both faces
+        if (must_change()) gl.polygon_mode(front_and_back, fill_mode);
+    }
+    ~FilledPolygons() {
+        if (must_change()) gl_.polygon_mode(front_and_back, static_cast<unsigned>(modes_[0]));
+        if (modes_[1] != modes_[0]) gl_.polygon_mode(back, static_cast<unsigned>(modes_[1]));
+    }
+
+private:
+    [[nodiscard]] bool must_change() const { return modes_[0] != int{fill_mode} || modes_[1] != int{fill_mode}; }
+
+    int modes_[2] = {fill_mode, 0};
+};
+
+/// Premultiplied blending into draw buffer 0. The plain queries are of that buffer, but the plain setters are of all.
+class Blending : Guard {
+public:
+    explicit Blending(const Functions& gl) : Guard(gl) {
+        if (!was_on_) gl.enablei ? gl.enablei(blend, 0) : gl.enable(blend);
+        set({func_add, func_add, one, one_minus_src_alpha, one, one_minus_src_alpha});
+    }
+    ~Blending() {
+        if (!was_on_) gl_.disablei ? gl_.disablei(blend, 0) : gl_.disable(blend);
+        set(found_);
+    }
+
+private:
+    struct Formula {
+        unsigned rgb, alpha, source_rgb, target_rgb, source_alpha, target_alpha;
+    };
+
+    void set(const Formula& to) const {
+        if (gl_.blend_equation_separatei && gl_.blend_func_separatei) {
+            gl_.blend_equation_separatei(0, to.rgb, to.alpha);
+            gl_.blend_func_separatei(0, to.source_rgb, to.target_rgb, to.source_alpha, to.target_alpha);
+        } else {
+            gl_.blend_equation_separate(to.rgb, to.alpha);
+            gl_.blend_func_separate(to.source_rgb, to.target_rgb, to.source_alpha, to.target_alpha);
+        }
+    }
+
+    bool was_on_ = gl_.is_enabled(blend) != 0;
+    Formula found_{gl_.current(blend_equation_rgb), gl_.current(blend_equation_alpha), gl_.current(blend_src_rgb),
+                   gl_.current(blend_dst_rgb),      gl_.current(blend_src_alpha),      gl_.current(blend_dst_alpha)};
 };
 
 /// Leaves the attributes and the index buffer free for drawing: in a vertex array of ours, or on ES 2 in the host's.
@@ -113,8 +173,10 @@ private:
     void restore(unsigned index) const {
         const Attribute& found = attributes_[index];
         gl_.bind_buffer(array_buffer, static_cast<Name>(found.buffer));
+        // Deleting a buffer leaves its offset in the attribute, and WebGL refuses an offset without a buffer.
+        const void* const pointer = gl_.webgl && found.buffer == 0 ? nullptr : found.pointer;
         gl_.vertex_attrib_pointer(index, found.size, static_cast<unsigned>(found.type), found.normalized != 0,
-                                  found.stride, found.pointer);
+                                  found.stride, pointer);
         if (gl_.instancing) gl_.vertex_attrib_divisor(index, static_cast<unsigned>(found.divisor));
         (found.enabled != 0 ? gl_.enable_vertex_attrib_array : gl_.disable_vertex_attrib_array)(index);
     }
@@ -124,7 +186,7 @@ private:
     Attribute attributes_[attribute_count] = {};
 };
 
-/// Premultiplied blending from texture unit 0, with no depth test or culling.
+/// All that a draw call needs, with its texture on unit 0.
 class DrawState : Guard {
 public:
     DrawState(const Functions& gl, Name vertex_array) : Guard(gl), vertices_(gl, vertex_array) {
@@ -132,29 +194,22 @@ public:
         texture_ = gl.current(texture_binding_2d);
         sampler_ = gl.modern ? gl.current(sampler_binding) : 0;
         if (sampler_ != 0) gl.bind_sampler(0, 0);
-        gl.blend_equation_separate(func_add, func_add);
-        gl.blend_func_separate(one, one_minus_src_alpha, one, one_minus_src_alpha);
     }
     ~DrawState() {
-        gl_.blend_func_separate(factors_[0], factors_[1], factors_[2], factors_[3]);
-        gl_.blend_equation_separate(equations_[0], equations_[1]);
         if (sampler_ != 0) gl_.bind_sampler(0, sampler_);
         gl_.bind_texture(texture_2d, texture_);
         gl_.active_texture(unit_);
-        gl_.use_program(program_);
+        // A program that the host deleted while it was in use has gone now.
+        gl_.use_program(program_ != 0 && gl_.is_program(program_) != 0 ? program_ : 0);
     }
 
 private:
     VertexState vertices_;
-    Capability blending_{gl_, blend, true};
-    Capability depth_{gl_, depth_test, false};
-    Capability culling_{gl_, cull_face, false};
-    Capability restart_{gl_, primitive_restart, false, !gl_.es};
+    Switches switches_{gl_};
+    FilledPolygons polygons_{gl_};
+    Blending blending_{gl_};
     Name program_ = gl_.current(current_program);
     unsigned unit_ = gl_.current(active_texture);
-    unsigned equations_[2] = {gl_.current(blend_equation_rgb), gl_.current(blend_equation_alpha)};
-    unsigned factors_[4] = {gl_.current(blend_src_rgb), gl_.current(blend_dst_rgb), gl_.current(blend_src_alpha),
-                            gl_.current(blend_dst_alpha)};
     Name texture_ = 0;
     Name sampler_ = 0;
 };

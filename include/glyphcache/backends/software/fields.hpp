@@ -1,4 +1,4 @@
-// Shades the quads of a FieldBatch as the OpenGL back end's shader does, a pixel at a time.
+// Shades the quads of a FieldBatch as common/shading.hpp does, a pixel at a time.
 #pragma once
 
 #include "../common/array.hpp"
