@@ -3,6 +3,7 @@
 
 #include "../font/registry.hpp"
 #include "../raster/painter.hpp"
+#include "bar_shape.hpp"
 #include "request.hpp"
 
 namespace glyphcache {
@@ -125,7 +126,7 @@ public:
 private:
     static Face& face_of(const Registry& fonts, const Key& key) { return *fonts.face_at(key.get(Key::face)); }
     static float size_px(const Key& key) { return static_cast<float>(key.get(Key::size)) / size_steps; }
-    static Box box_of_bar(const Key& key) { return {0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)}; }
+    static Box box_of_bar(const Key& key) { return BarShape(key.get(Key::glyph)).box(size_px(key)); }
 
     GLYPHCACHE_NOINLINE GlyphTraits traits_of(Registry& fonts, const Key& key, Remember remember) {
         if (key.shows(Subject::bar)) return {box_of_bar(key)};
@@ -153,7 +154,7 @@ private:
         artwork_.clear();
         if (!face) {
             ink_ = box_of_bar(key);
-            artwork_.path().add_rectangle(ink_);
+            BarShape(key.get(Key::glyph)).add_to(artwork_.path(), size_px(key));
             return true;
         }
         const Result<void> described = face->source().describe(key.get(Key::glyph), size_px(key), artwork_);

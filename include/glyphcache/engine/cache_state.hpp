@@ -10,6 +10,12 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// What consoles keep from one call to the next; see ConsoleState. Only a program that draws one has it.
+class ConsoleMemory {
+public:
+    virtual ~ConsoleMemory() = default;
+};
+
 class CacheState {
 public:
     GLYPHCACHE_COLD explicit CacheState(const Allocator& allocator)
@@ -61,6 +67,7 @@ public:
         if (!remembered_texts_) remembered_texts_ = make_owned<RememberedTexts>(seen_.allocator(), seen_.allocator());
         return *remembered_texts_;
     }
+    Owned<ConsoleMemory>& console_memory() { return console_memory_; }
 
 private:
     template <class BatchType> static BatchType& emptied(BatchType& batch) {
@@ -90,6 +97,7 @@ private:
     SpikeWatch spikes_;
     Vector<bool> seen_;
     Owned<RememberedTexts> remembered_texts_;
+    Owned<ConsoleMemory> console_memory_;
 };
 
 inline Registry& registry_of(Cache& cache) { return state_of(cache.fonts()).registry(); }

@@ -166,11 +166,15 @@ public:
     /// Some chain holds the font, or may come to.
     void note_fallback(Font font) { fallback_count_ += !std::exchange(slots_[font.index_].is_fallback, true); }
 
-    /// Every chain starts again, since it may have taken characters for missing, or faces from an earlier finder.
-    GLYPHCACHE_COLD void set_fallback_finder(Owned<FallbackFinder> finder) {
+    GLYPHCACHE_COLD void make_layouts_stale() {
         for (std::uint32_t index = 0; index < slots_.size(); ++index) {
             if (slots_[index].characters) drop_tables_using(index);
         }
+    }
+
+    /// Every chain starts again, since it may have taken characters for missing, or faces from an earlier finder.
+    GLYPHCACHE_COLD void set_fallback_finder(Owned<FallbackFinder> finder) {
+        make_layouts_stale();
         finder_ = std::move(finder);
     }
 
