@@ -416,12 +416,11 @@ TEST_CASE("a warm frame allocates nothing, and all memory goes back to the alloc
 }
 
 TEST_CASE("fields are drawn as the software back end draws them, flat and in perspective") {
-    compare_fields(widest_api, gc::FieldKind::sdf);
+    for (const Api api : {widest_api, Api::webgl1}) compare_fields(api, gc::FieldKind::sdf);
     for (const Api api : {widest_api, Api::es3}) compare_fields(api, gc::FieldKind::mtsdf);
 }
 TEST_CASE("ES 2 draws fields too") {
-    compare_fields(Api::es2, gc::FieldKind::mtsdf);
-    compare_fields(Api::webgl1, gc::FieldKind::sdf);
+    for (const gc::FieldKind kind : {gc::FieldKind::sdf, gc::FieldKind::mtsdf}) compare_fields(Api::es2, kind);
 }
 
 TEST_CASE("a retained text keeps the vertices of its fields too") {
