@@ -35,6 +35,7 @@
 #include "engine/picture_fonts.hpp"
 #include "engine/prewarm.hpp"
 #include "engine/rich_text.hpp"
+#include "engine/sharp.hpp"
 #include "engine/text.hpp"
 #include "engine/text_layout.hpp"
 #endif

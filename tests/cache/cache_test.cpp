@@ -539,7 +539,7 @@ TEST_CASE("an animated blur holds memory flat, and a look that stays in use keep
     std::size_t most[2] = {};
     for (int frame = 0; frame < 4000; ++frame) {
         CHECK(blurred(3, 1).rect.size() == still);
-        blurred(0.7F + static_cast<float>(frame % 64) / 256, std::exp2(static_cast<float>(frame / 64) / 32));
+        blurred(0.7F + static_cast<float>(frame % 64) / 256, std::exp2(static_cast<float>(frame >> 6) / 32));
         scene.cache.end_frame();
         most[frame / 2000] = std::max(most[frame / 2000], heap.bytes);
     }

@@ -123,7 +123,7 @@ TEST_CASE("letter spacing goes between the words of a cursive script, and not in
         const gc::Style style = desk.load(path);
         const gc::Style spaced = gc::Style(style).letter_spacing(6);
         CHECK(test::same_shape(desk.lay_out(word, spaced), PlainHarfBuzz(path, size).shape(word)));
-        const std::u32string two = word + U" " + word;
+        const std::u32string two = std::u32string(word).append(U" ").append(word);
         CHECK(gc::measure(desk.fonts, two, spaced)->width ==
               doctest::Approx(gc::measure(desk.fonts, two, style)->width + 2 * 6));
     }
@@ -205,7 +205,7 @@ TEST_CASE("in a font with nothing to shape, lines and carets are the same with a
         std::u32string text;
         for (int count = round % 50; count > 0; --count) text += pieces[random() % pieces.size()];
         gc::Style style = gc::Style(plain).wrap(static_cast<float>(random() % 8 * 17)).max_lines(round % 4);
-        style.ellipsis(round % 3 == 0).letter_spacing(static_cast<float>(round % 5 / 4));
+        style.ellipsis(round % 3 == 0).letter_spacing(round % 5 == 4 ? 1.0F : 0.0F);
         std::vector<std::vector<float>> results;
         for (const gc::ShaperId shaper : {gc::ShaperId::none, desk.shaper}) {
             const gc::Span spans[] = {{text.size() / 3, text.size() / 2, gc::Style(style).shaper(shaper).size(30)}};

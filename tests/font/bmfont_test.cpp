@@ -529,8 +529,8 @@ TEST_CASE("a font's page files decode to no more pixels than their bytes warrant
         std::map<std::string, std::string> files;
         for (std::size_t i = 0; i < names.size(); ++i) {
             const std::string number = std::to_string(i);
-            file += "page id=" + number + " file=" + names[i] + "\nchar id=6" + number + " page=" + number +
-                    " x=0 y=0 width=1 height=1 xadvance=1\n";
+            file.append("page id=").append(number).append(" file=").append(names[i]).append("\nchar id=6");
+            file.append(number).append(" page=").append(number).append(" x=0 y=0 width=1 height=1 xadvance=1\n");
             files[names[i]] = half + std::string(file_bytes, names[i].back());
         }
         files["font.fnt"] = file;

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "../api/fallback_options.hpp"
-#include "../api/source.hpp"
 #include "../core/unicode.hpp"
 #include "synthesis.hpp"
+#include "wrapped_source.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -18,16 +18,15 @@ struct Synthesis {
 };
 
 /// It keeps the font's units, so that the font's tables still hold, and scales by counting fewer of them to the em.
-class AlteredSource final : public Source {
+class AlteredSource final : public WrappedSource {
 public:
     static bool is_needed(Synthesis synthesis, const FallbackValues& fit) {
         return synthesis.any() || fit.scale != 1 || fit.shift != Point() || fit.range_count != 0;
     }
 
-    /// `owned` is `inner`, or else is empty, and `inner` must then outlive every call.
     AlteredSource(Source& inner, Owned<Source> owned, const FontInfo& info, Synthesis synthesis,
                   const FallbackValues& fit, const Allocator& allocator)
-        : inner_(inner), owned_(std::move(owned)), info_(info), fit_(fit), slanted_(synthesis.slanted),
+        : WrappedSource(inner, std::move(owned)), info_(info), fit_(fit), slanted_(synthesis.slanted),
           described_(allocator), pixels_(allocator) {
         const float em = info.units_per_em;
         if (synthesis.bold) strength_ = em * synthetic_bold_ems;
@@ -52,21 +51,18 @@ public:
     }
 
     FontInfo info() override { return info_; }
-    GlyphId glyph_id(char32_t codepoint) override { return may_show(codepoint) ? inner_.glyph_id(codepoint) : 0; }
+    GlyphId glyph_id(char32_t codepoint) override { return may_show(codepoint) ? inner().glyph_id(codepoint) : 0; }
     GlyphId variant_id(char32_t codepoint, char32_t selector) override {
-        return may_show(codepoint) ? inner_.variant_id(codepoint, selector) : 0;
+        return may_show(codepoint) ? inner().variant_id(codepoint, selector) : 0;
     }
     /// A mark still takes no room.
     float advance(GlyphId glyph) override {
-        const float own = inner_.advance(glyph);
+        const float own = inner().advance(glyph);
         return own > 0 ? own + strength_ : own;
     }
-    float kerning(GlyphId left, GlyphId right) override { return inner_.kerning(left, right); }
-    Bytes table(Tag tag) override { return inner_.table(tag); }
-    View<const Variation> variations() override { return inner_.variations(); }
 
     Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
-        GLYPHCACHE_TRY(inner_.describe(glyph, size_px * fit_.scale, artwork));
+        GLYPHCACHE_TRY(inner().describe(glyph, size_px * fit_.scale, artwork));
         if (artwork.is_image()) {
             ImagePlacement placement = changes_pixels(artwork) ? synthesis_of(artwork).placement() : artwork.image();
             placement.box = moved(placement.box, shift_);
@@ -81,8 +77,8 @@ public:
 
     Result<ImageView> image(GlyphId glyph, float size_px) override {
         described_.clear();
-        if (strength_ > 0 || slanted_) GLYPHCACHE_TRY(inner_.describe(glyph, size_px * fit_.scale, described_));
-        Result<ImageView> own = inner_.image(glyph, size_px * fit_.scale);
+        if (strength_ > 0 || slanted_) GLYPHCACHE_TRY(inner().describe(glyph, size_px * fit_.scale, described_));
+        Result<ImageView> own = inner().image(glyph, size_px * fit_.scale);
         if (!own || !changes_pixels(described_)) return own;
         if (own->size() != described_.image().size || !own->pixels || own->pitch < own->row_bytes()) {
             return Error(Errc::image_failed, "the picture of glyph %u is not as its source described it",
@@ -113,8 +109,6 @@ private:
         return {artwork.image(), strength_, slanted_};
     }
 
-    Source& inner_;
-    Owned<Source> owned_;
     FontInfo info_;
     FallbackValues fit_;
     float strength_ = 0; // these two are in font units

@@ -9,6 +9,9 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// Wraps a source in a SharpSource.
+using SharpenFn = Owned<Source> (*)(Source& inner, Owned<Source> owned, const FontInfo&, const Allocator&);
+
 /// How a face is made from one of the user's fonts.
 struct Derivative {
     std::uint32_t origin = 0;
@@ -16,11 +19,13 @@ struct Derivative {
     float weight = 0; ///< on its weight axis; 0 leaves that alone
     Variation slant;  ///< none if the axis is 0
     Synthesis synthesis;
+    SharpenFn sharpen = nullptr; ///< null unless it is fitted to pixels
 
     [[nodiscard]] bool varies() const { return weight > 0 || slant.axis != 0; }
     bool operator==(const Derivative& other) const {
         return origin == other.origin && fit == other.fit && weight == other.weight && slant.axis == other.slant.axis &&
-               synthesis.bold == other.synthesis.bold && synthesis.slanted == other.synthesis.slanted;
+               synthesis.bold == other.synthesis.bold && synthesis.slanted == other.synthesis.slanted &&
+               !sharpen == !other.sharpen;
     }
 };
 
@@ -61,7 +66,7 @@ public:
         link.index = link.origin = wanted.origin;
         const FallbackValues unfitted;
         const FallbackValues& fit = wanted.fit ? wanted.fit->values : unfitted;
-        if (wanted.varies() || AlteredSource::is_needed(wanted.synthesis, fit)) {
+        if (wanted.varies() || wanted.sharpen || AlteredSource::is_needed(wanted.synthesis, fit)) {
             Font font = find(wanted);
             if (font == Font() && has_room()) font = add_face(wanted, fit, make_instance());
             if (font != Font()) link.index = Registry::index_of(font);
@@ -141,11 +146,17 @@ private:
     GLYPHCACHE_COLD Font add_face(const Derivative& wanted, const FallbackValues& fit, Owned<Source> source) {
         const Allocator& allocator = fonts_.allocator();
         const Face& origin = *fonts_.face_at(wanted.origin);
-        if (!source || AlteredSource::is_needed(wanted.synthesis, fit)) {
+        const auto info_so_far = [&] { return source ? source->info() : origin.info(); };
+        if ((!source && !wanted.sharpen) || AlteredSource::is_needed(wanted.synthesis, fit)) {
             Source& inner = source ? *source : origin.source();
-            const FontInfo info = source ? source->info() : origin.info();
+            const FontInfo info = info_so_far();
             source =
                 make_owned<AlteredSource>(allocator, inner, std::move(source), info, wanted.synthesis, fit, allocator);
+        }
+        if (wanted.sharpen) {
+            Source& inner = source ? *source : origin.source();
+            const FontInfo info = info_so_far();
+            source = wanted.sharpen(inner, std::move(source), info, allocator);
         }
         const FontInfo info = source->info();
         if (!Face::validate(info)) return {};

@@ -40,10 +40,15 @@ public:
     }
 
     /// As in browsers, there is one synthetic bold, for 600 and over. Fonts in colour are left as they are.
-    [[nodiscard]] Derivative derivative(std::uint32_t origin, const Fit* fit) const {
+    /// A font that is hinted already, or is made of tiles, is not fitted to pixels again.
+    [[nodiscard]] Derivative derivative(std::uint32_t origin, const Fit* fit, SharpenFn sharpen) const {
         const Synthesis lacking{wanted_weight_ >= least_bold && weight_ < least_bold,
                                 wants_italic_ && !info_.italic && slant_.axis == 0};
-        return {origin, fit, weight_ != info_.weight ? weight_ : 0, slant_, info_.has_colour ? Synthesis() : lacking};
+        Derivative made{origin, fit, weight_ != info_.weight ? weight_ : 0, slant_, {}};
+        if (info_.has_colour) return made;
+        made.synthesis = lacking;
+        if (!info_.depends_on_size && !info_.is_tile_sheet) made.sharpen = sharpen;
+        return made;
     }
 
 private:
@@ -57,12 +62,22 @@ private:
     Variation slant_;
 };
 
+/// What a style asks of its fonts. A weight of 0, and no slant, leave each font its own.
+struct FaceRequest {
+    int weight;
+    bool italic;
+    SharpenFn sharpen;
+
+    [[nodiscard]] std::uint64_t key(Font named) const {
+        return std::uint64_t{Registry::index_of(named)} << 16 |
+               static_cast<std::uint64_t>(4 * weight + 2 * int{italic} + int{sharpen != nullptr});
+    }
+};
+
 /// Gives links one weight and slant. As a finder, it does so for the fallbacks that are found on demand.
 class Emphasiser final : public FallbackFinder {
 public:
-    /// A weight of 0, and no slant, leave each font its own.
-    Emphasiser(Registry& fonts, int weight, bool italic)
-        : fonts_(fonts), weight_(static_cast<float>(weight)), italic_(italic) {}
+    Emphasiser(Registry& fonts, FaceRequest wanted) : fonts_(fonts), wanted_(wanted) {}
 
     GLYPHCACHE_COLD GLYPHCACHE_OPT_IN ChainLink find(char32_t codepoint, CharProperties properties) override {
         const ChainLink found = fonts_.fallback_finder()->find(codepoint, properties);
@@ -90,12 +105,13 @@ public:
 private:
     [[nodiscard]] Likeness likeness(std::uint32_t member, std::uint32_t named) const {
         const FontInfo& own = fonts_.face_at(named)->info();
-        return {fonts_.face_at(member)->info(), weight_ > 0 ? weight_ : own.weight, italic_ || own.italic};
+        return {fonts_.face_at(member)->info(), wanted_.weight > 0 ? static_cast<float>(wanted_.weight) : own.weight,
+                wanted_.italic || own.italic};
     }
 
     /// `link`, with the face that a member of its family gives.
     ChainLink link_to(std::uint32_t member, ChainLink link) {
-        const Derivative wanted = likeness(member, link.origin).derivative(member, link.fit);
+        const Derivative wanted = likeness(member, link.origin).derivative(member, link.fit, wanted_.sharpen);
         DerivedFonts::of(fonts_).derive(link, wanted, [&] { return instance_for(wanted); });
         return link;
     }
@@ -112,39 +128,35 @@ private:
     }
 
     Registry& fonts_;
-    float weight_;
-    bool italic_;
+    FaceRequest wanted_;
 };
 
-inline std::uint64_t emphasis_key(Font named, int weight, bool italic) {
-    return std::uint64_t{Registry::index_of(named)} << 16 | static_cast<std::uint64_t>(2 * weight + int{italic});
-}
-
 /// A font's first weights are exact. Later ones are rounded, so that an animation keeps coming back to the same few.
-GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Font derive_emphasis(Registry& fonts, Font named, int weight, bool italic) {
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Font derive_emphasis(Registry& fonts, Font named, FaceRequest exact) {
     DerivedFonts& derived = DerivedFonts::of(fonts);
     const int step = derived.size() >= limits::derived_fonts / 2         ? 100
                      : derived.chains_of(named) >= limits::exact_weights ? 10
                                                                          : 1;
-    const int rounded = weight == 0 ? 0 : greater((weight + step / 2) / step, 1) * step;
-    for (const int each : {weight, rounded}) {
-        if (const Font made = derived.chain_for(emphasis_key(named, each, italic)); made != Font()) return made;
+    FaceRequest rounded = exact;
+    if (exact.weight != 0) rounded.weight = greater((exact.weight + step / 2) / step, 1) * step;
+    for (const FaceRequest& each : {exact, rounded}) {
+        if (const Font made = derived.chain_for(each.key(named)); made != Font()) return made;
     }
-    auto emphasiser = make_owned<Emphasiser>(fonts.allocator(), fonts, rounded, italic);
+    auto emphasiser = make_owned<Emphasiser>(fonts.allocator(), fonts, rounded);
     Vector<std::uint32_t> candidates(fonts.allocator());
     Vector<ChainLink> links = emphasiser->chain_for(fonts.characters(named).chain(), candidates);
     if (!fonts.fallback_finder()) emphasiser = {};
-    return derived.font_of(named, emphasis_key(named, rounded, italic), std::move(links), std::move(candidates),
-                           std::move(emphasiser));
+    return derived.font_of(named, rounded.key(named), std::move(links), std::move(candidates), std::move(emphasiser));
 }
 
 /// The font, most often a hidden one, that shows `named` with the emphasis. Both are valid. It needs a Visit.
-GLYPHCACHE_INLINE Font emphasised(Registry& fonts, Font named, Emphasis emphasis) {
+GLYPHCACHE_INLINE Font emphasised(Registry& fonts, Font named, const Emphasis& emphasis, SharpenFn sharpen = nullptr) {
     const int weight = emphasis.weight > 0 ? static_cast<int>(greater(emphasis.weight + 0.5F, 1.0F)) : 0;
-    const std::uint64_t key = emphasis_key(named, weight, emphasis.italic);
+    const FaceRequest wanted{weight, emphasis.italic, sharpen};
+    const std::uint64_t key = wanted.key(named);
     Memo<Font>& answers = DerivedFonts::of(fonts).answers();
     if (const Font* known = answers.find(key); GLYPHCACHE_LIKELY(known)) return *known;
-    return answers.insert(key, derive_emphasis(fonts, named, weight, emphasis.italic));
+    return answers.insert(key, derive_emphasis(fonts, named, wanted));
 }
 
 } // namespace detail

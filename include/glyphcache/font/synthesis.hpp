@@ -63,8 +63,8 @@ inline void offset_contour(View<Point> points, float distance, float side) {
     }
 }
 
-/// Makes every stroke thicker by `strength`. The glyph keeps its left and bottom edges.
-inline void embolden(Path& path, float strength) {
+/// Positive if the outer contours run clockwise on the screen.
+inline double twice_the_area(Path& path) {
     double area = 0;
     for_each_contour(path, [&](View<Point> points) {
         Point before = points[points.size() - 1];
@@ -73,8 +73,14 @@ inline void embolden(Path& path, float strength) {
             before = point;
         }
     });
+    return area;
+}
+
+/// Makes every stroke thicker by `strength`. The glyph keeps its left and bottom edges.
+inline void embolden(Path& path, float strength) {
+    const float side = twice_the_area(path) < 0 ? -1.0F : 1.0F;
     const float half = strength / 2;
-    for_each_contour(path, [&](View<Point> points) { offset_contour(points, half, area < 0 ? -1.0F : 1.0F); });
+    for_each_contour(path, [&](View<Point> points) { offset_contour(points, half, side); });
     for (Point& point : path.points()) point = {point.x + half, point.y - half};
 }
 

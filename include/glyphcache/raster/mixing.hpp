@@ -81,8 +81,9 @@ GLYPHCACHE_NOINLINE inline PackedTexel blend_texels(CompositeMode mode, PackedTe
     std::memcpy(bytes[1], &backdrop, 4);
     const float alphas[] = {static_cast<float>(bytes[0][3]), static_cast<float>(bytes[1][3])};
     Rgb straight[2];
-    for (int i = 0; i < 6; ++i)
-        straight[i / 3].channel[i % 3] = static_cast<float>(bytes[i / 3][i % 3]) / alphas[i / 3];
+    for (int side = 0; side < 2; ++side) {
+        for (int i = 0; i < 3; ++i) straight[side].channel[i] = static_cast<float>(bytes[side][i]) / alphas[side];
+    }
     const Rgb whole = mode >= CompositeMode::hue ? blend_whole_colours(mode, straight[0], straight[1]) : Rgb{};
     // Where both cover the pixel, their blend stands in for their sum.
     const float shared = mode == CompositeMode::plus ? 0 : alphas[0] * alphas[1] / 255;

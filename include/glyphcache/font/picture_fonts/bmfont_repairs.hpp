@@ -3,6 +3,8 @@
 
 #include "bmfont_data.hpp"
 
+#include <string_view>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {

@@ -46,8 +46,8 @@ private:
         crossings_.reserve(8 * lines_.size());
         crossings_.resize_unwritten(1);
         for (const FieldEdge& edge : outline) {
-            const int from = static_cast<int>(4 * edge.from.y + 0.5F);
-            const int to = static_cast<int>(4 * edge.to.y + 0.5F);
+            const int from = round_to_int(4 * edge.from.y);
+            const int to = round_to_int(4 * edge.to.y);
             if (from == to) continue;
             const float slope = (edge.to.x - edge.from.x) / (edge.to.y - edge.from.y);
             const float way = from < to ? 1.0F : -1.0F;

@@ -111,8 +111,8 @@ private:
         const Box box = edge.box();
         const int left = static_cast<int>(greater(box.left - reach + 0.5F, 0.0F)) & ~3;
         const int top = static_cast<int>(greater(box.top - reach + 0.5F, 0.0F));
-        const int right = lesser(static_cast<int>(box.right + reach + 0.5F), size_.width);
-        const int bottom = lesser(static_cast<int>(box.bottom + reach + 0.5F), size_.height);
+        const int right = lesser(round_to_int(box.right + reach), size_.width);
+        const int bottom = lesser(round_to_int(box.bottom + reach), size_.height);
         const Point centre{static_cast<float>(left) + 0.5F, static_cast<float>(top) + 0.5F};
         const F along_x = F::all(edge.along.x);
         const F along_y = F::all(edge.along.y);
@@ -143,8 +143,8 @@ private:
 
     /// Notes the edge in the first texel below it of each column. Sums down the columns are the winding numbers.
     void count_crossings(const FieldEdge& edge) {
-        const int from = static_cast<int>(edge.from.x + 0.5F);
-        const int to = static_cast<int>(edge.to.x + 0.5F);
+        const int from = round_to_int(edge.from.x);
+        const int to = round_to_int(edge.to.x);
         if (from == to) return;
         const float slope = (edge.to.y - edge.from.y) / (edge.to.x - edge.from.x);
         const float way = from < to ? 1.0F : -1.0F;
@@ -152,7 +152,7 @@ private:
         float* const winding = values_.data();
         for (int x = lesser(from, to), end = greater(from, to); x < end; ++x) {
             const float y = edge.from.y + (static_cast<float>(x) + 0.5F - edge.from.x) * slope;
-            const int row = static_cast<int>(clamped(y, box.top, box.bottom) + 0.5F);
+            const int row = round_to_int(clamped(y, box.top, box.bottom));
             winding[static_cast<std::size_t>(row) * stride_ + static_cast<std::size_t>(x)] += way;
         }
     }
