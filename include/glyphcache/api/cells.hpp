@@ -1,6 +1,7 @@
-// Grids of cells: tilemaps, consoles and roguelikes.
+// Grids of cells: tilemaps and roguelikes. For a grid of text, see console.hpp.
 #pragma once
 
+#include "console.hpp"
 #include "draw.hpp"
 
 namespace glyphcache {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../draw/cells.hpp"
+#include "console.hpp"
 #include "draw.hpp"
 
 namespace glyphcache {
