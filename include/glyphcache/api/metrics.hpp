@@ -10,7 +10,7 @@ inline namespace v0 {
 
 /// The room that a text takes, by advances and line boxes. For where its ink lies, see ink_bounds.
 struct TextMetrics {
-    float width = 0; ///< of the longest line, without the spaces that hang at a wrap
+    float width = 0; ///< of the longest line, with its indent, and without the spaces that hang at a wrap
     float height = 0;
     std::size_t lines = 0;
     Box box;                  ///< around the lines, from the origin, after alignment and anchor

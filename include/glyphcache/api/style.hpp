@@ -124,6 +124,15 @@ struct TextAdder;
 Font font_with_emphasis(Registry& fonts, const StyleValues& style);
 Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out);
 
+struct Bar;
+struct BarSite;
+bool find_decorated_bar(const BarSite& site, bool under, Bar& bar);
+
+class Composition;
+class Typesetter;
+struct Demand;
+Result<void> compose(Typesetter& typesetter, Composition& work, const Demand& demand);
+
 /// The code of the features that a style has named. A program that never names one doesn't compile it.
 struct StyleCode {
     EffectCode effects;
@@ -132,6 +141,8 @@ struct StyleCode {
     decltype(&detail::font_with_emphasis) font_with_emphasis = nullptr;
     decltype(&detail::add_emphasised) add_emphasised = nullptr;
     const Kernels* (*field_kernels)() = nullptr;
+    decltype(&detail::compose) compose = nullptr;
+    decltype(&detail::find_decorated_bar) find_decorated_bar = nullptr;
 };
 
 /// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
@@ -319,7 +330,7 @@ public:
     /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
     Style& gamma(float value) { return note(Option::gamma, values_.gamma, value, differs(value, 1)); }
 
-    /// In a span, it holds between the span's own characters.
+    /// The whole text's holds in its spans too. A span's own holds between its characters.
     Style& breaks(Breaks value) { return direct(values_.flow.breaks, value); }
     /// The spans of a reading stand over the spans of the base just before them, and never part from those.
     Style& ruby(Ruby part) { return direct(values_.flow.ruby, part); }
@@ -332,6 +343,7 @@ public:
         return note(Option::wrap, values_.wrap, width, differs(width, 0));
     }
     Style& align(Align value) {
+        if (value > Align::right) values_.code.compose = detail::compose;
         note(Option::align, values_.align, value, value != Align::left);
         return note_flow();
     }
@@ -378,9 +390,13 @@ private:
 
     template <class T> Style& decorate(T& member, const T& value) {
         member = value;
+        values_.code.find_decorated_bar = detail::find_decorated_bar;
         return note(Option::decoration, is_set(values_.decoration));
     }
-    template <class T> Style& direct(T& member, const T& value) { return set(member, value).note_flow(); }
+    template <class T> Style& direct(T& member, const T& value) {
+        values_.code.compose = detail::compose;
+        return set(member, value).note_flow();
+    }
     Style& note_flow() { return note(Option::flow, values_.align > Align::right || is_set(values_.flow)); }
 
     template <class Group> static bool is_set(const Group& group) {

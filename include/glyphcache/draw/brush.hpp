@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../cache/request.hpp"
-#include "../layout/styles.hpp"
+#include "../layout/layout.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -23,10 +23,24 @@ struct DevicePen {
 
 /// A picture at a pen, in device pixels.
 struct Stamp {
+    /// Columns of a picture, counted from its pen, and how many quads show them side by side.
+    struct Middle {
+        float from = 0;
+        float width = 1;
+        std::uint32_t repeats = 1;
+    };
+
     Request request;
     Point pen;
-    float stretch = 0;    ///< a bar is cached short, and its middle column is stretched by this much
+    float stretch = 0;    ///< a bar is cached short, and its middle is made longer by this much
     std::size_t item = 0; ///< of the layout; for a bar, the last that it passes
+    Middle middle = {};
+
+    /// Of a solid bar that is cached so many pixels long.
+    static Middle middle_column(std::int64_t length) {
+        const std::int64_t half = length / 2;
+        return {static_cast<float>(half)};
+    }
 
     [[nodiscard]] Box box_of(Rect picture) const {
         Box box = moved(to_box(picture), pen);
@@ -34,27 +48,44 @@ struct Stamp {
         return box;
     }
 
-    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it, with a margin all round.
-    template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece, float margin = 0) const {
+    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it, with a margin all round. Those
+    /// that lie wholly outside `wanted` may be left out.
+    template <class PieceFn>
+    void for_each_piece(Rect picture, PieceFn piece, float margin = 0, Extent wanted = {-1e300, 1e300}) const {
         const Box whole = widened(to_box({0, 0, picture.width, picture.height}), margin);
         const Box box = widened(box_of(picture), margin);
-        const auto middle = static_cast<float>(static_cast<int>(request.glyph() / 2) - picture.x);
-        const float in_picture[] = {whole.left, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
-        const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + margin + middle,
-                                   box.left + margin + middle + 1 + stretch, box.right};
-        for (int i = 0; i < (stretch == 0 ? 1 : 3); ++i)
-            piece(Box{on_device[i], box.top, on_device[i + 1], box.bottom},
-                  Box{in_picture[i], whole.top, in_picture[i + 1], whole.bottom});
+        const float from = middle.from - static_cast<float>(picture.x);
+        const double start = double{box.left + margin + from};
+        const double step = double{middle.width + stretch} / middle.repeats;
+        const auto piece_near = [&](double x) {
+            return static_cast<std::int64_t>(clamped((x - start) / step, 0.0, static_cast<double>(middle.repeats)));
+        };
+        // The pieces -1 and `repeats` are its ends.
+        const std::int64_t last = stretch == 0 ? -1 : lesser<std::int64_t>(piece_near(wanted.right) + 1, middle.repeats);
+        for (std::int64_t i = stretch == 0 ? -1 : piece_near(wanted.left) - 1; i <= last; ++i) {
+            const bool is_last = stretch == 0 || i == middle.repeats;
+            const auto edge = [&](std::int64_t index) { return static_cast<float>(start + step * static_cast<double>(index)); };
+            piece(Box{i < 0 ? box.left : edge(i), box.top, is_last ? box.right : edge(i + 1), box.bottom},
+                  Box{i < 0 ? whole.left : is_last ? from + middle.width : from, whole.top,
+                      is_last ? whole.right : i < 0 ? from : from + middle.width, whole.bottom});
+        }
     }
 };
 
-/// An underline or a strike-through, in device pixels.
+/// An underline, a strike-through or a background, in device pixels.
 struct Bar {
-    double left;
-    double right;
-    double top;
-    double thickness;
-    std::size_t item; ///< the last that it passes
+    double left = 0;
+    double right = 0;
+    double top = 0;
+    double thickness = 0;
+    std::size_t item = 0; ///< the last that it passes
+    Stamp (*stamp_for_wave)(const Request&, const Bar&) = nullptr; ///< null if it is solid
+    int phase = 0;                                                 ///< of a wave; see BarShape
+
+    /// With its top left corner at (0, 0).
+    [[nodiscard]] Bar times(double factor) const {
+        return {0, (right - left) * factor, 0, thickness * factor, item, stamp_for_wave, phase};
+    }
 };
 
 /// How a brush turns positions on the device into pens.
@@ -95,6 +126,7 @@ struct Brush {
 
     /// The style is valid. A shadow and a glow are those of the outlined text.
     GLYPHCACHE_NOINLINE static Brush of_effect(const StyleValues& style, unsigned layer, float scale) {
+        if (!has_glyphs(layer)) return of_bars(style, layer);
         const EffectValues& effect = effect_of(style, layer);
         Brush brush = of_fill(style, effect.colour);
         if (!brush.shows()) return brush;
@@ -108,6 +140,14 @@ struct Brush {
         if (style.field.kind != FieldKind::none) brush.snapping = {0};
         brush.offset = {brush.snapping.whole(double{effect.offset.x * scale}),
                         brush.snapping.whole(double{effect.offset.y * scale})};
+        return brush;
+    }
+
+    /// Like an effect, it takes no colour from a gradient or a hook. A background stays sharp.
+    static Brush of_bars(const StyleValues& style, unsigned layer) {
+        Brush brush = of_fill(style, colour_of_bars(style, layer));
+        brush.look.silhouette = true;
+        if (layer == background_layer) brush.look.sigma = 0;
         return brush;
     }
 
@@ -138,14 +178,20 @@ inline Request request_for(const Request& any, const CharacterTable& table, Char
 
 /// A whole number of device pixels thick, so that it is crisp.
 GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, const Bar& bar) {
+    const Point pen{snapping.whole(bar.left), snapping.whole(bar.top)};
+    if (bar.stamp_for_wave) {
+        Stamp wave = bar.stamp_for_wave(any, bar);
+        wave.pen = pen;
+        return wave;
+    }
     const std::int64_t whole = snapped(bar.right) - snapped(bar.left);
     const double length = snapping.phases != 0 ? static_cast<double>(whole) : bar.right - bar.left;
     const std::int64_t end_cap = 3 + snapped(double{any.spread_px() + 4 * any.sigma_px()});
     const std::int64_t cached = clamped<std::int64_t>(snapped(length), 1, 2 * end_cap);
     return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
-            {snapping.whole(bar.left), snapping.whole(bar.top)},
+            pen,
             static_cast<float>(length - static_cast<double>(cached)),
-            bar.item};
+            bar.item, Stamp::middle_column(cached)};
 }
 
 } // namespace detail

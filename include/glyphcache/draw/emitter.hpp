@@ -155,7 +155,8 @@ public:
             add(quad);
         };
         stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece,
-                             snapping_.margin_on(store_.page(quad.page)));
+                             snapping_.margin_on(store_.page(quad.page)),
+                             {double{culling_.clip().left} * scale_, double{culling_.clip().right} * scale_});
         return true;
     }
 

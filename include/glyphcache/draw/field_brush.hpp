@@ -90,14 +90,20 @@ public:
         return FieldSource{request_for(*any, fonts_.characters(brush_.font), id, 0, 1), em, 0, {}};
     }
 
-    /// A short bar, and the stamp that stretches it to `length`, in its texels. The lengths given are ems.
-    [[nodiscard]] FieldSource bar_of(float length, float thickness, Stamp& stamp) const {
+    /// A short bar, and the stamp that makes it as long as one on the device, in its texels.
+    [[nodiscard]] FieldSource bar_of(const Bar& on_device, Stamp& stamp) const {
         FieldSource source = field_at(em_of(fonts_.face(brush_.font)));
-        const float texels = length * source.em;
-        // Its middle is out of reach of both ends.
-        const int cached = static_cast<int>(clamped(texels, 1.0F, source.range + 4));
-        source.request = source.request.as_bar(cached, 1).of_size(clamped(thickness * source.em, 1.0F, 512.0F));
-        stamp = {source.request, {}, greater(texels - static_cast<float>(cached), 0.0F)};
+        const Bar bar = on_device.times(double{source.em} / double{store_.target().scale} / double{brush_.size});
+        if (bar.stamp_for_wave) {
+            stamp = bar.stamp_for_wave(source.request, bar);
+        } else {
+            const auto length = static_cast<float>(bar.right);
+            // Its middle is out of reach of both ends.
+            const int cached = static_cast<int>(clamped(length, 1.0F, source.range + 4));
+            stamp = {source.request.as_bar(cached, 1).of_size(clamped(static_cast<float>(bar.thickness), 1.0F, 512.0F)),
+                     {}, greater(length - static_cast<float>(cached), 0.0F), bar.item, Stamp::middle_column(cached)};
+        }
+        source.request = stamp.request;
         return source;
     }
 

@@ -67,12 +67,11 @@ public:
         return stretch.first;
     }
 
-    GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar) {
+    /// What lies outside `part` may be left out.
+    GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar, Box part = everywhere) {
         if (!table_) return plain_.add_bar(bar);
-        const double to_ems = to_logical_ / double{brush_->size};
         Stamp stamp;
-        const FieldSource source = field_brush().bar_of(static_cast<float>((bar.right - bar.left) * to_ems),
-                                                        static_cast<float>(bar.thickness * to_ems), stamp);
+        const FieldSource source = field_brush().bar_of(bar, stamp);
         const Point pen{static_cast<float>(bar.left * to_logical_), static_cast<float>(bar.top * to_logical_)};
         const auto placed = [&](Box texels) { return place(scaled(texels, 1 / source.em), pen); };
         if (options_.culls() &&
@@ -83,9 +82,13 @@ public:
         if (!set_finish(finish_of(source, fetched.entry))) return false;
         if (used_) used_->push_back(fetched.entry);
         const Box texels = to_box(easel_.store.texture_rect(fetched.entry));
-        stamp.for_each_piece(easel_.store.picture_rect(fetched.entry), [&](Box piece, Box in_picture) {
+        const auto add_piece = [&](Box piece, Box in_picture) {
             add(placed(piece), to_uv(moved(in_picture, {texels.left, texels.top}), texture().size));
-        });
+        };
+        const Box wanted = intersection(part, plain_.culling().clip());
+        const double to_texels = double{source.em} / double{brush_->size};
+        stamp.for_each_piece(easel_.store.picture_rect(fetched.entry), add_piece, 0,
+                             {(double{wanted.left} - double{pen.x}) * to_texels, (double{wanted.right} - double{pen.x}) * to_texels});
         return true;
     }
 

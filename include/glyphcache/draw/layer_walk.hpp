@@ -1,9 +1,7 @@
-// Visits a layout in painter's order: all shadows, then all glows, outlines and fills.
+// Visits a layout in painter's order: all backgrounds, then all shadows, glows, outlines and fills.
 #pragma once
 
-#include "../api/draw_options.hpp"
-#include "../layout/layout.hpp"
-#include "brush.hpp"
+#include "bars.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -54,7 +52,7 @@ public:
                     if (!add_stretch(line, end)) return at_;
                 }
             }
-            if (GLYPHCACHE_UNLIKELY(stand_ins_.first != stand_ins_.end)) {
+            if (GLYPHCACHE_UNLIKELY(stand_ins_.first != stand_ins_.end) && has_glyphs(at_.layer)) {
                 run_ = layout_.run_at(revealed);
                 GLYPHCACHE_TRY(choose_brush());
                 if (shows_ && !add_stand_ins(revealed)) return at_;
@@ -119,6 +117,8 @@ private:
                                 ? Brush::of_fill(style().values, layout_.runs[run_].colour)
                                 : Brush::of_effect(style().values, at_.layer, static_cast<float>(scale_));
         offset_ = brush.offset;
+        if (GLYPHCACHE_UNLIKELY(is_decorated(style().values)))
+            offset_.y -= static_cast<float>(lift_of(style().values, style().rise(), scale_));
         shows_ = brush.shows();
         if (shows_) return visitor_.choose(brush);
         return {};
@@ -138,6 +138,7 @@ private:
         std::size_t end = lesser<std::size_t>(line_end, last->end_item);
         if (GLYPHCACHE_UNLIKELY(has_bars)) end = end_of_level(end);
         GlyphStretch stretch = stretch_of(line, at_.item, end);
+        if (GLYPHCACHE_UNLIKELY(has_bars) && !has_glyphs(at_.layer)) stretch.first = end;
         if (last != run && at_.layer == fill_layer) stretch.tints = run;
         if (options_.clipped) {
             const auto is_far = [&](std::size_t item) {
@@ -151,7 +152,7 @@ private:
             at_.item = static_cast<std::uint32_t>(visitor_.add_glyphs(layout_, stretch));
             if (at_.item != stretch.end) return false;
         }
-        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, stretch.baseline)) return false;
+        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, line_end, stretch.baseline)) return false;
         at_ = {static_cast<std::uint32_t>(end), at_.layer};
         return true;
     }
@@ -163,51 +164,15 @@ private:
         return end;
     }
 
-    /// Bars are drawn after the last glyph of a stretch in one run and direction, and not under what hangs.
-    GLYPHCACHE_NOINLINE bool add_bars(const Line& line, std::size_t last, double baseline) {
+    /// False if the visitor stopped it.
+    GLYPHCACHE_NOINLINE bool add_bars(const Line& line, std::size_t last, std::size_t line_end, double baseline) {
         at_.item = static_cast<std::uint32_t>(last);
-        const Extent extent = extent_of_bars(line, last);
-        double left = (greater(extent.left + line.origin, line.left) + x_) * scale_;
-        double right = (lesser(extent.right + line.origin, line.left + line.width) + x_) * scale_;
-        const bool snaps = style().values.field.kind == FieldKind::none;
-        const auto whole = [snaps](double position) {
-            return snaps ? static_cast<double>(snapped(position)) : position;
-        };
-        if (whole(right) <= whole(left)) return true;
-        left += double{offset_.x};
-        right += double{offset_.x};
-        const StyleValues& values = style().values;
-        const FontMetrics metrics = fonts_.face(values.font).metrics(values.size * static_cast<float>(scale_));
+        const BarSite site{fonts_, layout_, line, run_, last, line_end, at_.layer, scale_, x_, y_, offset_, baseline};
         for (at_.part = greater<std::uint8_t>(at_.part, Position::underline); at_.part <= Position::strike_through;
              ++at_.part) {
-            const bool under = at_.part == Position::underline;
-            if (!(under ? values.underline : values.strike_through)) continue;
-            const double below = whole(double{under ? metrics.underline_offset : metrics.strike_offset});
-            if (!visitor_.add_bar({left, right, baseline + below,
-                                   double{under ? metrics.underline_thickness : metrics.strike_thickness}, last}))
-                return false;
+            if (Bar bar; find_bar(site, at_.part, bar) && !visitor_.add_bar(bar)) return false;
         }
         return true;
-    }
-
-    [[nodiscard]] Extent extent_of_bars(const Line& line, std::size_t last) const {
-        const std::size_t earliest =
-            greater<std::size_t>(line.first_item, run_ == 0 ? 0 : layout_.runs[run_ - 1].end_item);
-        const std::uint8_t level = layout_.level_of(last);
-        const Spacing& spacing = style().spacing;
-        Extent extent;
-        std::size_t index = last + 1;
-        for (; index > earliest && layout_.level_of(index - 1) == level; --index) {
-            const Item& item = layout_.items[index - 1];
-            extent.add(item.x(), item.x() + item.width(spacing));
-        }
-        // It reaches across any letter spacing to the bar before it.
-        if (index > line.first_item && layout_.level_of(index - 1) == level && layout_.style_at(index - 1).has_bars()) {
-            const bool right_to_left = (level & 1U) != 0;
-            (right_to_left ? extent.right : extent.left) =
-                right_to_left ? layout_.items[index - 1].x() : layout_.right_of(index - 1);
-        }
-        return extent;
     }
 
     const Registry& fonts_;

@@ -81,7 +81,8 @@ public:
         const bool right_to_left = (layout_.level_of(bar.item) & 1U) != 0;
         const float offset = brush_.offset.x / scale_;
         for (std::size_t item = bar.item; !rest.empty(); --item) {
-            if (item != first && layout_.items[item].is(Item::continues_cluster)) continue;
+            const bool is_aside = layout_.style_at(item).is_reading() != layout_.style_at(bar.item).is_reading();
+            if (item != first && (layout_.items[item].is(Item::continues_cluster) || is_aside)) continue;
             const Pose& pose = poses_[item];
             const float cut = (right_to_left ? pose.right : pose.left) + offset;
             const double beyond = right_to_left ? bar.right - double{cut * scale_} : double{cut * scale_} - bar.left;
@@ -200,27 +201,34 @@ private:
         return true;
     }
 
-    /// Adds what lies within `part` of a bar. False to stop.
-    bool add_part(const Bar& bar, const Pose& pose, Box part) {
-        if (is_field()) {
-            const bool is_added = take_field(pose) && fields_->add_bar(bar);
-            return stage_fields(part) && is_added;
-        }
-        if (!take(pose)) return false;
-        // It is as thick as the unmoved bar, times the zoom. Where that is less than a texel, it is fainter instead.
-        const double thickness = static_cast<double>(snapped(greater(bar.thickness, 1.0))) * double{zoom_};
+    /// A solid bar is as thick as the unmoved one, times the zoom. Where that is less than a texel, it is fainter
+    /// instead, by the opacity that this returns.
+    float fit_to_texels(Bar& zoomed, double unmoved, const Pose& pose) const {
+        const double thickness = static_cast<double>(snapped(greater(unmoved, 1.0))) * double{zoom_};
         // Along a diagonal, a bilinear filter would beat against a line of one texel, by up to a tenth of its ink.
         const Point along = (transform_ * pose.placement.transform).x_axis;
         const bool is_diagonal = 16 * magnitude(magnitude(along.x) - magnitude(along.y)) < magnitude(along.x);
-        const auto rows = static_cast<double>(snapped(greater(thickness, is_diagonal ? 2.0 : 1.0)));
-        const bool is_spread = thickness < (is_diagonal ? 1.5 : 1.0);
-        const Colour colour = faded(colour_, is_spread ? static_cast<float>(thickness / rows) : 1);
+        zoomed.thickness = static_cast<double>(snapped(greater(thickness, is_diagonal ? 2.0 : 1.0)));
+        zoomed.top = (thickness - zoomed.thickness) / 2;
+        return thickness < (is_diagonal ? 1.5 : 1.0) ? static_cast<float>(thickness / zoomed.thickness) : 1;
+    }
+
+    /// Adds what lies within `part` of a bar. False to stop.
+    bool add_part(const Bar& bar, const Pose& pose, Box part) {
+        if (is_field()) {
+            const bool is_added = take_field(pose) && fields_->add_bar(bar, part);
+            return stage_fields(part) && is_added;
+        }
+        if (!take(pose)) return false;
         Bar zoomed = bar;
         Point pen;
+        float opacity = 1;
         if (snapping_.phases == 0) {
-            zoomed = {0, (bar.right - bar.left) * double{zoom_}, (thickness - rows) / 2, rows, bar.item};
+            zoomed = bar.times(double{zoom_});
             pen = {static_cast<float>(bar.left), static_cast<float>(bar.top)};
+            if (!bar.stamp_for_wave) opacity = fit_to_texels(zoomed, bar.thickness, pose);
         }
+        const Colour colour = faded(colour_, opacity);
         const Stamp stamp = stamp_for(request().in_colour(colour), snapping_, zoomed);
         Store& store = easel_.store;
         if (colour.a == 0) return true;
@@ -243,7 +251,9 @@ private:
             unplaced.quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), unplaced.quad.texture_size);
             if (is_added && trim_to(part, unplaced.quad.box, unplaced.quad.uv)) is_added = add(unplaced);
         };
-        stamp.for_each_piece(picture, add_piece, margin);
+        const Box wanted = poses_.empty() ? emitter_.culling().clip() : part;
+        const auto in_stamp = [&](float x) { return (double{x} * double{scale_} - double{pen.x}) * double{zoom_}; };
+        stamp.for_each_piece(picture, add_piece, margin, {in_stamp(wanted.left), in_stamp(wanted.right)});
         return is_added;
     }
 

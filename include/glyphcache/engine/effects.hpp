@@ -1,6 +1,7 @@
-// The effects that a program compiles only if it names them; see EffectCode.
+// The effects that a program compiles only if it names them; see EffectCode and StyleCode.
 #pragma once
 
+#include "../draw/decorations.hpp"
 #include "../raster/painter.hpp"
 
 namespace glyphcache {
@@ -11,6 +12,10 @@ GLYPHCACHE_API void blur_picture(Painter& painter, const PaintInput& input) { Pa
 
 GLYPHCACHE_API Result<void> spread_picture(Painter& painter, const PaintInput& input) {
     return Painter::spread(painter, input);
+}
+
+GLYPHCACHE_API bool find_decorated_bar(const BarSite& site, bool under, Bar& bar) {
+    return find_bar_with_decoration(site, under, bar);
 }
 
 } // namespace detail

@@ -44,10 +44,8 @@ public:
 
     bool add_bar(const Bar& bar) {
         if (is_plain()) return plain_.add_bar(bar);
-        const double to_ems = 1 / double{store_.target().scale} / double{brush_->size};
         Stamp stamp;
-        static_cast<void>(field_brush().bar_of(static_cast<float>((bar.right - bar.left) * to_ems),
-                                               static_cast<float>(bar.thickness * to_ems), stamp));
+        static_cast<void>(field_brush().bar_of(bar, stamp));
         found_(stamp);
         return true;
     }

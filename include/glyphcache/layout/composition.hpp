@@ -1,7 +1,7 @@
 // A layout in the making: the text, the run that has been reached, and the pen.
 #pragma once
 
-#include "layout.hpp"
+#include "composer.hpp"
 #include "paragraphs.hpp"
 
 #include <cmath>
@@ -22,8 +22,19 @@ public:
         after_glyph = has_tabs = has_long_clusters = false;
     }
 
+    /// Puts the pen at the start of a line that has no items.
+    void start_pen() {
+        pen = double{indent};
+        after_glyph = false;
+        if (has_ruby) composer->start_pen();
+    }
+
     /// Moves on to the run of the cluster that begins at `offset`. True if that is another one.
-    bool enter(std::size_t offset) { return enter(offset, layout.items.size()); }
+    bool enter(std::size_t offset) {
+        const bool is_another = enter(offset, layout.items.size());
+        if (GLYPHCACHE_UNLIKELY(has_ruby)) composer->enter_run(run_);
+        return is_another;
+    }
     /// The same for a cluster that is there already, from `item` on.
     bool enter(std::size_t offset, std::size_t item) {
         const std::size_t before = run_;
@@ -108,7 +119,10 @@ public:
     Registry& fonts;
     const TextView text;
     Layout& layout;
+    Composer* composer = nullptr;
     Paragraph paragraph;
+    float indent = 0;               ///< of the line that is being set; until it is finished, its width includes this
+    bool has_ruby = false;          ///< only with a composer
     double pen = 0;                 ///< past the last item's advance
     bool after_glyph = false;       ///< a line's start and a tab stop take no kerning or letter spacing
     bool has_tabs = false;          ///< in this paragraph

@@ -128,6 +128,11 @@ struct Layout {
     }
     [[nodiscard]] const ResolvedStyle& style_at(std::size_t item) const { return styles[runs[run_at(item)].style]; }
 
+    /// The whole text's style plays no part.
+    [[nodiscard]] Ruby ruby_of(std::size_t run) const {
+        return runs[run].style != 0 ? styles[runs[run].style].values.flow.ruby : Ruby::none;
+    }
+
     [[nodiscard]] double right_of(std::size_t item) const {
         return items[item].x() + items[item].width(style_at(item).spacing);
     }

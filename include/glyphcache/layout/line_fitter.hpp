@@ -8,12 +8,6 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-struct LineEnd {
-    std::size_t item;
-    bool hyphen; ///< the line ends with a soft hyphen that shows
-    bool breaks_word = false;
-};
-
 /// Widths are compared as the floats that users see, so that wrapping at a measured width gives the same lines.
 inline bool fits_line(double width, float wrap) { return wrap == 0 || static_cast<float>(width) <= wrap; }
 
@@ -54,9 +48,11 @@ public:
                 // The line's first cluster stays, even if it overflows.
                 const std::size_t searched = overflowed_ != none ? overflowed_ : first_shown_;
                 overflowed_ = next_;
-                for (std::size_t cluster = next_; cluster > searched; --cluster) {
-                    if (layout.items[cluster].is_boundary()) return last_opportunity(work, cluster);
-                }
+                std::size_t cluster = next_;
+                while (cluster > searched && !layout.items[cluster].is_boundary()) --cluster;
+                if (cluster == searched) continue;
+                const LineEnd found = work.composer ? work.composer->end_line({searched, cluster, origin_}) : last_opportunity(work, cluster);
+                if (found.item != searched || !work.composer) return found;
             }
         }
         return {layout.items.size(), false};
@@ -71,6 +67,12 @@ public:
         item.place = item.offset();
         if (index == 0 || !layout.items[index - 1].is(Item::tab)) item.set_x(item.x() + style.spacing.letter_spacing);
         return item;
+    }
+
+    /// Whether a soft hyphen can show, on a line whose width counts from `origin`.
+    static bool hyphen_fits(const Composition& work, std::size_t index, double origin) {
+        const Item hyphen = shown_hyphen(work.layout, index);
+        return fits_line(hyphen.x() - origin + hyphen.width(work.layout.style_at(index).spacing), work.base().values.wrap);
     }
 
     [[nodiscard]] std::size_t memory() const { return properties_.memory() + offsets_.memory() + breaks_.memory(); }
@@ -98,7 +100,7 @@ private:
         }
         if (first_shown_ == none && item.begins_line()) {
             first_shown_ = index;
-            origin_ = item.x();
+            origin_ = item.x() - double{work.indent};
         }
         if (GLYPHCACHE_LIKELY(!item.is(Item::tab))) return;
         const double width = work.next_tab_stop(item.x() - origin_) - (item.x() - origin_);
@@ -121,10 +123,7 @@ private:
                 while (offsets_[character] > item.offset()) --character;
                 if (breaks_[character] == Break::prohibited || !item.is_boundary()) continue;
                 if (!layout.items[index - 1].is(Item::soft_hyphen)) return {index, false};
-                const Item hyphen = shown_hyphen(layout, index - 1);
-                if (fits_line(hyphen.x() - origin_ + hyphen.width(layout.style_at(index - 1).spacing),
-                              work.base().values.wrap))
-                    return {index, true};
+                if (hyphen_fits(work, index - 1, origin_)) return {index, true};
             }
         }
         return {cluster, false, true};
@@ -166,7 +165,7 @@ private:
     std::size_t first_shown_ = none; // the first that takes room
     std::size_t overflowed_ = none;  // the last that was found not to fit
     std::size_t shifted_ = 0;        // the first whose x lacks tab_shift_
-    double origin_ = 0;              // the x of first_shown_
+    double origin_ = 0;              // the x of first_shown_, less the indent
     double tab_shift_ = 0;
     std::size_t line_offset_ = 0;
     std::size_t earlier_offset_ =

@@ -8,8 +8,9 @@ inline namespace v0 {
 namespace detail {
 
 /// Where a line of this width begins.
-inline double alignment_shift(const StyleValues& style, double width) {
+inline double alignment_shift(const StyleValues& style, double width, bool right_to_left = false) {
     const double spare = double{style.wrap} - width;
+    if (GLYPHCACHE_UNLIKELY(style.align > Align::right)) return (style.align == Align::end) != right_to_left ? spare : 0;
     return style.align == Align::left ? 0 : style.align == Align::centre ? spare / 2 : spare;
 }
 
@@ -59,7 +60,7 @@ public:
                 style_.code.end_with_ellipsis(*this, line);
             else if (fitted.hyphen)
                 items[fitted.item - 1] = LineFitter::shown_hyphen(layout_, fitted.item - 1);
-            measure(line);
+            finish_line(line, [](Line&, double) {});
             place(line);
             first_ = fitted.item;
             text_begin_ = line.text_end;
@@ -67,6 +68,13 @@ public:
             if (is_last_allowed && line.end_item != items.size()) layout_.truncate_items(line.end_item);
             layout_.clusters += !wrapped && !is_last_allowed && !work_.paragraph.is_last();
         }
+    }
+
+    /// For a line whose end has been chosen. `order` is as an OrderLine.
+    template <class OrderFn> GLYPHCACHE_INLINE void finish_line(Line& line, OrderFn order) {
+        if (GLYPHCACHE_UNLIKELY(work_.composer)) return work_.composer->finish_line(*this, line, order);
+        const double reach = measure(line);
+        order(line, reach - line.width);
     }
 
     /// Gives the line its origin and its width, and returns how far its last item reaches.
@@ -78,7 +86,7 @@ public:
             std::size_t shown = line.first_item;
             while (shown + 1 < line.end_item && !items[shown].begins_line()) ++shown;
             for (std::size_t index = line.first_item; index < shown; ++index) items[index].set_x(items[shown].x());
-            line.origin = -items[shown].x();
+            line.origin = double{work_.indent} - items[shown].x();
         }
         const double end = layout_.right_of(line.end_item - 1) + line.origin;
         line.width = greater(end, 0.0);
@@ -94,6 +102,8 @@ public:
         place(line);
         layout_.clusters += !line.wrapped && !is_last_allowed && !work_.paragraph.is_last();
     }
+
+    void leave_room(double height) { top_ += height; }
 
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
     void skip_line() { stack(work_.base().box); }
@@ -123,7 +133,8 @@ public:
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
         const auto narrow = [](double value) { return static_cast<float>(value); };
         const double left = alignment_shift(style_, widest_);
-        const Box box{narrow(left), narrow(top), narrow(left + widest_), narrow(top + bottom_)};
+        const Extent across = style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
+        const Box box{narrow(across.left), narrow(top), narrow(across.right), narrow(top + bottom_)};
         layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
                            truncated_,      word_broken_};
     }
@@ -134,14 +145,22 @@ public:
 
 private:
     void place(Line& line) {
-        line.left = alignment_shift(style_, line.width);
+        const double left = alignment_shift(style_, line.outer_width(), line.right_to_left);
+        line.left = line.right_to_left ? left : left + double{line.indent};
+        if (GLYPHCACHE_UNLIKELY(work_.composer)) {
+            across_.add(left, left + line.outer_width());
+            work_.indent = style_.flow.hanging_indent;
+        }
         line.origin += line.left;
         line.top = top_;
         line.box = box_of(line);
-        widest_ = greater(widest_, line.width);
+        widest_ = greater(widest_, line.outer_width());
         word_broken_ |= line.breaks_word;
         stack(line.box);
         if (!keeps_lines_) return;
+        // A background is as high as its line, whatever the size of its own span.
+        if (GLYPHCACHE_UNLIKELY((layout_.layers & 1U << background_layer) != 0))
+            layout_.style_reach = greater(layout_.style_reach, greater(line.box.above, line.box.below));
         line.first_cluster = static_cast<std::uint32_t>(layout_.clusters);
         layout_.clusters += line.end_item - line.first_item;
         for (std::size_t index = line.first_item; work_.has_long_clusters && index < line.end_item; ++index)
@@ -206,6 +225,7 @@ private:
     double top_;
     double bottom_ = 0;
     double widest_ = 0;
+    Extent across_; // of all lines, if there is a composer
     double first_baseline_ = 0;
 };
 

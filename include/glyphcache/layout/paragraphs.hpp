@@ -37,6 +37,25 @@ inline bool ends_at(TextView text, std::size_t offset, Paragraph& paragraph) {
     return true;
 }
 
+/// A line separator, a form feed or a vertical tab, none of which UAX #9 takes for the end of a paragraph.
+constexpr bool separates_lines(char32_t codepoint) {
+    return codepoint == 0x2028 || codepoint == '\v' || codepoint == '\f';
+}
+
+/// Whether the paragraph ends with one of those.
+inline bool runs_on(TextView text, const Paragraph& paragraph) {
+    std::size_t end = paragraph.end;
+    return !paragraph.is_last() && separates_lines(text.next(end));
+}
+
+/// Whether the paragraph that begins at an offset comes after one of those.
+inline bool follows_line_separator(TextView text, std::size_t begin) {
+    if (begin == 0) return false;
+    // Of all line ends in UTF-8, only U+2028 has this last byte.
+    const bool is_long = text.unit_bytes() == 1 && static_cast<const std::uint8_t*>(text.data())[begin - 1] == 0xA8;
+    return is_long || separates_lines(text.next(--begin));
+}
+
 /// Whether any of eight bytes of UTF-8 may begin a line end: one below 0x0E, or 0xC2 or 0xE2.
 inline bool may_hold_line_end(std::uint64_t bytes) {
     constexpr std::uint64_t ones = 0x0101010101010101ULL;

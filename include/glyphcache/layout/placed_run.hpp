@@ -13,6 +13,7 @@ inline Result<void> lay_out_run(Registry& fonts, View<const RunGlyph> glyphs, St
     if (glyphs.size() > limits::text_units)
         return Error(Errc::limit_exceeded, "the run has more than %zu glyphs", limits::text_units);
     style.underline = style.strike_through = false;
+    style.decoration.background = Decoration().background;
     GLYPHCACHE_TRY(begin_layout(fonts, TextView(), style, layout));
     // The ids are those of the font itself, which stands second if a member of its family has the emphasis.
     CharacterTable& characters = *layout.styles[0].characters;

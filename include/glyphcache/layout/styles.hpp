@@ -8,8 +8,9 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// In the order in which they are painted.
-enum Layer : std::uint8_t { shadow_layer, glow_layer, outline_layer, fill_layer, layer_count };
+/// In the order in which they are painted. Only an underline with a colour of its own has a layer of its own.
+enum Layer : std::uint8_t { background_layer, shadow_layer, glow_layer, outline_layer, underline_layer, fill_layer, layer_count };
+constexpr bool has_glyphs(unsigned layer) { return layer != background_layer && layer != underline_layer; }
 /// Among the bits for layers, this one says that they are drawn from fields.
 inline constexpr unsigned field_layers = 1U << layer_count;
 
@@ -87,6 +88,14 @@ struct Spacing {
 };
 
 inline bool has_emphasis(const StyleValues& style) { return (style.unusual & bits_of(Option::emphasis)) != 0; }
+inline bool is_decorated(const StyleValues& style) { return (style.unusual & bits_of(Option::decoration)) != 0; }
+
+/// Of a layer that has no glyphs; transparent if the style doesn't paint it.
+inline Colour colour_of_bars(const StyleValues& style, unsigned layer) {
+    const Decoration& decoration = style.decoration;
+    if (layer == background_layer) return decoration.background;
+    return style.underline && decoration.underline.has_colour ? decoration.underline.colour : Colour{0, 0, 0, 0};
+}
 
 inline Result<void> validate_effect(const EffectValues& effect) {
     if (effect.colour.a == 0) return {};
@@ -154,7 +163,9 @@ struct ResolvedStyle {
         box = {box.above + rise(), box.below - rise()};
         if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
-        for (unsigned layer = 0; layer < fill_layer; ++layer) {
+        for (const unsigned layer : {background_layer, underline_layer})
+            layers |= static_cast<unsigned>(colour_of_bars(style, layer).a != 0) << layer;
+        for (unsigned layer = shadow_layer; layer <= outline_layer; ++layer) {
             const EffectValues& effect = effect_of(style, layer);
             if (effect.colour.a == 0) continue;
             layers |= 1U << layer;
@@ -167,7 +178,12 @@ struct ResolvedStyle {
     /// How far its glyphs stand above their line's baseline. A reading's takes it over its base.
     [[nodiscard]] double rise() const { return double{values.decoration.baseline_shift}; }
     [[nodiscard]] bool is_reading() const { return values.flow.ruby == Ruby::reading; }
-    [[nodiscard]] bool has_bars() const { return values.underline || values.strike_through; }
+    /// Whether their glyphs stand side by side, so that they can be kerned or joined.
+    [[nodiscard]] bool is_level_with(const ResolvedStyle& other) const {
+        return rise() == other.rise() && values.flow.ruby == other.values.flow.ruby;
+    }
+    [[nodiscard]] bool has_lines() const { return values.underline || values.strike_through; }
+    [[nodiscard]] bool has_bars() const { return has_lines() || values.decoration.background.a != 0; }
 
     StyleValues values; ///< its font has the emphasis, and so may be a hidden one
     Font named_font;

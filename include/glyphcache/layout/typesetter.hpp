@@ -32,28 +32,53 @@ struct Demand {
 
 class Typesetter {
 public:
-    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator) : placer_(allocator), fitter_(allocator) {}
+    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator) : placer_(allocator), fitter_(allocator), allocator_(allocator) {}
 
     [[nodiscard]] bool has_shaping() const { return static_cast<bool>(shaping_); }
     void install(Owned<Shaping> shaping) { shaping_ = std::move(shaping); }
+    /// With the code that asks it.
+    void install(Owned<BreakHook> hook, decltype(&compose) code) {
+        break_hook_ = std::move(hook);
+        compose_with_hook_ = code;
+    }
 
     /// Needs a Visit. Bad input leaves `layout` as it was; after any other error it is not current.
     GLYPHCACHE_NOINLINE Result<void> lay_out(Registry& fonts, const RichText& rich, const StyleValues& style,
                                              Layout& layout, const Demand& demand = {}) {
         GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
+        Composition work(fonts, rich.text, layout);
+        auto* code = style.wrap > 0 ? compose_with_hook_ : nullptr;
+        for (const ResolvedStyle& each : layout.styles) {
+            if (GLYPHCACHE_UNLIKELY((each.values.unusual & bits_of(Option::flow)) != 0)) code = each.values.code.compose;
+        }
+        return GLYPHCACHE_UNLIKELY(code) ? code(*this, work, demand) : set_text(work, demand);
+    }
+
+    // What compose() needs.
+    [[nodiscard]] BreakHook* break_hook() const { return break_hook_.get(); }
+    ComposerMemory& composer_memory() {
+        if (!composer_memory_) composer_memory_ = make_owned<ComposerMemory>(allocator_, allocator_);
+        return *composer_memory_;
+    }
+
+    /// The rest of lay_out(), for a layout that has its runs.
+    GLYPHCACHE_NOINLINE Result<void> set_text(Composition& work, const Demand& demand) {
+        Registry& fonts = work.fonts;
+        Layout& layout = work.layout;
+        const StyleValues& style = work.base().values;
         Shaper* shaper = nullptr;
         for (std::size_t index = 0; shaping_ && !shaper && index < layout.styles.size(); ++index)
             shaper = fonts.shaper(layout.styles[index].values.shaper);
-        const Window window = window_for(demand, layout);
-        if (rich.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
+        const Window window = window_for(demand, work);
+        if (work.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
             !(demand.only_metrics && style.wrap == 0) && !demand.rest)
-            layout.items.reserve(count_characters(rich.text) + stretch);
+            layout.items.reserve(count_characters(work.text) + stretch);
 
-        Composition work(fonts, rich.text, layout);
         LineSetter lines(work, fitter_, !demand.only_metrics, demand.rest ? demand.rest->line_top : 0);
         if (shaper) shaping_->begin_text(work, *shaper, window);
         work.begin_paragraph(demand.rest ? demand.rest->paragraph_begin : 0);
         for (;; work.begin_paragraph(work.paragraph.next)) {
+            if (GLYPHCACHE_UNLIKELY(work.composer)) lines.leave_room(work.composer->begin_paragraph(lines));
             if (lines.top() < window.top) {
                 find_end(work.text, work.paragraph.begin, work.paragraph);
                 lines.skip_line();
@@ -78,11 +103,12 @@ public:
 
     /// Of its working memory.
     [[nodiscard]] std::size_t memory() const {
-        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0);
+        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0) + (composer_memory_ ? composer_memory_->bytes() : 0);
     }
     GLYPHCACHE_COLD void release_memory() {
         placer_.release_memory();
         fitter_.release_memory();
+        composer_memory_ = {};
         if (shaping_) shaping_->release_memory();
     }
 
@@ -92,10 +118,11 @@ private:
     static constexpr std::size_t long_text = 4096;
     static constexpr std::uint32_t options_that_need_items =
         bits_of(Option::wrap, Option::max_lines, Option::kerning, Option::letter_spacing, Option::equal_digits,
-                Option::advance_grid);
+                Option::advance_grid, Option::flow);
 
     /// Text can be left out only where that moves nothing else.
-    static Window window_for(const Demand& demand, const Layout& layout) {
+    static Window window_for(const Demand& demand, const Composition& work) {
+        const Layout& layout = work.layout;
         Window window;
         const ResolvedStyle& base = layout.styles[0];
         const StyleValues& style = base.values;
@@ -103,7 +130,7 @@ private:
         // A shaper or a kerning pair may move a glyph from its pen, by less than the margin that this doubles.
         const double margin = 2 * layout.style_reach + layout.tallest;
         window.bottom = demand.bottom + margin;
-        bool is_even = style.wrap == 0;
+        bool is_even = style.wrap == 0 && !work.has_ruby;
         bool goes_right = style.align == Align::left;
         for (const ResolvedStyle& each : layout.styles) {
             is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below &&
@@ -172,7 +199,11 @@ private:
 
     Placer placer_;
     LineFitter fitter_;
+    Allocator allocator_;
     Owned<Shaping> shaping_;
+    Owned<ComposerMemory> composer_memory_;
+    Owned<BreakHook> break_hook_;
+    decltype(&compose) compose_with_hook_ = nullptr;
     Paragraph last_paragraph_;
 };
 

@@ -15,8 +15,7 @@ public:
     /// What hangs at the line's end is `hanging` wide.
     void apply(Composition& work, Shaper& shaper, Line& line, double hanging) {
         Layout& layout = work.layout;
-        const std::uint8_t paragraph_level = work.paragraph.level;
-        layout.levels.resize(line.end_item, paragraph_level); // an ellipsis has none yet
+        const std::uint8_t paragraph_level = line.right_to_left ? 1 : 0;
         const View<Item> items(layout.items.data() + line.first_item, line.end_item - line.first_item);
         const View<std::uint8_t> levels(layout.levels.data() + line.first_item, items.size());
         bool mixed = paragraph_level != 0;

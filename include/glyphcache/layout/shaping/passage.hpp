@@ -18,15 +18,8 @@ struct Letter {
     std::uint8_t link = 0;
     bool starts_cluster = true;
     bool is_emoji = false; ///< of its cluster
+    bool in_reading = false;
 };
-
-/// Whether the paragraph ends with a line separator, a form feed or a vertical tab, none of which UAX #9 takes for the
-/// end of one.
-inline bool runs_on(TextView text, const Paragraph& paragraph) {
-    std::size_t end = paragraph.end;
-    const char32_t ending = paragraph.is_last() ? U'\n' : text.next(end);
-    return ending == 0x2028 || ending == '\v' || ending == '\f';
-}
 
 /// A passage is what UAX #9 calls a paragraph: one of ours, and those that it runs on into. A long one is read only as
 /// far as it is needed.
@@ -82,7 +75,7 @@ public:
     [[nodiscard]] CharProperties properties(std::size_t index) const { return properties_[index]; }
     [[nodiscard]] std::uint8_t script(std::size_t index) const { return scripts_[index]; }
     [[nodiscard]] std::uint8_t level(std::size_t index) const { return levels_[index]; }
-    /// Only for wrapped text.
+    /// Only for wrapped text that has no Composer.
     [[nodiscard]] bool may_break_before(std::size_t index) const {
         return breaks_[index] != Break::prohibited && letters_[index].starts_cluster;
     }
@@ -123,11 +116,34 @@ private:
         letters_.push_back({static_cast<std::uint32_t>(at)});
 
         levels_.assign(codepoints_.size(), 0);
-        base_level_ = codepoints_.empty() ? std::uint8_t{0} : shaper_->resolve_levels(codepoints_, levels_);
+        base_level_ = work.has_ruby ? resolve_around_readings(work.layout) : resolve(codepoints_, 0);
         settle_letters(work);
-        if (work.base().values.wrap == 0) return;
+        if (work.base().values.wrap == 0 || work.composer) return;
         breaks_.resize_unwritten(properties_.size());
         find_line_breaks(properties_, breaks_);
+    }
+
+    /// Writes the levels of a text from one letter on, and returns its own.
+    std::uint8_t resolve(View<const char32_t> text, std::size_t first) {
+        return text.empty() ? std::uint8_t{0} : shaper_->resolve_levels(text, {&levels_[first], text.size()});
+    }
+
+    /// The text runs as if it had no readings, and each of those as if it stood alone.
+    std::uint8_t resolve_around_readings(const Layout& layout) {
+        Vector<char32_t>& rest = cluster_;
+        rest.clear();
+        for (std::size_t index = 0; index < codepoints_.size(); ++index) {
+            letters_[index].in_reading = layout.ruby_of(letters_[index].run) == Ruby::reading;
+            if (!letters_[index].in_reading) rest.push_back(codepoints_[index]);
+        }
+        const std::uint8_t level = resolve(rest, 0);
+        for (std::size_t index = codepoints_.size(), from = rest.size(); index-- > 0;)
+            levels_[index] = letters_[index].in_reading ? std::uint8_t{0} : levels_[--from];
+        for (std::size_t first = 0, end = 0; first < codepoints_.size(); first = ++end) {
+            while (letters_[end].in_reading) ++end;
+            resolve({&codepoints_[first], end - first}, first);
+        }
+        return level;
     }
 
     /// Returns where it ends.

@@ -18,13 +18,15 @@ struct RunTraits {
     std::uint8_t level = 0;
     bool kerning = true;
     bool ligatures = true;
+    Ruby ruby = Ruby::none;
+    float baseline_shift = 0;
 
     [[nodiscard]] Face& face() const { return *characters->chain()[link].face; }
 
     bool operator==(const RunTraits& other) const {
         return characters == other.characters && shaper == other.shaper && size == other.size && link == other.link &&
                script == other.script && level == other.level && kerning == other.kerning &&
-               ligatures == other.ligatures;
+               ligatures == other.ligatures && ruby == other.ruby && baseline_shift == other.baseline_shift;
     }
 };
 
@@ -95,7 +97,7 @@ private:
                 script,
                 passage.level(index),
                 style.values.kerning,
-                style.spacing.letter_spacing == 0 || is_cursive_script(script)};
+                style.spacing.letter_spacing == 0 || is_cursive_script(script), style.values.flow.ruby, style.values.decoration.baseline_shift};
     }
 
     /// A quick test that is enough for most letters.
@@ -106,15 +108,20 @@ private:
     }
 
     Result<void> append(const Passage& passage, const RunTraits& run, std::size_t begin, std::size_t end) {
+        // A reading is no context for what stands beside it, or cursive letters would join across to it.
+        const std::size_t from = begin != 0 && passage[begin - 1].in_reading != passage[begin].in_reading ? begin : 0;
+        const std::size_t to = passage[end - 1].in_reading != passage[end].in_reading ? end : passage.codepoints().size();
         const Result<View<const ShapedGlyph>> shaped =
-            run.shaper->shape({passage.codepoints(), begin, end, &run.face().source(), run.face().id(),
+            run.shaper->shape({passage.codepoints().slice(from, to - from), begin - from, end - from, &run.face().source(), run.face().id(),
                                script_tag(run.script), (run.level & 1U) != 0, run.kerning, run.ligatures});
         GLYPHCACHE_TRY(shaped);
-        for (const ShapedGlyph& glyph : *shaped) {
-            if (glyph.cluster < std::exchange(begin, glyph.cluster) || glyph.cluster >= end)
+        const std::size_t first = glyphs_.size();
+        glyphs_.append(*shaped);
+        for (std::size_t index = first; index < glyphs_.size(); ++index) {
+            const std::size_t cluster = glyphs_[index].cluster += static_cast<std::uint32_t>(from);
+            if (cluster < std::exchange(begin, cluster) || cluster >= end)
                 return Error(Errc::invalid_value, "the shaper gave clusters that leave their run or are out of order");
         }
-        glyphs_.append(*shaped);
         return {};
     }
 

@@ -30,7 +30,7 @@ public:
         }
     }
 
-    /// Ends the line at the last break opportunity that fits, or between clusters if there is none.
+    /// Ends the line at the last break opportunity that fits, or between clusters if there is none and that is allowed.
     Result<void> wrap() {
         breaks_word_ = false;
         const Result<std::size_t> overflow = fill(wrap_);
@@ -38,16 +38,18 @@ public:
         if (*overflow == line_.end_letter()) return {};
         const std::size_t first_shown = letter_of(first_shown_item());
         for (std::size_t end = last_hope(*overflow); end > first_shown; --end) {
-            if (!passage_.may_break_before(end)) continue;
+            if (joint_before(end) != Joint::open) continue;
             GLYPHCACHE_TRY(line_.end_at(work_, end));
             const std::size_t excess = find_overflow(wrap_);
-            if (excess == end && show_hyphen()) return {};
+            if (excess == end && show_hyphen(wrap_)) return {};
             if (excess != end) end = lesser(end, last_hope(excess) + 1);
         }
-        breaks_word_ = true;
         for (std::size_t end = *overflow;; end = find_overflow(wrap_)) {
+            while (end > first_shown && joint_before(end) == Joint::held) --end;
+            if (end == first_shown) return overflow_to_opening(first_shown);
             GLYPHCACHE_TRY(line_.end_at(work_, end));
-            if (find_overflow(wrap_) == end) return {};
+            breaks_word_ = find_overflow(wrap_) == end;
+            if (breaks_word_) return {};
         }
     }
 
@@ -67,6 +69,21 @@ public:
 private:
     /// The last letters that were shaped may look otherwise once more follow.
     static constexpr std::size_t margin = 8;
+
+    [[nodiscard]] Joint joint_before(std::size_t letter) const {
+        if (!passage_[letter].starts_cluster) return Joint::held;
+        if (work_.composer) return work_.composer->joint_at(passage_[letter].offset);
+        return passage_.may_break_before(letter) ? Joint::open : Joint::cuttable;
+    }
+
+    /// Ends a line that cannot be cut at the first opening after a letter.
+    Result<void> overflow_to_opening(std::size_t letter) {
+        do letter = passage_.reach(work_, passage_[letter].offset + 1);
+        while (passage_[letter].offset != work_.paragraph.end && joint_before(letter) != Joint::open);
+        GLYPHCACHE_TRY(line_.end_at(work_, letter));
+        if (passage_[letter].offset != work_.paragraph.end) show_hyphen(0);
+        return {};
+    }
 
     [[nodiscard]] std::size_t letter_of(std::size_t item) const {
         return item < layout_.items.size() ? passage_.letter_at(layout_.items[item].offset()) : line_.end_letter();
@@ -101,12 +118,12 @@ private:
         return passage_[letter].offset == work_.paragraph.end ? letter - 1 : letter;
     }
 
-    /// Shows a soft hyphen that ends the line. False if there is no room for it.
-    bool show_hyphen() {
+    /// Shows a soft hyphen that ends the line. False if there is no room for it within a wrap width.
+    bool show_hyphen(float width) {
         const std::size_t last = layout_.items.size() - 1;
         if (!layout_.items[last].is(Item::soft_hyphen)) return true;
         const Item hyphen = LineFitter::shown_hyphen(layout_, last);
-        if (!fits_line(hyphen.x() + hyphen.width(layout_.style_at(last).spacing), wrap_)) return false;
+        if (!fits_line(hyphen.x() + hyphen.width(layout_.style_at(last).spacing), width)) return false;
         layout_.items[last] = hyphen;
         return true;
     }

@@ -32,8 +32,8 @@ public:
         end_ = letter;
         if (is_safe) return {};
         stops_.assign(end_ - begin_, unsafe);
-        work.pen = 0;
-        work.after_glyph = after_cursive_ = false;
+        work.start_pen();
+        after_cursive_ = false;
         for (std::size_t at = begin_; at < end_;) {
             const ShapingStretch run = RunShaper::run_at(work, passage_, *shaper_, at, end_);
             GLYPHCACHE_TRY(add_run(work, run));

@@ -88,8 +88,8 @@ private:
         line.end_item = static_cast<std::uint32_t>(work.layout.items.size());
         line.text_end = passage_[line_.end_letter()].offset;
         if (has_ellipsis) append_ellipsis(work, line, line.end_item);
-        const double reach = setter.measure(line);
-        order_.apply(work, *shaper_, line, reach - line.width);
+        work.layout.levels.resize(line.end_item, work.paragraph.level); // an ellipsis has none yet
+        setter.finish_line(line, [&](Line& part, double hanging) { order_.apply(work, *shaper_, part, hanging); });
         GLYPHCACHE_TRY(line_.add_stand_ins(work, stand_ins_));
         return line;
     }
