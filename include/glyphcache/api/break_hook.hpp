@@ -30,7 +30,8 @@ Result<void> install_break_hook(Fonts& fonts, Owned<BreakHook> hook);
 /// that has to wrap, a long one in parts that end at spaces, and sets `before[i]` where a line may also break before
 /// `text[i]`. It must always give one text the same answer, and must not use the fonts. Setting it makes layouts stale.
 template <class HookFn> Result<void> set_break_hook(Fonts& fonts, HookFn hook) {
-    return detail::install_break_hook(fonts, make_owned<detail::BreakHookOf<HookFn>>(fonts.allocator(), std::move(hook)));
+    return detail::install_break_hook(fonts,
+                                      make_owned<detail::BreakHookOf<HookFn>>(fonts.allocator(), std::move(hook)));
 }
 
 } // namespace v0

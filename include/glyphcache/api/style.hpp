@@ -1,6 +1,7 @@
 // How a text is to look and to be laid out.
 #pragma once
 
+#include "allocator.hpp"
 #include "field.hpp"
 #include "glyph.hpp"
 
@@ -34,13 +35,17 @@ enum class Ruby : std::uint8_t { none, base, reading };
 enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
 
 struct DrawReport;
+struct FontInfo;
+class Source;
 
 namespace detail {
 
 struct Emphasis {
     float weight = 0; // 0 is the font's own
     bool italic = false;
-    std::uint8_t unused[3] = {};
+    bool sharp = false;
+    std::uint8_t unused[6] = {};
+    float sharp_scale = 0; // the display scale that glyphs are fitted to
 };
 
 struct EffectValues {
@@ -123,6 +128,7 @@ struct StyleValues;
 struct TextAdder;
 Font font_with_emphasis(Registry& fonts, const StyleValues& style);
 Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out);
+Owned<Source> sharpened(Source& inner, Owned<Source> owned, const FontInfo& info, const Allocator& allocator);
 
 struct Bar;
 struct BarSite;
@@ -131,7 +137,7 @@ bool find_decorated_bar(const BarSite& site, bool under, Bar& bar);
 class Composition;
 class Typesetter;
 struct Demand;
-Result<void> compose(Typesetter& typesetter, Composition& work, const Demand& demand);
+Result<void> set_with_composer(Typesetter& typesetter, Composition& work, const Demand& demand);
 
 /// The code of the features that a style has named. A program that never names one doesn't compile it.
 struct StyleCode {
@@ -140,8 +146,9 @@ struct StyleCode {
     void (*end_with_ellipsis)(LineSetter&, Line&) = nullptr;
     decltype(&detail::font_with_emphasis) font_with_emphasis = nullptr;
     decltype(&detail::add_emphasised) add_emphasised = nullptr;
+    decltype(&detail::sharpened) sharpened = nullptr;
     const Kernels* (*field_kernels)() = nullptr;
-    decltype(&detail::compose) compose = nullptr;
+    decltype(&detail::set_with_composer) set_with_composer = nullptr;
     decltype(&detail::find_decorated_bar) find_decorated_bar = nullptr;
 };
 
@@ -251,11 +258,11 @@ public:
     Style& size(float em) { return set(values_.size, em); }
     /// From 1 to 1000 as in CSS, where 400 is regular; 0, the default, is each font's own. It comes from a variable
     /// font's axis or from the font's family. Failing those, 600 and over is a synthetic bold.
-    Style& weight(float value) { return emphasise({value, values_.emphasis.italic}); }
+    Style& weight(float value) { return emphasise(values_.emphasis.weight, value); }
     /// A weight of 700, or else each font's own.
     Style& bold(bool on = true) { return weight(on ? 700.0F : 0.0F); }
     /// Found in the same three ways. When it is off, each font has its own slant.
-    Style& italic(bool on = true) { return emphasise({values_.emphasis.weight, on}); }
+    Style& italic(bool on = true) { return emphasise(values_.emphasis.italic, on); }
     /// Of the fill; white by default. Its alpha makes no new pictures, so a fade is free.
     Style& colour(Colour value) { return set(values_.colour, value); }
     /// From 0 to 1. It multiplies the fill and every effect.
@@ -317,6 +324,22 @@ public:
     /// Shapes the text, for ligatures, marks, complex scripts and right-to-left order.
     Style& shaper(ShaperId id) { return note(Option::shaper, values_.shaper, id, id != ShaperId::none); }
 
+    /// The two looks for small text; each replaces the other. This one places glyphs between pixels, so that spacing
+    /// is the font's own at any display scale.
+    Style& even() {
+        values_.emphasis.sharp = false;
+        values_.emphasis.sharp_scale = 0;
+        return note_emphasis().advance_grid(0).subpixel_phases(4);
+    }
+    /// This one fits the letters to the pixels of a display with this scale, and rounds advances, kerning and the
+    /// distance between lines to them.
+    Style& sharp(float display_scale) {
+        values_.code.sharpened = detail::sharpened;
+        values_.emphasis.sharp_scale = display_scale;
+        emphasise(values_.emphasis.sharp, true);
+        return advance_grid(display_scale > 0 ? 1 / display_scale : 0).subpixel_phases(1);
+    }
+
     /// Rounds advances and kerning to multiples of this; 0 leaves them exact.
     Style& advance_grid(float pixels) {
         return note(Option::advance_grid, values_.advance_grid, pixels, differs(pixels, 0));
@@ -343,7 +366,7 @@ public:
         return note(Option::wrap, values_.wrap, width, differs(width, 0));
     }
     Style& align(Align value) {
-        if (value > Align::right) values_.code.compose = detail::compose;
+        if (value > Align::right) values_.code.set_with_composer = detail::set_with_composer;
         note(Option::align, values_.align, value, value != Align::left);
         return note_flow();
     }
@@ -382,10 +405,14 @@ private:
 
     static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
 
-    Style& emphasise(detail::Emphasis value) {
+    template <class T> Style& emphasise(T& member, T value) {
         values_.code.font_with_emphasis = detail::font_with_emphasis;
         values_.code.add_emphasised = detail::add_emphasised;
-        return note(Option::emphasis, values_.emphasis, value, differs(value.weight, 0) || value.italic);
+        return set(member, value).note_emphasis();
+    }
+    Style& note_emphasis() {
+        const detail::Emphasis& emphasis = values_.emphasis;
+        return note(Option::emphasis, differs(emphasis.weight, 0) || emphasis.italic || emphasis.sharp);
     }
 
     template <class T> Style& decorate(T& member, const T& value) {
@@ -394,7 +421,7 @@ private:
         return note(Option::decoration, is_set(values_.decoration));
     }
     template <class T> Style& direct(T& member, const T& value) {
-        values_.code.compose = detail::compose;
+        values_.code.set_with_composer = detail::set_with_composer;
         return set(member, value).note_flow();
     }
     Style& note_flow() { return note(Option::flow, values_.align > Align::right || is_set(values_.flow)); }

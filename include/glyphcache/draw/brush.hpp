@@ -61,13 +61,22 @@ struct Stamp {
             return static_cast<std::int64_t>(clamped((x - start) / step, 0.0, static_cast<double>(middle.repeats)));
         };
         // The pieces -1 and `repeats` are its ends.
-        const std::int64_t last = stretch == 0 ? -1 : lesser<std::int64_t>(piece_near(wanted.right) + 1, middle.repeats);
+        const std::int64_t last =
+            stretch == 0 ? -1 : lesser<std::int64_t>(piece_near(wanted.right) + 1, middle.repeats);
         for (std::int64_t i = stretch == 0 ? -1 : piece_near(wanted.left) - 1; i <= last; ++i) {
             const bool is_last = stretch == 0 || i == middle.repeats;
-            const auto edge = [&](std::int64_t index) { return static_cast<float>(start + step * static_cast<double>(index)); };
+            const auto edge = [&](std::int64_t index) {
+                return static_cast<float>(start + step * static_cast<double>(index));
+            };
             piece(Box{i < 0 ? box.left : edge(i), box.top, is_last ? box.right : edge(i + 1), box.bottom},
-                  Box{i < 0 ? whole.left : is_last ? from + middle.width : from, whole.top,
-                      is_last ? whole.right : i < 0 ? from : from + middle.width, whole.bottom});
+                  Box{i < 0     ? whole.left
+                      : is_last ? from + middle.width
+                                : from,
+                      whole.top,
+                      is_last ? whole.right
+                      : i < 0 ? from
+                              : from + middle.width,
+                      whole.bottom});
         }
     }
 };
@@ -78,7 +87,7 @@ struct Bar {
     double right = 0;
     double top = 0;
     double thickness = 0;
-    std::size_t item = 0; ///< the last that it passes
+    std::size_t item = 0;                                          ///< the last that it passes
     Stamp (*stamp_for_wave)(const Request&, const Bar&) = nullptr; ///< null if it is solid
     int phase = 0;                                                 ///< of a wave; see BarShape
 
@@ -188,10 +197,8 @@ GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, co
     const double length = snapping.phases != 0 ? static_cast<double>(whole) : bar.right - bar.left;
     const std::int64_t end_cap = 3 + snapped(double{any.spread_px() + 4 * any.sigma_px()});
     const std::int64_t cached = clamped<std::int64_t>(snapped(length), 1, 2 * end_cap);
-    return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
-            pen,
-            static_cast<float>(length - static_cast<double>(cached)),
-            bar.item, Stamp::middle_column(cached)};
+    return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))), pen,
+            static_cast<float>(length - static_cast<double>(cached)), bar.item, Stamp::middle_column(cached)};
 }
 
 } // namespace detail

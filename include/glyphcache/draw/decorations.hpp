@@ -12,18 +12,22 @@ namespace detail {
 /// from the middle of their picture, where no effect of either end reaches.
 inline Stamp stamp_for_wave(const Request& any, const Bar& bar) {
     constexpr std::int64_t period = BarShape::wave_period;
-    const double thickness = static_cast<double>(greater<std::int64_t>(snapped(bar.thickness * double{size_steps}), 1)) / double{size_steps};
+    const double thickness =
+        static_cast<double>(greater<std::int64_t>(snapped(bar.thickness * double{size_steps}), 1)) / double{size_steps};
     const std::int64_t length = greater<std::int64_t>(snapped((bar.right - bar.left) / bar.thickness), 1);
-    const std::int64_t end_cap = lesser<std::int64_t>(1 + snapped(double{2 + any.spread_px() + 4 * any.sigma_px()} / thickness), 4096);
+    const std::int64_t end_cap =
+        lesser<std::int64_t>(1 + snapped(double{2 + any.spread_px() + 4 * any.sigma_px()} / thickness), 4096);
     const std::int64_t repeats = greater<std::int64_t>((length - 2 * end_cap) / period, 1);
     const std::int64_t cached = length - (repeats - 1) * period;
 
     Stamp stamp;
-    stamp.request = any.as_bar(BarShape::wave(static_cast<int>(cached), bar.phase).code(), 1).of_size(static_cast<float>(thickness));
+    stamp.request = any.as_bar(BarShape::wave(static_cast<int>(cached), bar.phase).code(), 1)
+                        .of_size(static_cast<float>(thickness));
     stamp.item = bar.item;
     if (repeats == 1) return stamp;
     stamp.stretch = static_cast<float>(bar.right - bar.left - static_cast<double>(cached) * thickness);
-    stamp.middle = {static_cast<float>(static_cast<double>(end_cap) * thickness), static_cast<float>(period * thickness),
+    stamp.middle = {static_cast<float>(static_cast<double>(end_cap) * thickness),
+                    static_cast<float>(period * thickness),
                     static_cast<std::uint32_t>(lesser<std::int64_t>(repeats, 0xFFFFFFFF))};
     return stamp;
 }

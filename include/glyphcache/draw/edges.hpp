@@ -1,6 +1,7 @@
 // The four edges of a box in one vector register, and the few things that drawing does with them.
 #pragma once
 
+#include "../api/config.hpp"
 #include "../api/geometry.hpp"
 #include "../core/simd.hpp"
 

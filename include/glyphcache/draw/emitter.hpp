@@ -154,8 +154,7 @@ public:
             quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), quad.texture_size);
             add(quad);
         };
-        stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece,
-                             snapping_.margin_on(store_.page(quad.page)),
+        stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece, snapping_.margin_on(store_.page(quad.page)),
                              {double{culling_.clip().left} * scale_, double{culling_.clip().right} * scale_});
         return true;
     }

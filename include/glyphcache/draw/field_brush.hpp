@@ -101,7 +101,10 @@ public:
             // Its middle is out of reach of both ends.
             const int cached = static_cast<int>(clamped(length, 1.0F, source.range + 4));
             stamp = {source.request.as_bar(cached, 1).of_size(clamped(static_cast<float>(bar.thickness), 1.0F, 512.0F)),
-                     {}, greater(length - static_cast<float>(cached), 0.0F), bar.item, Stamp::middle_column(cached)};
+                     {},
+                     greater(length - static_cast<float>(cached), 0.0F),
+                     bar.item,
+                     Stamp::middle_column(cached)};
         }
         source.request = stamp.request;
         return source;

@@ -87,8 +87,9 @@ public:
         };
         const Box wanted = intersection(part, plain_.culling().clip());
         const double to_texels = double{source.em} / double{brush_->size};
-        stamp.for_each_piece(easel_.store.picture_rect(fetched.entry), add_piece, 0,
-                             {(double{wanted.left} - double{pen.x}) * to_texels, (double{wanted.right} - double{pen.x}) * to_texels});
+        stamp.for_each_piece(
+            easel_.store.picture_rect(fetched.entry), add_piece, 0,
+            {(double{wanted.left} - double{pen.x}) * to_texels, (double{wanted.right} - double{pen.x}) * to_texels});
         return true;
     }
 

@@ -152,7 +152,8 @@ private:
             at_.item = static_cast<std::uint32_t>(visitor_.add_glyphs(layout_, stretch));
             if (at_.item != stretch.end) return false;
         }
-        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, line_end, stretch.baseline)) return false;
+        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, line_end, stretch.baseline))
+            return false;
         at_ = {static_cast<std::uint32_t>(end), at_.layer};
         return true;
     }

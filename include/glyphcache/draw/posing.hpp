@@ -57,7 +57,8 @@ private:
         if (run.span != 0) letter.span = run.span - 1;
         // A glyph of the user's own run may stand off the line.
         const float raised = layout_.is_placed_run() ? layout_.shift_of(first).y : 0;
-        letter.pen = {static_cast<float>(line.origin + extent.left), static_cast<float>(line.baseline() - layout_.styles[run.style].rise()) + raised};
+        letter.pen = {static_cast<float>(line.origin + extent.left),
+                      static_cast<float>(line.baseline() - layout_.styles[run.style].rise()) + raised};
         letter.advance = static_cast<float>(extent.right - extent.left);
         letter.pivot = {letter.advance / 2, 0};
         letter.colour = run.colour;

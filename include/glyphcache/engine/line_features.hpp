@@ -11,7 +11,7 @@ namespace detail {
 GLYPHCACHE_API LineEnd fit_line(LineSetter& setter) { return setter.fit(); }
 GLYPHCACHE_API void end_with_ellipsis(LineSetter& setter, Line& line) { setter.add_ellipsis_to(line); }
 
-GLYPHCACHE_API Result<void> compose(Typesetter& typesetter, Composition& work, const Demand& demand) {
+GLYPHCACHE_API Result<void> set_with_composer(Typesetter& typesetter, Composition& work, const Demand& demand) {
     FlowComposer composer(work, typesetter.composer_memory(), typesetter.break_hook());
     work.composer = &composer;
     Result<void> result = typesetter.set_text(work, demand);
@@ -23,7 +23,7 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<void> install_break_hook(Fonts& fonts, Own
     FontsState& state = state_of(fonts);
     const Visit visit(state.registry());
     GLYPHCACHE_TRY(visit);
-    state.typesetter().install(std::move(hook), compose);
+    state.typesetter().install(std::move(hook), set_with_composer);
     state.registry().make_layouts_stale();
     return {};
 }

@@ -8,6 +8,7 @@
 #include <unicode/uchar.h>
 
 #include <memory>
+#include <vector>
 
 namespace glyphcache {
 inline namespace v0 {
@@ -17,12 +18,12 @@ inline namespace v0 {
 class IcuBreaks {
 public:
     /// Fails if ICU cannot load its data.
-    static Result<IcuBreaks> open(const Allocator& allocator = {}) {
+    static Result<IcuBreaks> open() {
         UErrorCode status = U_ZERO_ERROR;
         Iterator iterator(ubrk_open(UBRK_LINE, "", nullptr, 0, &status));
         if (U_FAILURE(status) != 0)
             return Error(Errc::backend_failed, "ICU has no line breaker to give: %s", u_errorName(status));
-        return IcuBreaks(std::move(iterator), allocator);
+        return IcuBreaks(std::move(iterator));
     }
 
     void operator()(View<const char32_t> text, View<bool> before) {
@@ -38,7 +39,7 @@ private:
     };
     using Iterator = std::unique_ptr<UBreakIterator, Closer>;
 
-    IcuBreaks(Iterator iterator, const Allocator& allocator) : iterator_(std::move(iterator)), units_(allocator) {}
+    explicit IcuBreaks(Iterator iterator) : iterator_(std::move(iterator)) {}
 
     /// Class SA of UAX #14. Each that has a dictionary is one unit of UTF-16.
     static bool needs_dictionary(char32_t codepoint) {
@@ -53,17 +54,18 @@ private:
         UErrorCode status = U_ZERO_ERROR;
         ubrk_setText(iterator_.get(), units_.data(), length, &status);
         if (U_FAILURE(status) != 0) return;
-        for (std::int32_t at = ubrk_next(iterator_.get()); at != UBRK_DONE && at < length; at = ubrk_next(iterator_.get()))
+        for (std::int32_t at = ubrk_next(iterator_.get()); at != UBRK_DONE && at < length;
+             at = ubrk_next(iterator_.get()))
             before[static_cast<std::size_t>(at)] = true;
     }
 
     Iterator iterator_;
-    detail::Vector<UChar> units_;
+    std::vector<UChar> units_;
 };
 
 /// Lets Thai, Lao, Khmer and Burmese wrap between their words. It sets the hook of set_break_hook.
 inline Result<void> use_icu_breaks(Fonts& fonts) {
-    Result<IcuBreaks> breaks = IcuBreaks::open(fonts.allocator());
+    Result<IcuBreaks> breaks = IcuBreaks::open();
     GLYPHCACHE_TRY(breaks);
     return set_break_hook(fonts, std::move(*breaks));
 }

@@ -42,8 +42,8 @@ GLYPHCACHE_COLD inline std::size_t fit_before_ellipsis(const Composition& work, 
     std::size_t end = first;
     while (end < layout.items.size() && (fits_line(layout.right_of(end) - origin, wrap) || layout.hangs(end))) ++end;
     for (; end > first; --end) {
-        const bool may_end = end == layout.items.size() ||
-                             (layout.items[end].is_boundary() && !(work.has_ruby && work.composer->is_inside_ruby(end)));
+        const bool may_end = end == layout.items.size() || (layout.items[end].is_boundary() &&
+                                                            !(work.has_ruby && work.composer->is_inside_ruby(end)));
         if (!may_end || (layout.hangs(end - 1) && !layout.items[end - 1].is(Item::continues_cluster))) continue;
         const Ellipsis mark(lends_style(layout, end - 1) ? layout.style_at(end - 1) : work.base());
         const double right = end <= shown ? double{work.indent} : right_of_items(work, first, end) - origin;

@@ -63,7 +63,8 @@ private:
         const Character left = (*left_style_->characters)[left_];
         Face& face = *work.style().characters->link_of(right).face;
         const bool are_alike = left_style_->characters->link_of(left).face == &face &&
-                               left_style_->values.size == work.style().values.size && left_style_->is_level_with(work.style());
+                               left_style_->values.size == work.style().values.size &&
+                               left_style_->is_level_with(work.style());
         if (!are_alike || !face.may_start_pair(left.glyph)) return {};
         const std::uint8_t own = CharacterTable::script_of_pair(left, right);
         const PairAdjustment pair = face.pair(left.glyph, right.glyph, own, carry_, across_marks_);

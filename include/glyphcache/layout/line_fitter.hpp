@@ -51,7 +51,8 @@ public:
                 std::size_t cluster = next_;
                 while (cluster > searched && !layout.items[cluster].is_boundary()) --cluster;
                 if (cluster == searched) continue;
-                const LineEnd found = work.composer ? work.composer->end_line({searched, cluster, origin_}) : last_opportunity(work, cluster);
+                const LineEnd found = work.composer ? work.composer->end_line({searched, cluster, origin_})
+                                                    : last_opportunity(work, cluster);
                 if (found.item != searched || !work.composer) return found;
             }
         }
@@ -72,7 +73,8 @@ public:
     /// Whether a soft hyphen can show, on a line whose width counts from `origin`.
     static bool hyphen_fits(const Composition& work, std::size_t index, double origin) {
         const Item hyphen = shown_hyphen(work.layout, index);
-        return fits_line(hyphen.x() - origin + hyphen.width(work.layout.style_at(index).spacing), work.base().values.wrap);
+        return fits_line(hyphen.x() - origin + hyphen.width(work.layout.style_at(index).spacing),
+                         work.base().values.wrap);
     }
 
     [[nodiscard]] std::size_t memory() const { return properties_.memory() + offsets_.memory() + breaks_.memory(); }

@@ -10,7 +10,8 @@ namespace detail {
 /// Where a line of this width begins.
 inline double alignment_shift(const StyleValues& style, double width, bool right_to_left = false) {
     const double spare = double{style.wrap} - width;
-    if (GLYPHCACHE_UNLIKELY(style.align > Align::right)) return (style.align == Align::end) != right_to_left ? spare : 0;
+    if (GLYPHCACHE_UNLIKELY(style.align > Align::right))
+        return (style.align == Align::end) != right_to_left ? spare : 0;
     return style.align == Align::left ? 0 : style.align == Align::centre ? spare / 2 : spare;
 }
 
@@ -44,25 +45,25 @@ public:
     GLYPHCACHE_NOINLINE void set_lines(bool ended) {
         Vector<Item>& items = layout_.items;
         for (bool wrapped = true; wrapped && !is_full();) {
-            const LineEnd fitted = style_.wrap > 0 ? style_.code.fit_line(*this) : LineEnd{items.size(), false};
-            wrapped = fitted.item != items.size();
+            const LineEnd found = style_.wrap > 0 ? style_.code.fit_line(*this) : LineEnd{items.size(), false};
+            wrapped = found.item != items.size();
             if (!wrapped && !ended) return;
             Line line;
             line.first_item = static_cast<std::uint32_t>(first_);
-            line.end_item = static_cast<std::uint32_t>(fitted.item);
+            line.end_item = static_cast<std::uint32_t>(found.item);
             line.text_begin = static_cast<std::uint32_t>(text_begin_);
-            line.text_end = wrapped ? items[fitted.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
+            line.text_end = wrapped ? items[found.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
             line.wrapped = wrapped;
-            line.breaks_word = fitted.breaks_word;
+            line.breaks_word = found.breaks_word;
             const bool is_last_allowed = count_ + 1 == static_cast<std::size_t>(style_.max_lines);
             truncated_ = is_last_allowed && (wrapped || work_.paragraph.next < work_.text.size());
             if (truncated_ && style_.ellipsis)
                 style_.code.end_with_ellipsis(*this, line);
-            else if (fitted.hyphen)
-                items[fitted.item - 1] = LineFitter::shown_hyphen(layout_, fitted.item - 1);
+            else if (found.hyphen)
+                items[found.item - 1] = LineFitter::shown_hyphen(layout_, found.item - 1);
             finish_line(line, [](Line&, double) {});
             place(line);
-            first_ = fitted.item;
+            first_ = found.item;
             text_begin_ = line.text_end;
             if (wrapped) fitter_.begin_line(first_, text_begin_);
             if (is_last_allowed && line.end_item != items.size()) layout_.truncate_items(line.end_item);
@@ -103,15 +104,15 @@ public:
         layout_.clusters += !line.wrapped && !is_last_allowed && !work_.paragraph.is_last();
     }
 
-    void leave_room(double height) { top_ += height; }
+    void leave_room(double height) { top_ += vertical_step(on_sharp_pixels(style_, height)); }
 
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
-    void skip_line() { stack(work_.base().box); }
+    void skip_line() { stack(fitted(work_.base().box)); }
 
     /// For an unwrapped line in the text's own style, when only the metrics are wanted.
     void count_line(double width) {
         widest_ = greater(widest_, width);
-        stack(work_.base().box);
+        stack(fitted(work_.base().box));
     }
 
     /// Whether the style allows no more lines.
@@ -133,7 +134,8 @@ public:
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
         const auto narrow = [](double value) { return static_cast<float>(value); };
         const double left = alignment_shift(style_, widest_);
-        const Extent across = style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
+        const Extent across =
+            style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
         const Box box{narrow(across.left), narrow(top), narrow(across.right), narrow(top + bottom_)};
         layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
                            truncated_,      word_broken_};
@@ -153,7 +155,7 @@ private:
         }
         line.origin += line.left;
         line.top = top_;
-        line.box = box_of(line);
+        line.box = fitted(box_of(line));
         widest_ = greater(widest_, line.outer_width());
         word_broken_ |= line.breaks_word;
         stack(line.box);
@@ -168,10 +170,16 @@ private:
         layout_.lines.push_back(line);
     }
 
+    [[nodiscard]] LineBox fitted(LineBox box) const {
+        if (GLYPHCACHE_LIKELY(!style_.emphasis.sharp)) return box;
+        const double above = on_sharp_pixels(style_, box.above);
+        return {above, on_sharp_pixels(style_, box.height()) - above};
+    }
+
     void stack(LineBox box) {
         if (count_++ == 0) first_baseline_ = box.above;
         bottom_ = greater(bottom_, top_ + box.height());
-        top_ += box.pitch(style_.line_spacing);
+        top_ += vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.

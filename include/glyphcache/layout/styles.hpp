@@ -9,7 +9,15 @@ inline namespace v0 {
 namespace detail {
 
 /// In the order in which they are painted. Only an underline with a colour of its own has a layer of its own.
-enum Layer : std::uint8_t { background_layer, shadow_layer, glow_layer, outline_layer, underline_layer, fill_layer, layer_count };
+enum Layer : std::uint8_t {
+    background_layer,
+    shadow_layer,
+    glow_layer,
+    outline_layer,
+    underline_layer,
+    fill_layer,
+    layer_count
+};
 constexpr bool has_glyphs(unsigned layer) { return layer != background_layer && layer != underline_layer; }
 /// Among the bits for layers, this one says that they are drawn from fields.
 inline constexpr unsigned field_layers = 1U << layer_count;
@@ -18,10 +26,17 @@ inline const EffectValues& effect_of(const StyleValues& style, unsigned layer) {
     return layer == shadow_layer ? style.shadow : layer == glow_layer ? style.glow : style.outline;
 }
 
-/// Rounds to 2^-26 pixels, so that steps down a text add up exactly, in any order.
+/// Rounds up to 2^-26 pixels, so that steps down a text add up exactly, in any order.
 inline double vertical_step(double pixels) {
     constexpr double parts = 1 << 26;
-    return pixels < parts ? static_cast<double>(snapped(pixels * parts)) / parts : pixels;
+    return pixels < parts ? static_cast<double>(-floor_to_int64(-pixels * parts)) / parts : pixels;
+}
+
+/// In the sharp look, the nearest whole number of device pixels. In any other, the length itself.
+inline double on_sharp_pixels(const StyleValues& style, double length) {
+    if (GLYPHCACHE_LIKELY(!style.emphasis.sharp)) return length;
+    const double scale = double{style.emphasis.sharp_scale};
+    return static_cast<double>(snapped(length * scale)) / scale;
 }
 
 /// What a font at a size asks of the line that it is on.
@@ -51,8 +66,10 @@ struct Spacing {
     /// `style` is valid.
     GLYPHCACHE_INLINE static Spacing of(const StyleValues& style, CharacterTable& table) {
         return {pixels_per_em_unit(style.size),
-                double{style.letter_spacing},
-                style.advance_grid > 0 ? greater(double{style.advance_grid}, 1e-6) : 0,
+                on_sharp_pixels(style, double{style.letter_spacing}),
+                style.emphasis.sharp     ? 1 / double{style.emphasis.sharp_scale}
+                : style.advance_grid > 0 ? greater(double{style.advance_grid}, 1e-6)
+                                         : 0,
                 style.equal_digits ? table.widest_digit() : 0,
                 style.equal_digits,
                 style.kerning};
@@ -113,6 +130,10 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
                                      {"the blur's sigma", style.blur, 0, limits::sigma},
                                      {"the opacity", style.opacity, 0, 1}}));
     if (style.unusual == 0) return {};
+    if (style.emphasis.sharp) {
+        GLYPHCACHE_TRY(validate_numbers({{"the sharp look's display scale", style.emphasis.sharp_scale,
+                                          limits::smallest_scale, limits::largest_scale}}));
+    }
     GLYPHCACHE_TRY(validate_numbers(
         {{"the wrap width", style.wrap, 0, limits::coordinate},
          {"the line spacing", style.line_spacing, 0, limits::line_spacing},

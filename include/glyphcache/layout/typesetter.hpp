@@ -32,14 +32,15 @@ struct Demand {
 
 class Typesetter {
 public:
-    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator) : placer_(allocator), fitter_(allocator), allocator_(allocator) {}
+    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator)
+        : placer_(allocator), fitter_(allocator), allocator_(allocator) {}
 
     [[nodiscard]] bool has_shaping() const { return static_cast<bool>(shaping_); }
     void install(Owned<Shaping> shaping) { shaping_ = std::move(shaping); }
     /// With the code that asks it.
-    void install(Owned<BreakHook> hook, decltype(&compose) code) {
+    void install(Owned<BreakHook> hook, decltype(&set_with_composer) code) {
         break_hook_ = std::move(hook);
-        compose_with_hook_ = code;
+        hook_code_ = code;
     }
 
     /// Needs a Visit. Bad input leaves `layout` as it was; after any other error it is not current.
@@ -47,14 +48,15 @@ public:
                                              Layout& layout, const Demand& demand = {}) {
         GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
         Composition work(fonts, rich.text, layout);
-        auto* code = style.wrap > 0 ? compose_with_hook_ : nullptr;
+        auto* code = style.wrap > 0 ? hook_code_ : nullptr;
         for (const ResolvedStyle& each : layout.styles) {
-            if (GLYPHCACHE_UNLIKELY((each.values.unusual & bits_of(Option::flow)) != 0)) code = each.values.code.compose;
+            if (GLYPHCACHE_UNLIKELY((each.values.unusual & bits_of(Option::flow)) != 0))
+                code = each.values.code.set_with_composer;
         }
         return GLYPHCACHE_UNLIKELY(code) ? code(*this, work, demand) : set_text(work, demand);
     }
 
-    // What compose() needs.
+    // What set_with_composer() needs.
     [[nodiscard]] BreakHook* break_hook() const { return break_hook_.get(); }
     ComposerMemory& composer_memory() {
         if (!composer_memory_) composer_memory_ = make_owned<ComposerMemory>(allocator_, allocator_);
@@ -103,7 +105,8 @@ public:
 
     /// Of its working memory.
     [[nodiscard]] std::size_t memory() const {
-        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0) + (composer_memory_ ? composer_memory_->bytes() : 0);
+        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0) +
+               (composer_memory_ ? composer_memory_->bytes() : 0);
     }
     GLYPHCACHE_COLD void release_memory() {
         placer_.release_memory();
@@ -203,7 +206,7 @@ private:
     Owned<Shaping> shaping_;
     Owned<ComposerMemory> composer_memory_;
     Owned<BreakHook> break_hook_;
-    decltype(&compose) compose_with_hook_ = nullptr;
+    decltype(&set_with_composer) hook_code_ = nullptr;
     Paragraph last_paragraph_;
 };
 

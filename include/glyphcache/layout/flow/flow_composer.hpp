@@ -23,7 +23,7 @@ public:
         const bool goes_on = follows_line_separator(work_.text, work_.paragraph.begin);
         work_.indent = goes_on ? flow.hanging_indent : flow.first_line_indent;
         work_.start_pen();
-        return goes_on || work_.paragraph.begin == 0 ? 0 : vertical_step(double{flow.paragraph_spacing});
+        return goes_on || work_.paragraph.begin == 0 ? 0 : double{flow.paragraph_spacing};
     }
 
     void start_pen() override { ruby_pen_.start(); }
@@ -47,8 +47,7 @@ public:
                 if (!hyphen || LineFitter::hyphen_fits(work_, index - 1, overflow.origin)) return {index, hyphen};
                 too_late = {index, true};
             }
-            if (joint != Joint::held && cut.item == overflow.after && !overflows_)
-                cut.item = index;
+            if (joint != Joint::held && cut.item == overflow.after && !overflows_) cut.item = index;
         }
         overflows_ = true;
         return cut.item != overflow.after ? cut : too_late;

@@ -45,7 +45,8 @@ public:
     void spread(std::size_t first, std::size_t end, Extent room) {
         const Extent own = extent_of(first, end);
         find_among_ideographs(first, end);
-        const double share = ((room.right - room.left) - (own.right - own.left)) / static_cast<double>(before_.size() + 1);
+        const double share =
+            ((room.right - room.left) - (own.right - own.left)) / static_cast<double>(before_.size() + 1);
         for (std::size_t gap = 0; gap <= before_.size(); ++gap) {
             move(gap == 0 ? first : before_[gap - 1], gap < before_.size() ? before_[gap] : end,
                  room.left - own.left + on_grid(share * (static_cast<double>(gap) + 0.5)));

@@ -53,8 +53,8 @@ private:
     }
 
     void read_part() {
-        const std::size_t first_run =
-            run_of(next_part_, last_reached(layout_.runs, [&](const StyleRun& run) { return run.text_end <= next_part_; }));
+        const std::size_t first_run = run_of(
+            next_part_, last_reached(layout_.runs, [&](const StyleRun& run) { return run.text_end <= next_part_; }));
         const bool is_last = gather(first_run);
         const std::size_t count = memory_.codepoints.size();
         memory_.breaks.resize_unwritten(count);
@@ -91,14 +91,14 @@ private:
     }
 
     void decide(std::size_t run) {
-        const Breaks everywhere = work_.base().values.flow.breaks;
+        const Breaks of_text = work_.base().values.flow.breaks;
         CharProperties left = memory_.properties[0];
         run = run_of(memory_.offsets[0], run);
         for (std::size_t index = 1; index < memory_.offsets.size(); ++index) {
             const std::size_t offset = memory_.offsets[index];
             const std::size_t left_run = std::exchange(run, run_of(offset, run));
             const CharProperties right = memory_.properties[index];
-            const Breaks rule = greater(everywhere, lesser(rule_of(left_run), rule_of(run)));
+            const Breaks rule = greater(of_text, lesser(rule_of(left_run), rule_of(run)));
             const bool by_unicode = memory_.breaks[index] != Break::prohibited &&
                                     (rule == Breaks::normal || !are_in_korean_word(left, right));
             const bool is_open = by_unicode || (memory_.hooked[index] && !right.space());

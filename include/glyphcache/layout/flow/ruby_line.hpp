@@ -67,7 +67,8 @@ private:
 
     [[nodiscard]] Line line_of(const RubyPair& pair) const {
         std::uint8_t lowest = 255;
-        for (std::size_t index = pair.reading; index < pair.end; ++index) lowest = lesser(lowest, layout_.level_of(index));
+        for (std::size_t index = pair.reading; index < pair.end; ++index)
+            lowest = lesser(lowest, layout_.level_of(index));
         Line line;
         line.first_item = pair.reading;
         line.end_item = pair.end;

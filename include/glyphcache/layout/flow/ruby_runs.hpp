@@ -11,7 +11,8 @@ namespace detail {
 /// Whether two runs, in order, belong to one pair: some runs of base, and then some of reading.
 inline bool are_paired(const Layout& layout, std::size_t earlier, std::size_t later) {
     for (; earlier < later; ++earlier) {
-        if (layout.ruby_of(earlier) == Ruby::none || layout.ruby_of(earlier + 1) < layout.ruby_of(earlier)) return false;
+        if (layout.ruby_of(earlier) == Ruby::none || layout.ruby_of(earlier + 1) < layout.ruby_of(earlier))
+            return false;
     }
     return layout.ruby_of(later) != Ruby::none;
 }

@@ -97,7 +97,9 @@ private:
                 script,
                 passage.level(index),
                 style.values.kerning,
-                style.spacing.letter_spacing == 0 || is_cursive_script(script), style.values.flow.ruby, style.values.decoration.baseline_shift};
+                style.spacing.letter_spacing == 0 || is_cursive_script(script),
+                style.values.flow.ruby,
+                style.values.decoration.baseline_shift};
     }
 
     /// A quick test that is enough for most letters.
@@ -110,10 +112,11 @@ private:
     Result<void> append(const Passage& passage, const RunTraits& run, std::size_t begin, std::size_t end) {
         // A reading is no context for what stands beside it, or cursive letters would join across to it.
         const std::size_t from = begin != 0 && passage[begin - 1].in_reading != passage[begin].in_reading ? begin : 0;
-        const std::size_t to = passage[end - 1].in_reading != passage[end].in_reading ? end : passage.codepoints().size();
-        const Result<View<const ShapedGlyph>> shaped =
-            run.shaper->shape({passage.codepoints().slice(from, to - from), begin - from, end - from, &run.face().source(), run.face().id(),
-                               script_tag(run.script), (run.level & 1U) != 0, run.kerning, run.ligatures});
+        const std::size_t to =
+            passage[end - 1].in_reading != passage[end].in_reading ? end : passage.codepoints().size();
+        const Result<View<const ShapedGlyph>> shaped = run.shaper->shape(
+            {passage.codepoints().slice(from, to - from), begin - from, end - from, &run.face().source(),
+             run.face().id(), script_tag(run.script), (run.level & 1U) != 0, run.kerning, run.ligatures});
         GLYPHCACHE_TRY(shaped);
         const std::size_t first = glyphs_.size();
         glyphs_.append(*shaped);

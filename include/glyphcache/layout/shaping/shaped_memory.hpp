@@ -131,8 +131,8 @@ private:
         key_.push_back(reinterpret_cast<std::uintptr_t>(style.characters));
         key_.push_back(pair_of(values.size, values.letter_spacing));
         const bool is_rare = (values.unusual & bits_of(Option::decoration, Option::flow)) != 0;
-        key_.push_back(pair_of(values.advance_grid, 0) | Word{is_rare} << 16 | static_cast<Word>(values.shaper) << 2 |
-                       Word{values.kerning} << 1 | Word{values.equal_digits});
+        key_.push_back(pair_of(values.advance_grid, 0) | Word{values.emphasis.sharp} << 17 | Word{is_rare} << 16 |
+                       static_cast<Word>(values.shaper) << 2 | Word{values.kerning} << 1 | Word{values.equal_digits});
         if (!is_rare) return;
         key_.push_back(pair_of(values.flow.first_line_indent, values.flow.hanging_indent));
         key_.push_back(pair_of(values.decoration.baseline_shift, 0) | static_cast<Word>(values.align) << 16 |
