@@ -6,7 +6,7 @@ from .packages import install
 from .report import Report
 from .shell import ROOT, SCRATCH, Failure, Word, read, run, say
 
-TARGETS = ["sfnt", "bmfont", "text"]
+TARGETS = ["sfnt", "bmfont", "text", "markup"]
 FOLDER = SCRATCH / "fuzz"
 SEEDS = FOLDER / "seeds"
 LIBRARY_OBJECT = FOLDER / "glyphcache.o"
