@@ -31,8 +31,9 @@ test_program = unoptimised + {'objects': compiled_library.extract_all_objects(re
 
 test_env = {'GLYPHCACHE_FONT_DIR': font_dir, 'GLYPHCACHE_BUILD': meson.project_build_root()}
 plain = {'env': test_env, 'timeout': 600}
-# Graphics drivers keep memory until the process ends.
-headless = plain + {'env': test_env + {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0'}}
+# Graphics drivers keep memory until the process ends. Mesa 22 can wait for ever on its shader cache's threads.
+driver_env = {'SDL_VIDEODRIVER': 'offscreen', 'LSAN_OPTIONS': 'detect_leaks=0', 'MESA_SHADER_CACHE_DISABLE': 'true'}
+headless = plain + {'env': test_env + driver_env}
 
 unit_tests = [
   'atlas/atlas_test.cpp',

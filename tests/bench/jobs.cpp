@@ -26,7 +26,7 @@ Times cache_outlined_ideographs(bool by_drawing, unsigned worker_count) {
     gc::Cache& cache = stage.cache;
     const gc::Style style = gc::Style(stage.font, 24).outline(gc::Outline(2));
     std::u32string text;
-    for (char32_t i = 0; i < glyphs; ++i) text += 0x4E00 + 6 * i;
+    for (char32_t i = 0; i < glyphs; ++i) text.push_back(0x4E00 + 6 * i);
     gc::Batch batch;
     Workers workers(worker_count);
     cache.use_jobs(worker_count != 0);

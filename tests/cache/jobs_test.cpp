@@ -168,8 +168,10 @@ TEST_CASE("jobs report the pictures of their set that they evict") {
     JobScene scene(gc::Page(32, 32));
     must(gc::prewarm(scene.cache, "abcdefghijklmnopqrstuvwxyz", scene.style, gc::PrewarmOptions().in_set(0)));
     std::size_t evicted = 0;
-    for (; gc::PaintJob job = scene.cache.take_job(2); scene.cache.end_frame())
+    while (gc::PaintJob job = scene.cache.take_job(2)) {
         evicted += must(scene.cache.finish_job(std::move(job))).evicted;
+        scene.cache.end_frame();
+    }
     CHECK(evicted > 0);
     CHECK(evicted == scene.cache.statistics().evicted);
 }
@@ -280,7 +282,7 @@ TEST_CASE("memory stays flat whether jobs are finished, dropped or never taken")
         for (int frame = 0; frame < 4000; ++frame) {
             scene.draw(".", {},
                        gc::Style(scene.font, 4)
-                           .blur(0.3F + static_cast<float>(frame / 32) / 256)
+                           .blur(0.3F + static_cast<float>(frame >> 5) / 256)
                            .gamma(1 + static_cast<float>(frame % 32) / 16));
             if (way == 0) do_all_jobs(scene.cache);
             if (way == 1) take_all_jobs(scene.cache);

@@ -325,7 +325,7 @@ TEST_CASE("a shape that reaches far past its clip keeps its true edges") {
     font.add(U'B', clipped(Font::round, solid(red)));
     font.add(U'C', clipped(Font::round, solid(red)), {0, 0, 300, 700});
     Loaded loaded(font.build());
-    CHECK(ink(loaded.pixels(loaded.glyph(U'A'))) == doctest::Approx(100 * 100 / 2 - 20 * 20 / 2).epsilon(0.001));
+    CHECK(ink(loaded.pixels(loaded.glyph(U'A'))) == doctest::Approx(100 * 100 / 2.0 - 20 * 20 / 2.0).epsilon(0.001));
     loaded.expect(505, 505, {0.5, 0, 0, 0.5});
     const gc::Glyph whole = loaded.glyph(U'B');
     const gc::Glyph part = loaded.glyph(U'C');
@@ -452,6 +452,7 @@ TEST_CASE("a few bytes of paints cannot ask for unbounded work") {
     check_damaged(doubled(composited(24, solid(amber), solid(teal)), 7), "layer_square_ems");
 
     std::vector<Stop> backwards;
+    backwards.reserve(2000);
     for (int i = 0; i < 2000; ++i) backwards.push_back({1 - i / 2000.0, red});
     check_damaged(filling(gradient(4, {0, 0, 1000, 0, 0, 1000}, backwards)), "glyph_steps");
 }

@@ -161,9 +161,9 @@ TEST_CASE("the vector path and its scalar twin make the same field") {
 TEST_CASE("an outline too tangled to resolve still has the right inside, and one past the limits is refused") {
     const auto scribble = [](int points) {
         std::mt19937 random(6);
-        std::vector<gc::Point> contour;
-        for (int i = 0; i < points; ++i)
-            contour.push_back({static_cast<float>(random() % 997) / 25, static_cast<float>(random() % 997) / 25});
+        std::vector<gc::Point> contour(static_cast<std::size_t>(points));
+        for (gc::Point& point : contour)
+            point = {static_cast<float>(random() % 997) / 25, static_cast<float>(random() % 997) / 25};
         return polygons({contour, clockwise(50, 0, 60, 40)});
     };
     Bench bench;

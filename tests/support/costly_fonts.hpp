@@ -19,6 +19,7 @@ inline FontBuilder capitals_of(const std::vector<Data>& parts) {
 /// `points` in a row across `width` units, which alternate between the baseline and `height`.
 inline Data zigzag_glyph(int points, int width, int height) {
     std::vector<GlyphPoint> contour;
+    contour.reserve(static_cast<std::size_t>(points));
     for (int i = 0; i < points; ++i) contour.push_back({i * width / points, i % 2 * height});
     return simple_glyph({contour});
 }
@@ -37,6 +38,7 @@ inline Tables nested_font(const Data& innermost, int levels, int copies, int apa
     std::vector<Data> parts{innermost};
     for (int level = 1; level <= levels; ++level) {
         std::vector<Component> components;
+        components.reserve(static_cast<std::size_t>(copies));
         for (int i = 0; i < copies; ++i) components.push_back({level, i * apart, i * apart});
         parts.push_back(composite_glyph(components));
     }
