@@ -84,6 +84,8 @@ foreach name, wanted : {
   'gl': ['gl'],
   'imgui': ['imgui', '>=1.92'],
   'msdfgen': ['msdfgen', '>=1.13'],
+  'vulkan': ['vulkan'],
+  'icu': ['icu'],
 }
   library = dependency(wanted[0], version: wanted.get(1, []), required: false, include_type: 'system')
   if library.found()
