@@ -12,6 +12,7 @@ foreach name, needs : {
   'hello': [],
   'demo': [],
   'tilemap': [],
+  'console': [],
   'letters': [],
   'custom_backend': [],
   'loading_screen': [],

@@ -10,13 +10,16 @@ inline namespace v0 {
 namespace detail {
 
 GLYPHCACHE_API Font font_with_emphasis(Registry& fonts, const StyleValues& style) {
-    return emphasised(fonts, style.font, style.emphasis);
+    const bool is_fitted = style.emphasis.sharp && style.field.kind == FieldKind::none;
+    return emphasised(fonts, style.font, style.emphasis, is_fitted ? style.code.sharpened : nullptr);
 }
 
-/// The short cut knows no emphasis, so it is given the style with the font that has it.
+/// The short cut knows no emphasis, so it is given the style with the font that has it. It doesn't round
+/// lines to pixels, so sharp text is laid out.
 GLYPHCACHE_API Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out) {
     const StyleValues& named = text.style;
-    if (!text.text.spans.empty() || !easel.fonts.holds(named.font) || !is_up_to(named.emphasis.weight, limits::weight))
+    if (!text.text.spans.empty() || named.emphasis.sharp || !easel.fonts.holds(named.font) ||
+        !is_up_to(named.emphasis.weight, limits::weight))
         return lay_out_and_add(text.fonts, easel, out, text.text, text.origin, named, text.options);
     StyleValues style = named;
     style.font = emphasised(easel.fonts, named.font, named.emphasis);
