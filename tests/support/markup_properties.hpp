@@ -1,8 +1,6 @@
 // What the parsing of any markup must obey. The tests and the fuzzer share it.
 #pragma once
 
-#include <glyphcache/api/fit.hpp>
-#include <glyphcache/api/markup.hpp>
 #include <glyphcache/glyphcache.hpp>
 
 #include <string>

@@ -61,6 +61,12 @@ private:
     Vector<Span>& spans_;
 };
 
+inline bool scales_in_proportion(const RichText& text, const Style& style) {
+    std::uint32_t options = values_of(style).unusual;
+    for (const Span& span : text.spans) options |= values_of(span.style).unusual;
+    return (options & bits_of(Option::advance_grid)) == 0;
+}
+
 inline Result<void> validate_fit(const FitValues& box, const RichText& text, const Style& style) {
     GLYPHCACHE_TRY(validate_text(text));
     GLYPHCACHE_TRY(validate_count("max_lines", values_of(style).max_lines, 0, 0x7FFFFFFF));
@@ -91,7 +97,7 @@ GLYPHCACHE_API Result<void> FittedText::fit(Fonts& fonts, const RichText& text, 
     if (!state_) state_ = make_owned<detail::FitState>(allocator_, allocator_);
     const int max_lines = values_of(style).max_lines;
     detail::FitTrial trial(fonts, text, style, box.width, state_->trial_spans);
-    detail::SizeSearch search(box, style.size(), max_lines);
+    detail::SizeSearch search(box, style.size(), max_lines, detail::scales_in_proportion(text, style));
 
     float best_size = 0;
     Result<TextMetrics> best = TextMetrics();

@@ -3,8 +3,6 @@
 
 #include "../api/text_layout.hpp"
 #include "../markup/styled_state.hpp"
-#include "fit.hpp"
-#include "markup.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
