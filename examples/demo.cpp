@@ -24,6 +24,7 @@ static void draw_all(const std::string& font_folder, const std::filesystem::path
     save("effects-hollow.png", figures::hollow(studio));
     save("effects-spread.png", figures::spread(studio));
     save("effects-crispness.png", figures::crispness(studio));
+    save("text-looks.png", figures::looks(studio));
     std::printf("The figures:  %s and effects-*.png\n", (out / "text-*.png").string().c_str());
 }
 

@@ -84,6 +84,7 @@ unit_tests = [
   'text/kerning_layout_test.cpp',
   'text/layout_test.cpp',
   'text/long_text_test.cpp',
+  'text/looks_test.cpp',
   'text/markup_test.cpp',
   'text/motion_test.cpp',
   'text/moves_test.cpp',

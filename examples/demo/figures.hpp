@@ -155,29 +155,50 @@ inline Picture spread(Studio& studio) {
         {{"blur(5)", with_spread(0)}, {"blur(5).spread(1)", with_spread(1)}, {"blur(5).spread(3)", with_spread(3)}});
 }
 
+/// Draws a text on the pixels of a display with this scale, and shows it so many times as large.
+inline void enlarge(Canvas& canvas, const char* text, gc::Point at, const Style& style, float zoom, float scale = 1) {
+    const gc::TextBitmap bitmap = or_throw(gc::render_bitmap(canvas.studio.cache.fonts(), text, style, scale));
+    const gc::Box whole = gc::to_box({0, 0, bitmap.image.size().width, bitmap.image.size().height});
+    const float by = zoom / scale;
+    const gc::Point corner{at.x - bitmap.origin.x * by, at.y - bitmap.origin.y * by};
+    const gc::Size size = canvas.picture.view().size();
+    gc::composite(canvas.picture.view(), gc::moved({0, 0, whole.right * by, whole.bottom * by}, corner),
+                  bitmap.image.view(), whole, gc::Colour(), {0, 0, size.width, size.height}, gc::Filter::nearest);
+}
+
 inline Picture crispness(Studio& studio) {
-    constexpr float zoom = 3;
     Canvas canvas(studio, {720, 244});
     const Style small = Style(studio.dejavu, 11).colour(paper);
     gc::Point at{18, 12};
-    const auto enlarge = [&](const char* name, const Style& style, float scale = 1) {
-        const gc::TextBitmap bitmap =
-            or_throw(gc::render_bitmap(studio.cache.fonts(), "Illicit million waffles", style, scale));
-        const gc::Size size = bitmap.image.size();
-        const gc::Box whole{0, 0, static_cast<float>(size.width), static_cast<float>(size.height)};
-        const float by = zoom / scale;
-        const gc::Point corner{at.x - bitmap.origin.x * by, at.y + 22 - bitmap.origin.y * by};
+    const auto show = [&](const char* name, const Style& style, float scale = 1) {
         canvas.label(name, at);
-        gc::composite(canvas.picture.view(), gc::moved({0, 0, whole.right * by, whole.bottom * by}, corner),
-                      bitmap.image.view(), whole, gc::Colour(), {0, 0, 720, 244}, gc::Filter::nearest);
+        enlarge(canvas, "Illicit million waffles", {at.x, at.y + 22}, style, 3, scale);
         at = at.x < 360 ? gc::Point{370, at.y} : gc::Point{18, at.y + 76};
     };
-    enlarge("the default: snapped to pixels", small);
-    enlarge("subpixel_phases(4)", Style(small).subpixel_phases(4));
-    enlarge("advance_grid(1)", Style(small).advance_grid(1));
-    enlarge("gamma(1.8)", Style(small).gamma(1.8F));
-    enlarge("unsmoothed()", Style(small).unsmoothed());
-    enlarge("a display scale of 3", small, 3);
+    show("the default: snapped to pixels", small);
+    show("subpixel_phases(4)", Style(small).subpixel_phases(4));
+    show("advance_grid(1)", Style(small).advance_grid(1));
+    show("gamma(1.8)", Style(small).gamma(1.8F));
+    show("unsmoothed()", Style(small).unsmoothed());
+    show("a display scale of 3", small, 3);
+    return canvas.picture;
+}
+
+inline Picture looks(Studio& studio) {
+    Canvas canvas(studio, {880, 200});
+    canvas.fill({480, 0, 880, 200}, paper);
+    const Style small(studio.cantarell, 12);
+    float y = 12;
+    const auto show = [&](const char* name, const Style& style) {
+        const char* words = "illegal Hamburg = 38";
+        canvas.label(name, {14, y + 18});
+        enlarge(canvas, words, {88, y}, Style(style).colour(paper), 3);
+        enlarge(canvas, words, {490, y}, Style(style).colour(ground), 3);
+        y += 62;
+    };
+    show("default", small);
+    show("even()", Style(small).even());
+    show("sharp(1)", Style(small).sharp(1));
     return canvas.picture;
 }
 

@@ -44,6 +44,7 @@ public:
             gc::Result<gc::Font> font = load(FontFile::of(value));
             if (font) font = instances.choose(fonts, *font, value.text);
             if (!font) throw std::runtime_error(value.flag + " " + value.text + ": " + explain(font.error()));
+            by_stem_[std::filesystem::path(FontFile::of(value).path).stem().string()] = *font;
             return chain_.emplace_back(*font);
         };
         for (const Value& value : flags.all("font")) {
@@ -59,6 +60,7 @@ public:
 
     [[nodiscard]] gc::Font first() const { return chain_.front(); }
     [[nodiscard]] const std::vector<gc::Font>& all() const { return chain_; }
+    [[nodiscard]] const std::map<std::string, gc::Font>& by_stem() const { return by_stem_; }
     [[nodiscard]] std::ptrdiff_t index_of(gc::Font font) const {
         return std::find(chain_.begin(), chain_.end(), font) - chain_.begin();
     }
@@ -148,6 +150,7 @@ private:
 #endif
     std::vector<gc::FileBytes> files_;
     std::vector<gc::Font> chain_;
+    std::map<std::string, gc::Font> by_stem_;
     bool has_sheet_ = false;
     bool has_palette_ = false;
 };

@@ -1,7 +1,6 @@
 // glyphcache-render draws a text into a PNG file, or reports its layout. See docs/render.md.
 #include "fields.hpp"
 #include "report.hpp"
-#include "text_input.hpp"
 
 namespace {
 
@@ -48,12 +47,13 @@ void render(const Arguments& flags) {
     settings.style.font(chain.first()).shaper(add_shaper(flags, fonts));
 
     gc::TextLayout layout;
-    const auto text = read_text(flags);
+    Content content(flags, chain, settings);
     const auto lay_out = [&] {
-        or_throw(layout.lay_out(fonts, text, settings.style));
+        content.lay_out(fonts, layout);
         return or_throw(gc::ink_bounds(fonts, layout, settings.scale));
     };
     gc::Box ink = lay_out();
+    settings.size = content.largest_size();
     gc::Size page_size = settings.page_size.value_or(page_for_any_glyph(fonts, chain.all(), ink, settings));
     if (settings.field != gc::FieldKind::none) {
         page_size = field_page_size(settings);
@@ -67,9 +67,11 @@ void render(const Arguments& flags) {
     const gc::Box frame = frame_around(ink, layout.metrics().box, settings);
 
     const gc::DrawReport drawn = write_pictures(flags, settings, cache, layout, frame, page_size);
-    if (flags.has("json")) print_report(cache, chain, layout, frame, drawn.dropped);
+    if (flags.has("json")) print_report(cache, chain, content, layout, frame, drawn.dropped);
     if (!flags.any_of({"out", "atlas-out", "json"}))
         complain("nothing is written without --out, --atlas-out or --json");
+    if (content.fitted() && content.fitted()->overflows())
+        complain("warning: the text overflows the --fit box even at the smallest size");
     report_damage(fonts.last_damage());
     if (const gc::Result<void> whole = drawn.status(); !whole) {
         throw std::runtime_error(std::string("dropped from an atlas of ") + std::to_string(page_size.width) + "x" +

@@ -1,7 +1,7 @@
 // The report that --json prints.
 #pragma once
 
-#include "font_chain.hpp"
+#include "content.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -14,18 +14,22 @@ using Json =
     nlohmann::basic_json<nlohmann::ordered_map, std::vector, std::string, bool, std::int64_t, std::uint64_t, float>;
 
 /// Glyphs are printed one at a time, since a long text's would take far more memory as one document.
-inline void print_report(const gc::Cache& cache, const FontChain& chain, const gc::TextLayout& layout, gc::Box frame,
-                         std::size_t dropped) {
+inline void print_report(const gc::Cache& cache, const FontChain& chain, const Content& content,
+                         const gc::TextLayout& layout, gc::Box frame, std::size_t dropped) {
     const gc::TextMetrics& metrics = layout.metrics();
     const Json origin = {static_cast<std::int64_t>(-frame.left), static_cast<std::int64_t>(-frame.top)};
-    std::printf("{\"width\":%s,\"height\":%s,\"lines\":%zu,\"origin\":%s,\n \"glyphs\":[",
-                Json(metrics.width).dump().c_str(), Json(metrics.height).dump().c_str(), metrics.lines,
-                origin.dump().c_str());
+    std::printf("{\"width\":%s,\"height\":%s,\"lines\":%zu,\"origin\":%s,", Json(metrics.width).dump().c_str(),
+                Json(metrics.height).dump().c_str(), metrics.lines, origin.dump().c_str());
+    if (const gc::FittedText* fitted = content.fitted()) {
+        std::printf("\"size\":%s,\"overflows\":%s,", Json(fitted->style().size()).dump().c_str(),
+                    Json(fitted->overflows()).dump().c_str());
+    }
+    std::fputs("\n \"glyphs\":[", stdout);
 
     Json entry;
     layout.for_each_glyph(cache.fonts(), [&](const gc::PlacedGlyph& glyph) {
         const char* separator = entry.is_null() ? "" : ",";
-        entry["byte"] = glyph.offset;
+        entry["byte"] = content.source_offset(glyph.offset);
         entry["font"] = chain.index_of(glyph.font);
         entry["glyph"] = glyph.glyph;
         entry["x"] = glyph.position.x;

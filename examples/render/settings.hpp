@@ -51,8 +51,9 @@ public:
     float scale = 1;
     float zoom = 1;
     std::optional<gc::Transform> transform; ///< none unless it changes something
-    float aligned_width = 0;                ///< the wrap width, if lines are centred or right-aligned within it
+    float aligned_width = 0;                ///< the wrap width, unless lines are left-aligned within it
     float effect_reach = 0;                 ///< no effect spreads further from its glyph
+    std::optional<gc::FitOptions> fit;
     gc::Colour background{0, 0, 0, 0};
     std::optional<gc::Size> page_size;
     gc::PixelFormat page_format = gc::PixelFormat::rgba8;
@@ -78,12 +79,23 @@ private:
     void read_layout(const Arguments& flags) {
         using namespace gc::limits;
         const auto wrap = flags.last("wrap");
-        const float width = wrap ? wrap->number(0, coordinate) : 0;
+        float width = wrap ? wrap->number(0, coordinate) : 0;
+        if (const auto box = flags.last("fit")) {
+            if (wrap) throw std::runtime_error("give --fit or --wrap, not both");
+            const auto [across, down] = box->split('x', "WxH");
+            width = across.number(1, coordinate);
+            fit.emplace(width, down.number(1, coordinate));
+        }
         if (const auto v = flags.last("align")) {
-            const auto align = choice_of<gc::Align>(*v, {"left", "centre", "right"});
+            const auto align = choice_of<gc::Align>(*v, {"left", "centre", "right", "justify", "start", "end"});
             style.align(align);
             if (align != gc::Align::left) aligned_width = width;
         }
+        if (const auto v = flags.last("breaks"))
+            style.breaks(choice_of<gc::Breaks>(*v, {"normal", "keep-korean", "whole-words", "none"}));
+        if (const auto v = flags.last("paragraph-spacing")) style.paragraph_spacing(v->number(0, coordinate));
+        if (const auto v = flags.last("indent")) style.first_line_indent(v->number(0, coordinate));
+        if (const auto v = flags.last("hanging-indent")) style.hanging_indent(v->number(0, coordinate));
         if (const auto v = flags.last("anchor"))
             style.anchor(choice_of<gc::Anchor>(*v, {"top", "middle", "baseline", "bottom"}));
         if (const auto v = flags.last("line-spacing")) style.line_spacing(v->number(0, line_spacing));
@@ -122,6 +134,7 @@ private:
     void read_crispness(const Arguments& flags) {
         using namespace gc::limits;
         if (const auto v = flags.last("scale")) scale = v->number(smallest_scale, largest_scale);
+        if (const auto v = flags.last("look")) v->one_of({"even", "sharp"}) == 0 ? style.even() : style.sharp(scale);
         if (const auto v = flags.last("subpixel")) style.subpixel_phases(v->whole_number(1, subpixel_phases));
         if (const auto v = flags.last("advance-grid")) style.advance_grid(v->number(0, text_size));
         if (const auto v = flags.last("gamma")) style.gamma(v->number(smallest_gamma, largest_gamma));

@@ -162,6 +162,38 @@ class Report(Command):
         self.assertEqual(self.report(*words, "--max-lines", "1")["lines"], 1)
         self.assertEqual(self.draw(*words, "--align", "centre")[1].width, 60)
 
+    def test_justified_lines_fill_the_width_but_for_the_last(self) -> None:
+        places = self.column("x", *DEJAVU, "--text", "A A A", "--no-kerning", "--wrap", "60", "--align", "justify")
+        self.assertAlmostEqual(places[2], 60 - A_ADVANCE * UNIT, 3)
+        self.assertEqual(places[-1], 0)
+
+    def test_markup_changes_sizes_and_offsets_count_its_tags(self) -> None:
+        report = self.report(*DEJAVU, "--markup", "--text", "A<size=200%>A</size>A", "--no-kerning")
+        self.assertEqual([glyph["byte"] for glyph in report["glyphs"]], [0, 12, 20])
+        self.assertEqual(report["width"], 4 * A_ADVANCE * UNIT)
+        self.assertEqual(len(self.column("byte", *DEJAVU, "--text", "<b>A")), 4)
+
+    def test_markup_names_a_font_by_its_file_and_warns_of_doubts(self) -> None:
+        self.assertEqual(self.column("font", *DEJAVU, "--font", CJK, "--markup", "--text",
+                                     f"A[font={CJK.stem}]A[/font]"), [0, 1])
+        done = self.call(*DEJAVU, "--markup", "--text", "A <b>A", "--json")
+        self.assertEqual(done.returncode, 0)
+        self.assertIn("byte 2", done.stderr)
+
+    def test_fit_finds_the_largest_size_at_which_no_word_is_broken(self) -> None:
+        words = [*DEJAVU, "--text", "AAAA", "--no-kerning"]
+        report = self.report(*words, "--fit", "50x200")
+        self.assertEqual((report["size"], report["lines"], report["overflows"]),
+                         (math.floor(4 * 50 * EM / (4 * A_ADVANCE)) / 4, 1, False))
+        self.assertEqual(self.report(*words, "--fit", "500x200")["size"], 32)
+        self.assertIn("overflows", self.call(*words, "--fit", "1x1", "--json").stderr)
+        self.refuses("not both", *words, "--fit", "50x50", "--wrap", "50")
+
+    def test_the_sharp_look_rounds_advances_at_the_scale_and_the_even_one_does_not(self) -> None:
+        words = [*DEJAVU, "--text", "AA", "--no-kerning", "--size", "12", "--scale", "1.25"]
+        self.assertAlmostEqual(self.column("x", *words, "--look", "sharp")[1], round(15 * A_ADVANCE / EM) / 1.25, 5)
+        self.assertAlmostEqual(self.column("x", *words, "--look", "even")[1], 12 * A_ADVANCE / EM, 5)
+
 
 class Pictures(Command):
     def test_a_rectangle_has_its_exact_coverage_and_straight_colour(self) -> None:
