@@ -93,23 +93,31 @@ unit_tests = [
   'text/unicode_text_test.cpp',
 ]
 
-# The tests of raster/ call inline kernels, so they keep the build's optimisation.
+# The tests of raster/ call inline kernels, so they keep the build's optimisation. The others are compiled several to
+# a unit, which shares the work on their headers.
 kernel_tests = []
-other_tests = []
+groups = {}
+count = 0
 foreach file : unit_tests
   if file.startswith('raster/')
     kernel_tests += file
   else
-    other_tests += file
+    name = 'group_@0@.cpp'.format(count / 10)
+    groups += {name: groups.get(name, []) + file}
+    count += 1
   endif
+endforeach
+together = find_program('../tools/together.py')
+units = []
+foreach name, sources : groups
+  units += custom_target(name, input: sources, output: name, command: [together, '@OUTPUT@', '@INPUT@'])
 endforeach
 
 # One program, run once for each file, so that the runs can go side by side.
 unit_program = executable(
   'glyphcache-tests',
-  other_tests,
+  units,
   dependencies: testing,
-  cpp_pch: 'pch/precompiled.hpp',
   link_whole: [runner, static_library('kernel-tests', kernel_tests, dependencies: testing)],
   kwargs: test_program,
 )
@@ -144,13 +152,18 @@ foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl
   endif
 endforeach
 
+ways = {'compiled': ours}
+if get_option('b_sanitize') == 'none'
+  # The sanitisers would see the same code again.
+  ways += {'header-only': ours_header_only}
+endif
 foreach file : ['compat/api_0_1.cpp', 'compat/backends_0_1.cpp', 'compat/ext_0_1.cpp']
   libraries = [references]
   if fs.stem(file).startswith('backends')
     # SDL2 and SDL3 cannot share a program, and have the same back end.
     libraries += optional[optional['sdl3'].found() ? 'sdl3' : 'sdl2']
   endif
-  foreach way, library : {'compiled': ours, 'header-only': ours_header_only}
+  foreach way, library : ways
     name = '-'.join(['compat', fs.stem(file), way])
     program = executable(name, file, dependencies: [library, libraries], kwargs: unoptimised)
     test(f'@file@, @way@', program, kwargs: plain)

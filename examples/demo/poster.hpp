@@ -116,15 +116,13 @@ inline void specimens(Canvas& canvas) {
 #ifdef DEMO_HAS_ADAPTERS
 
 inline void variable_font(Canvas& canvas) {
-    const std::string file = canvas.studio.path_of("truetype/inter-vf/Inter.var.ttf");
+    const gc::Font inter = canvas.studio.load("truetype/inter-vf/Inter.var.ttf");
     canvas.fill({40, 696, 300, 900}, panel, 12);
-    canvas.label("With FreeType: variable fonts", {62, 710});
+    canvas.label("Variable fonts", {62, 710});
     float y = 736;
     for (const int weight : {100, 400, 900}) {
-        const std::string name = "Inter " + std::to_string(weight);
-        const auto options = gc::FreeTypeOptions().axis(gc::make_tag("wght"), static_cast<float>(weight));
-        const gc::Font font = or_throw(gc::load_freetype_file(canvas.studio.cache.fonts(), name, file, options));
-        canvas.text(name, {62, y}, Style(font, 42).colour(paper));
+        const Style style = Style(inter, 42).weight(static_cast<float>(weight)).colour(paper);
+        canvas.text("Inter " + std::to_string(weight), {62, y}, style);
         y += 49;
     }
 }

@@ -1,8 +1,8 @@
 """clang-format, clang-tidy, flake8 and mypy."""
 import re
+import sys
 from functools import partial
 from pathlib import Path
-from typing import Iterator
 
 from .flags import FAST_ASSERTS, SEPARATE, WARNINGS, lacks_sdl3, reading_flags
 from .report import Check, Report
@@ -14,8 +14,8 @@ CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "src", "tests"
 NOT_FOR_TIDY = [*(f"tests/consumers/drop_in/{name}.cpp" for name in ("windows", "every_header", "library")),
                 "tests/main.cpp"]
 # What shows that a file cannot stand in a namespace beside others.
-NEEDS_FILE_SCOPE = re.compile(r'^(#define|#if|extern "C"|template <>|namespace \w+ \{)|operator new'
-                              r"|backends/(sdl3|opengl)", re.MULTILINE)
+NEEDS_FILE_SCOPE = re.compile(r'^(#define|#undef|template <>|namespace \w+ \{)|operator new|host_macros'
+                              r"|backends/(sdl3|opengl|vulkan)|GLYPHCACHE_HAS_SDL", re.MULTILINE)
 GROUP_FILES = 12
 
 
@@ -35,18 +35,9 @@ def run_tidy(sources: list[Path], *flags: str) -> None:
     run("clang-tidy", "--quiet", *sources, "--", *reading_flags(), *WARNINGS, FAST_ASSERTS, *flags)
 
 
-def includes_of(source: Path) -> Iterator[str]:
-    """Its #include lines, spelt so that they work from another folder."""
-    for name in re.findall(r'^#include (["<].*?[">])', read(source), re.MULTILINE):
-        beside = source.parent / name[1:-1]
-        yield f'#include "{beside.resolve()}"' if beside.is_file() else f"#include {name}"
-
-
 def tidy_together(sources: list[Path], unit: Path) -> None:
-    """Most of clang-tidy's time goes on headers, so files share one pass, each in a namespace of its own."""
-    lines = list(dict.fromkeys(line for source in sources for line in includes_of(source)))
-    lines += [f'namespace file_{index} {{\n#include "{source}" // NOLINT\n}}' for index, source in enumerate(sources)]
-    unit.write_text("\n".join(lines) + "\n")
+    """Most of clang-tidy's time goes on headers, so files share one pass."""
+    run(sys.executable, "tools/together.py", unit, *sources)
     try:
         run_tidy([unit], SEPARATE, "-Wno-return-type")  # in a namespace, main is an ordinary function
     except Failure as failure:
