@@ -4,10 +4,8 @@
 #include "motion.hpp"
 #include "studio.hpp"
 
-#if defined(GLYPHCACHE_HAS_FREETYPE) && defined(GLYPHCACHE_HAS_HARFBUZZ)
-#include <glyphcache/ext/freetype.hpp>
+#ifdef GLYPHCACHE_HAS_HARFBUZZ
 #include <glyphcache/ext/harfbuzz.hpp>
-#define DEMO_HAS_ADAPTERS
 #endif
 
 namespace poster {
@@ -113,7 +111,7 @@ inline void specimens(Canvas& canvas) {
                 Style(studio.arcade, 40).shadow(gc::Shadow({4, 4}).colour(gc::Colour::rgb(0x5A2A80))));
 }
 
-#ifdef DEMO_HAS_ADAPTERS
+#ifdef GLYPHCACHE_HAS_HARFBUZZ
 
 inline void variable_font(Canvas& canvas) {
     const gc::Font inter = canvas.studio.load("truetype/inter-vf/Inter.var.ttf");
@@ -155,7 +153,7 @@ inline void shaping(Canvas& canvas) {
 #endif
 
 inline Picture draw(Studio& studio) {
-#ifdef DEMO_HAS_ADAPTERS
+#ifdef GLYPHCACHE_HAS_HARFBUZZ
     Canvas canvas(studio, {1200, 1164});
     variable_font(canvas);
     shaping(canvas);
