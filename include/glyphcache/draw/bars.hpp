@@ -37,6 +37,14 @@ struct BarSite {
     [[nodiscard]] const ResolvedStyle& style() const { return layout.styles[layout.runs[run].style]; }
     [[nodiscard]] double whole(double on_device) const { return whole_unless_field(style().values, on_device); }
 
+    [[nodiscard]] std::size_t first_of_stretch() const {
+        const std::size_t earliest =
+            greater<std::size_t>(line.first_item, run == 0 ? 0 : layout.runs[run - 1].end_item);
+        std::size_t first = layout.levels.empty() ? earliest : last;
+        while (first > earliest && layout.level_of(first - 1) == layout.level_of(last)) --first;
+        return first;
+    }
+
     /// Gives a bar the ends of some pens, less what hangs. False if that leaves nothing.
     bool span(Extent pens, Bar& bar) const {
         const double left = (greater(pens.left + line.origin, line.left) + x) * scale;
@@ -51,17 +59,16 @@ struct BarSite {
 inline Extent pens_under_bars(const BarSite& site) {
     const Layout& layout = site.layout;
     const std::size_t first = site.line.first_item;
-    const std::size_t earliest = greater<std::size_t>(first, site.run == 0 ? 0 : layout.runs[site.run - 1].end_item);
     const std::uint8_t level = layout.level_of(site.last);
     const Spacing& spacing = site.style().spacing;
     Extent extent;
-    std::size_t index = site.last + 1;
-    for (; index > earliest && layout.level_of(index - 1) == level; --index) {
-        const Item& item = layout.items[index - 1];
+    std::size_t index = site.first_of_stretch();
+    for (std::size_t at = index; at <= site.last; ++at) {
+        const Item& item = layout.items[at];
         extent.add(item.x(), item.x() + item.width(spacing));
     }
     // It reaches across any letter spacing, and the room of any reading, to the bar before it.
-    while (index > first && layout.style_at(index - 1).is_reading()) --index;
+    while (index > first && layout.is_in_reading(index - 1)) --index;
     if (index > first && layout.level_of(index - 1) == level && layout.style_at(index - 1).has_lines()) {
         const bool right_to_left = (level & 1U) != 0;
         (right_to_left ? extent.right : extent.left) =

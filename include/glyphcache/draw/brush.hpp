@@ -90,10 +90,11 @@ struct Bar {
     std::size_t item = 0;                                          ///< the last that it passes
     Stamp (*stamp_for_wave)(const Request&, const Bar&) = nullptr; ///< null if it is solid
     int phase = 0;                                                 ///< of a wave; see BarShape
+    std::uint32_t most_periods = 0;
 
     /// With its top left corner at (0, 0).
     [[nodiscard]] Bar times(double factor) const {
-        return {0, (right - left) * factor, 0, thickness * factor, item, stamp_for_wave, phase};
+        return {0, (right - left) * factor, 0, thickness * factor, item, stamp_for_wave, phase, most_periods};
     }
 };
 

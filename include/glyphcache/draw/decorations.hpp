@@ -28,9 +28,12 @@ inline Stamp stamp_for_wave(const Request& any, const Bar& bar) {
     stamp.stretch = static_cast<float>(bar.right - bar.left - static_cast<double>(cached) * thickness);
     stamp.middle = {static_cast<float>(static_cast<double>(end_cap) * thickness),
                     static_cast<float>(period * thickness),
-                    static_cast<std::uint32_t>(lesser<std::int64_t>(repeats, 0xFFFFFFFF))};
+                    static_cast<std::uint32_t>(lesser<std::int64_t>(repeats, bar.most_periods))};
     return stamp;
 }
+
+/// Each period is a quad. A wave that would have more than this many to a glyph, as under a huge tab, is stretched.
+inline constexpr std::uint32_t wave_periods_per_glyph = 32;
 
 /// Its ends keep to whole thicknesses from the text's origin, and so does its phase, so neighbours join up.
 inline bool make_wavy(const BarSite& site, double baseline, Bar& bar) {
@@ -46,52 +49,64 @@ inline bool make_wavy(const BarSite& site, double baseline, Bar& bar) {
     bar.top = greater(bar.top, baseline + bar.thickness);
     bar.phase = static_cast<int>((from % BarShape::wave_period + BarShape::wave_period) % BarShape::wave_period);
     bar.stamp_for_wave = stamp_for_wave;
+    bar.most_periods = wave_periods_per_glyph * static_cast<std::uint32_t>(site.last + 1 - site.first_of_stretch());
     return to > from;
 }
 
-/// One box lies behind all neighbours of a direction that have the same background, and behind their readings.
+/// One box lies behind all neighbours of a direction that have the same background, and behind their readings. A
+/// reading has a background only if that is not its base's, and then gets a box of its own height.
 class BackgroundBox {
 public:
-    explicit BackgroundBox(const BarSite& site) : site_(site), layout_(site.layout), owner_(site.last) {
-        while (owner_ > site.line.first_item && is_reading(owner_) && is_alike(owner_ - 1)) --owner_;
-    }
+    explicit BackgroundBox(const BarSite& site)
+        : site_(site), layout_(site.layout), of_reading_(is_reading(site.last)) {}
 
     /// False if the box goes on after the site, and so is left to a later one.
     bool find(Bar& bar) const {
-        const std::size_t next = site_.last + 1;
-        if (next < site_.line_end && is_alike(next) && (is_reading(next) || runs_alike(next))) return false;
-        if (!site_.span(pens(), bar)) return false;
-        bar.item = owner_;
-        const LineBox& box = is_reading(owner_) ? site_.style().box : site_.line.box;
-        const double top = site_.line.baseline() - box.above + site_.y;
+        Extent pens;
+        std::size_t next = site_.last + 1;
+        bool is_parted = false;
+        for (; next < site_.line.end_item && is_over_base(next); ++next) {
+            add_room(next, pens);
+            is_parted |= has_background(next);
+        }
+        if (!is_parted && next < site_.line_end && joins(next)) return false;
+        add_earlier(pens);
+        if (!site_.span(pens, bar)) return false;
+
+        const LineBox& box = of_reading_ ? site_.style().box : site_.line.box;
+        // The boxes of text that glides are rounded from its origin, so that they glide with it and still meet.
+        const double glide = site_.style().values.snap ? 0 : site_.y;
+        const double top = site_.line.baseline() - box.above + (site_.y - glide);
         bar.top = site_.whole(top * site_.scale);
         bar.thickness = site_.whole((top + box.height()) * site_.scale) - bar.top;
+        bar.top += glide * site_.scale;
         return bar.thickness > 0;
     }
 
 private:
-    [[nodiscard]] bool is_reading(std::size_t item) const { return layout_.style_at(item).is_reading(); }
-    [[nodiscard]] bool runs_alike(std::size_t item) const { return layout_.level_of(item) == layout_.level_of(owner_); }
-    [[nodiscard]] bool is_alike(std::size_t item) const {
-        const StyleValues& own = site_.style().values;
-        const StyleValues& other = layout_.style_at(item).values;
-        return other.decoration.background == own.decoration.background && other.opacity == own.opacity;
+    [[nodiscard]] bool is_reading(std::size_t item) const { return layout_.is_in_reading(item); }
+    [[nodiscard]] bool is_over_base(std::size_t item) const { return !of_reading_ && is_reading(item); }
+    [[nodiscard]] bool has_background(std::size_t item) const {
+        return layout_.style_at(item).values.decoration.background.a != 0;
     }
+    [[nodiscard]] bool joins(std::size_t item) const {
+        return is_reading(item) == of_reading_ && layout_.level_of(item) == layout_.level_of(site_.last) &&
+               layout_.style_at(item).has_background_of(site_.style());
+    }
+    void add_room(std::size_t item, Extent& pens) const { pens.add(layout_.items[item].x(), layout_.right_of(item)); }
 
-    [[nodiscard]] Extent pens() const {
-        Extent sure;
-        Extent passed; // with any reading whose base is yet to come
-        for (std::size_t item = site_.last + 1; item-- > site_.line.first_item && is_alike(item);) {
-            if (!is_reading(item) && !runs_alike(item)) return sure;
-            passed.add(layout_.items[item].x(), layout_.right_of(item));
-            if (!is_reading(item)) sure = passed;
+    void add_earlier(Extent& pens) const {
+        Extent passed = pens; // with any reading whose base is yet to come
+        for (std::size_t item = site_.last + 1; item-- > site_.line.first_item;) {
+            if (is_over_base(item) ? has_background(item) : !joins(item)) return;
+            add_room(item, passed);
+            if (!is_over_base(item)) pens = passed;
         }
-        return passed;
     }
 
     const BarSite& site_;
     const Layout& layout_;
-    std::size_t owner_; // the last of its items that is of no reading, if it has any such
+    bool of_reading_;
 };
 
 /// In its own layer, a background takes the underline's turn.

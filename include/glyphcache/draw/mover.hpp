@@ -81,7 +81,7 @@ public:
         const bool right_to_left = (layout_.level_of(bar.item) & 1U) != 0;
         const float offset = brush_.offset.x / scale_;
         for (std::size_t item = bar.item; !rest.empty(); --item) {
-            const bool is_aside = layout_.style_at(item).is_reading() != layout_.style_at(bar.item).is_reading();
+            const bool is_aside = layout_.is_in_reading(item) != layout_.is_in_reading(bar.item);
             if (item != first && (layout_.items[item].is(Item::continues_cluster) || is_aside)) continue;
             const Pose& pose = poses_[item];
             const float cut = (right_to_left ? pose.right : pose.left) + offset;

@@ -132,6 +132,7 @@ struct Layout {
     [[nodiscard]] Ruby ruby_of(std::size_t run) const {
         return runs[run].style != 0 ? styles[runs[run].style].values.flow.ruby : Ruby::none;
     }
+    [[nodiscard]] bool is_in_reading(std::size_t item) const { return ruby_of(run_at(item)) == Ruby::reading; }
 
     [[nodiscard]] double right_of(std::size_t item) const {
         return items[item].x() + items[item].width(style_at(item).spacing);

@@ -213,7 +213,7 @@ private:
         for (std::size_t item = line.first_item; item < line.end_item; ++item) {
             const ResolvedStyle& style = layout_.style_at(item);
             const ChainLink& link = style.characters->link_of((*style.characters)[layout_.items[item].character()]);
-            if (link.raises_line) box.hold(LineBox::of(*link.face, style.values.size));
+            if (link.raises_line) box.hold(LineBox::of(*link.face, style.values.size).raised(style.rise()));
         }
         return box;
     }

@@ -48,6 +48,7 @@ struct LineBox {
         const FontMetrics metrics = face.metrics(size);
         return {double{metrics.ascent}, double{metrics.descent} + double{metrics.line_gap}};
     }
+    [[nodiscard]] LineBox raised(double by) const { return {above + by, below - by}; }
     void hold(const LineBox& other) { *this = {greater(above, other.above), greater(below, other.below)}; }
     [[nodiscard]] double height() const { return greater(above + below, 0.0); }
     /// From the top of its line to the top of the next.
@@ -180,8 +181,7 @@ struct ResolvedStyle {
         if (has_emphasis(style)) values.font = style.code.font_with_emphasis(fonts, style);
         characters = &fonts.characters(values.font);
         spacing = Spacing::of(style, *characters);
-        box = LineBox::of(fonts.face(values.font), style.size);
-        box = {box.above + rise(), box.below - rise()};
+        box = LineBox::of(fonts.face(values.font), style.size).raised(rise());
         if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
         for (const unsigned layer : {background_layer, underline_layer})
@@ -202,6 +202,10 @@ struct ResolvedStyle {
     /// Whether their glyphs stand side by side, so that they can be kerned or joined.
     [[nodiscard]] bool is_level_with(const ResolvedStyle& other) const {
         return rise() == other.rise() && values.flow.ruby == other.values.flow.ruby;
+    }
+    [[nodiscard]] bool has_background_of(const ResolvedStyle& other) const {
+        return values.decoration.background == other.values.decoration.background &&
+               values.opacity == other.values.opacity;
     }
     [[nodiscard]] bool has_lines() const { return values.underline || values.strike_through; }
     [[nodiscard]] bool has_bars() const { return has_lines() || values.decoration.background.a != 0; }

@@ -59,7 +59,7 @@ public:
 
     [[nodiscard]] double right_of(std::size_t first, std::size_t item) const override {
         double right = layout_.right_of(item);
-        while (item > first && layout_.style_at(item).is_reading() && is_inside_ruby(item))
+        while (item > first && layout_.is_in_reading(item) && is_inside_ruby(item))
             right = greater(right, layout_.right_of(--item));
         return right;
     }

@@ -60,7 +60,8 @@ public:
     }
 
 private:
-    static bool parts_words(char32_t codepoint) { return codepoint == ' ' || codepoint == 0xA0; }
+    /// The two spaces, and Ethiopic's word separator.
+    static bool parts_words(char32_t codepoint) { return codepoint == ' ' || codepoint == 0xA0 || codepoint == 0x1361; }
 
     [[nodiscard]] char32_t codepoint_of(std::size_t item) const {
         std::size_t offset = layout_.items[item].offset();

@@ -65,8 +65,15 @@ private:
         if (count != 0) decide(first_run);
     }
 
-    /// A part goes up to a letter after a space, where the rules start afresh, and the next begins with that letter.
-    /// True if it reaches the paragraph's end instead.
+    /// Whether a part can stop at this character. The rules start afresh there, and decide on the break before it
+    /// without looking further. A hook is promised whole words.
+    [[nodiscard]] bool may_stop_at(CharProperties character) const {
+        if (memory_.codepoints.size() < shortest_part || !restarts_line_breaks(character)) return false;
+        return memory_.codepoints.back() == ' ' || (!hook_ && character.east_asian());
+    }
+
+    /// A part goes up to a character at which it may stop, and the next begins with that one. True if it reaches the
+    /// paragraph's end instead.
     bool gather(std::size_t run) {
         memory_.codepoints.clear();
         memory_.properties.clear();
@@ -80,8 +87,7 @@ private:
             run = run_of(next_part_, run);
             if (layout_.ruby_of(run) == Ruby::reading) continue;
             const CharProperties character = work_.base().characters->properties(codepoint);
-            is_last = memory_.codepoints.size() < shortest_part || memory_.codepoints.back() != ' ' ||
-                      !restarts_line_breaks(character);
+            is_last = !may_stop_at(character);
             memory_.codepoints.push_back(codepoint);
             memory_.properties.push_back(character);
             memory_.offsets.push_back(static_cast<std::uint32_t>(next_part_));

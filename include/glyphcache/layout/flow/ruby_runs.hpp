@@ -38,13 +38,17 @@ inline LineBox box_of_letters(const Composition& work, std::size_t run) {
     return {0.9 * double{style.size}, 0.15 * double{style.size}};
 }
 
-/// Gives a reading's run a style that stands `height` above the baseline shift of its base, or above its own.
-inline void raise_reading(Composition& work, StyleRun& run, double height, double base_rise) {
+/// Gives a reading's run a style that stands `height` above the baseline shift of its base, or above its own. It loses
+/// the bars that its base draws, which ends in the run `base` if there is any.
+inline void raise_reading(Composition& work, StyleRun& run, double height, double base_rise, const StyleRun* base) {
     const ResolvedStyle& given = work.layout.styles[run.style];
     StyleValues raised = given.values;
     raised.font = given.named_font;
     raised.decoration.baseline_shift = static_cast<float>(height + greater(base_rise, given.rise()));
+    raised.unusual |= bits_of(Option::decoration);
     raised.underline = raised.strike_through = false;
+    if (base && given.has_background_of(work.layout.styles[base->style]))
+        raised.decoration.background = Decoration().background;
     run.style = resolve_span_style(work.fonts, raised, work.layout);
 }
 
@@ -60,15 +64,16 @@ inline bool raise_readings(Composition& work) {
         has_ruby = true;
         const std::size_t reading = end_of_part(layout, run, Ruby::base);
         const std::size_t end = end_of_part(layout, reading, Ruby::reading);
-        double top = run == reading ? work.base().box.above : 0;
-        double base_rise = run == reading ? 0 : -double{limits::text_size};
+        const StyleRun* const base = run == reading ? nullptr : &layout.runs[reading - 1];
+        double top = base ? 0 : work.base().box.above;
+        double base_rise = base ? -double{limits::text_size} : 0;
         for (; run < reading; ++run) {
             top = greater(top, box_of_letters(work, run).above);
             base_rise = greater(base_rise, layout.styles[layout.runs[run].style].rise());
         }
         double depth = 0;
         for (std::size_t part = reading; part < end; ++part) depth = greater(depth, box_of_letters(work, part).below);
-        for (; run < end; ++run) raise_reading(work, layout.runs[run], top + depth, base_rise);
+        for (; run < end; ++run) raise_reading(work, layout.runs[run], top + depth, base_rise, base);
     }
     return has_ruby;
 }
