@@ -27,6 +27,13 @@ public:
     void set_text(const RichText& text);
     void set_style(const Style& style);
 
+    /// Puts `piece` in place of the code units from `begin` up to `end`, neither of which may lie inside a character.
+    /// The next update() or lay_out() lays out only the paragraphs that were touched. The piece has the text's
+    /// encoding, and its spans count from its own start. One with no spans joins a span that lies on both sides of it.
+    /// After an error, the text is as it was.
+    Result<void> replace(std::size_t begin, std::size_t end, const RichText& piece);
+    Result<void> append(const RichText& piece);
+
     /// Makes layout() current, for measuring before drawing. It does nothing if nothing has changed.
     Result<void> lay_out(Fonts& fonts);
 
@@ -46,8 +53,17 @@ public:
     [[nodiscard]] const TextLayout& layout() const { return layout_; }
     [[nodiscard]] const Style& style() const { return style_; }
 
-    /// Its own copy, until the next set_text.
+    /// Its own copy, until the next change. After an edit, the first call puts all of it together again.
     [[nodiscard]] TextView text() const;
+
+    // These give what text() would, at the cost of only what they read.
+
+    [[nodiscard]] std::size_t size() const;
+    /// Offsets past the end stand for the end. It lasts until the next slice, or call that is not const.
+    [[nodiscard]] TextView slice(std::size_t begin, std::size_t end) const;
+    [[nodiscard]] TextRange word_at(std::size_t offset) const;
+    [[nodiscard]] std::size_t next_word(std::size_t offset) const;
+    [[nodiscard]] std::size_t previous_word(std::size_t offset) const;
 
 private:
     friend class detail::TextState;

@@ -1,6 +1,7 @@
 // Measuring a text, and a layout to keep: for a text field's caret and selection, or to draw without laying out again.
 #pragma once
 
+#include "editing.hpp"
 #include "fonts.hpp"
 #include "metrics.hpp"
 #include "rich_text.hpp"
@@ -9,7 +10,9 @@ namespace glyphcache {
 inline namespace v0 {
 
 namespace detail {
+struct KeptLayout;
 struct Layout;
+class TextState;
 } // namespace detail
 
 /// Agrees exactly with drawing, and needs no page. The empty text is 0 wide and one line high.
@@ -29,6 +32,7 @@ struct TextLine {
     std::size_t end = 0;
     Box box;
     float baseline = 0;
+    bool right_to_left = false; ///< of its paragraph
 };
 
 struct Caret {
@@ -82,15 +86,40 @@ public:
         visit_rectangles(begin, end, [&](Box box) { found(Box(box)); });
     }
 
+    // A text field uses the calls below, which know both places that an offset can have.
+
+    /// In spaces that hang at a wrap, it stays within the wrap width.
+    [[nodiscard]] Caret caret_at(TextPosition position) const;
+
+    /// Whose caret is nearest to a point, on the point's own line.
+    [[nodiscard]] TextPosition position_at(Point point) const;
+
+    /// Where an arrow key, Home or End takes a caret; Page Up and Page Down are a `count` of lines. Up from the first
+    /// line is its start, and down from the last is its end.
+    [[nodiscard]] TextPosition moved(TextPosition position, Move move, std::size_t count = 1) const;
+
+    /// Calls `found(Box)` for what a selection highlights: its clusters, and some room for each line end in it, so that
+    /// blank lines show. The range's ends may be in either order.
+    template <class FoundFn> void for_each_selected(TextRange range, FoundFn&& found) const {
+        for_each_selected(range, {-3e38F, -3e38F, 3e38F, 3e38F}, found);
+    }
+    /// The same, trimmed to a box. It then costs what lies in that box.
+    template <class FoundFn> void for_each_selected(TextRange range, Box visible, FoundFn&& found) const {
+        visit_selected(range, visible, [&](Box box) { found(Box(box)); });
+    }
+
 private:
-    /// Null until something has been laid out.
-    friend const detail::Layout* layout_of(const TextLayout& layout) { return layout.layout_.get(); }
+    friend class detail::TextState;
+    /// Both are null until something has been laid out.
+    friend detail::KeptLayout* kept_of(const TextLayout& layout) { return layout.kept_.get(); }
+    friend const detail::Layout* layout_of(const TextLayout& layout);
 
     void visit_glyphs(const Fonts& fonts, detail::Callback<void(PlacedGlyph)> found) const;
     void visit_rectangles(std::size_t begin, std::size_t end, detail::Callback<void(Box)> found) const;
+    void visit_selected(TextRange range, Box visible, detail::Callback<void(Box)> found) const;
 
     Allocator allocator_;
-    Owned<detail::Layout> layout_;
+    Owned<detail::KeptLayout> kept_;
     TextMetrics metrics_;
 };
 

@@ -1,49 +1,11 @@
-// What a retained text keeps beside its layout and its batch.
+// What a retained text remembers of how its batch was made.
 #pragma once
 
-#include "../layout/runs.hpp"
 #include "emitter.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
-
-/// A copy of a text and its spans.
-class KeptText {
-public:
-    explicit KeptText(const Allocator& allocator) : units_(allocator), spans_(allocator) {}
-
-    [[nodiscard]] RichText rich() const {
-        const std::size_t size = units_.size() / unit_bytes_;
-        if (unit_bytes_ == 2) return {TextView(reinterpret_cast<const char16_t*>(units_.data()), size), spans_};
-        if (unit_bytes_ == 4) return {TextView(reinterpret_cast<const char32_t*>(units_.data()), size), spans_};
-        return {TextView(units_.data(), size), spans_};
-    }
-
-    [[nodiscard]] bool equals(const RichText& rich) const {
-        bool same = rich.text.unit_bytes() == unit_bytes_ && rich.text.size() * unit_bytes_ == units_.size() &&
-                    rich.spans.size() == spans_.size();
-        for (std::size_t i = 0; same && i < spans_.size(); ++i)
-            same = spans_[i].begin == rich.spans[i].begin && spans_[i].end == rich.spans[i].end &&
-                   spans_[i].style == rich.spans[i].style;
-        return same && (units_.empty() || std::memcmp(units_.data(), rich.text.data(), units_.size()) == 0);
-    }
-
-    /// `rich` may be part of this text.
-    void assign(const RichText& rich) {
-        unit_bytes_ = rich.text.unit_bytes();
-        units_.resize_unwritten(rich.text.size() * unit_bytes_);
-        if (!units_.empty()) std::memmove(units_.data(), rich.text.data(), units_.size());
-        spans_.assign(rich.spans);
-    }
-
-    [[nodiscard]] std::size_t memory() const { return units_.memory() + spans_.memory(); }
-
-private:
-    Vector<char> units_;
-    Vector<Span> spans_;
-    std::size_t unit_bytes_ = 1;
-};
 
 /// What a whole batch was made from, so that it can be told whether it is still right.
 class BatchRecord {

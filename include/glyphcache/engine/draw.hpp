@@ -49,6 +49,40 @@ inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const 
     return emitter.report();
 }
 
+/// For a text that has been edited, or that has a very long line.
+GLYPHCACHE_NOINLINE inline Result<DrawReport> add_excerpt(FontsState& fonts, const Easel& easel, QuadBuffer& out,
+                                                          KeptLayout& kept, Point origin, const DrawValues& options,
+                                                          Vector<EntryId>* used) {
+    if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (!options.clipped || (options.motion_code && options.motion().values.has_hook))
+        return add_layout(easel, out, whole_layout(kept), origin, options, used);
+    const double reach = kept.overview.reach + 4 / double{easel.store.target().scale};
+    const double margin = reach + kept.overview.tallest;
+    const Box clip = options.clip;
+    const std::size_t first = kept.line_at_height(double{clip.top} - double{origin.y} - margin).number;
+    const std::size_t last =
+        greater(first, kept.line_at_height(double{clip.bottom} - double{origin.y} + margin).number);
+    // A typewriter counts the clusters from the start of its line.
+    const bool cuts_lines = options.reveal >= kept.overview.clusters;
+    bool pays = static_cast<bool>(kept.edited);
+    for (std::size_t number = first; !pays && cuts_lines && number <= last; ++number)
+        pays = PenIndex::is_long(kept.whole.layout.lines[number]);
+    if (!pays) return add_layout(easel, out, kept.whole.layout, origin, options, used);
+
+    const Extent window{double{clip.left} - double{origin.x} - reach, double{clip.right} - double{origin.x} + reach};
+    FontsState::Scratch scratch(fonts);
+    Excerpt::make(kept, first, last + 1, cuts_lines ? window : any_width, scratch.layout);
+    return add_layout(easel, out, scratch.layout, origin, options, used);
+}
+
+GLYPHCACHE_INLINE Result<DrawReport> add_kept(FontsState& fonts, const Easel& easel, QuadBuffer& out, KeptLayout& kept,
+                                              Point origin, const DrawValues& options,
+                                              Vector<EntryId>* used = nullptr) {
+    if (GLYPHCACHE_UNLIKELY(kept.edited || !kept.whole.pens.empty()))
+        return add_excerpt(fonts, easel, out, kept, origin, options, used);
+    return add_layout(easel, out, kept.whole.layout, origin, options, used);
+}
+
 /// The part of a text that a clip can show.
 inline Demand demand_for(Point origin, const DrawValues& options, float scale) {
     Demand demand;
@@ -85,7 +119,7 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> finish_label(FontsState& fonts, co
         if (finished.is_last()) break;
         label.table = easel.tables.find_fill(easel.fonts, easel.store, label.style);
         label.at.paragraph_begin = finished.next;
-        label.at.line_top += label.table->box.height() * double{label.style.line_spacing};
+        label.at.line_top += label.table->box.pitch(label.style.line_spacing);
     } while (!draw_label(easel, out, label));
     DrawReport report = emitter.report();
     report.quads = out.size() - first;
@@ -143,7 +177,7 @@ GLYPHCACHE_API Result<DrawReport> draw_layout(Cache& cache, const Destination& t
                                               Point origin, const DrawOptions& options) {
     return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
         GLYPHCACHE_TRY(validate_current(cache.fonts(), layout));
-        return add_layout(easel, out, *layout_of(layout), origin, values_of(options));
+        return add_kept(state_of(cache.fonts()), easel, out, *kept_of(layout), origin, values_of(options));
     });
 }
 

@@ -1,32 +1,13 @@
 // The members of Text, and draw_cached.
 #pragma once
 
-#include "../draw/retained.hpp"
 #include "draw.hpp"
+#include "editing.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 
 namespace detail {
-
-class TextState {
-public:
-    explicit TextState(const Allocator& allocator) : text(allocator), record(allocator) {}
-
-    static std::size_t memory_of(const Text& whole) {
-        const TextState* state = whole.state_.get();
-        const Layout* layout = layout_of(whole.layout_);
-        return sizeof whole + buffer_of(whole.batch_).memory() + buffer_of(base_of(whole.field_batch_)).memory() +
-               (layout ? sizeof *layout + layout->memory() : 0) +
-               (state ? sizeof *state + state->text.memory() + state->record.memory() : 0);
-    }
-
-    KeptText text;
-    BatchRecord record;
-    Owned<Error> refusal;             ///< of the last text that was set
-    std::uint64_t fonts_revision = 0; // when it was laid out
-    bool is_laid_out = false;
-};
 
 GLYPHCACHE_API std::size_t memory_of(const Text& text) { return TextState::memory_of(text); }
 
@@ -43,7 +24,7 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
         if (fits) out.append(buffer_of(kept->batch()));
         if (fields)
             out.append(buffer_of(base_of(kept->field_batch())));
-        else if (report && layout_of(kept->layout())->has_fields())
+        else if (report && kept_of(kept->layout())->overview.field_kernels)
             report = needs_field_batch();
         texts.count_memory();
         if (!fits) return needs_corners();
@@ -88,11 +69,11 @@ GLYPHCACHE_API detail::TextState& Text::state() {
 
 GLYPHCACHE_API void Text::set_text(const RichText& text) {
     detail::TextState& kept = state();
-    if (!kept.refusal && kept.text.equals(text)) return;
-    kept.is_laid_out = false;
+    if (!kept.refusal && kept.text().equals(text)) return;
+    kept.start_afresh();
     const Result<void> accepted = detail::validate_text(text);
     kept.refusal = accepted ? Owned<Error>() : make_owned<Error>(allocator_, accepted.error());
-    if (accepted) kept.text.assign(text);
+    if (accepted) kept.text().assign(text);
 }
 
 GLYPHCACHE_API void Text::set_style(const Style& style) {
@@ -100,15 +81,20 @@ GLYPHCACHE_API void Text::set_style(const Style& style) {
     style_ = style;
 }
 
-GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text.rich().text : TextView(); }
+GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text().rich().text : TextView(); }
 
 GLYPHCACHE_API Result<void> Text::lay_out(Fonts& fonts) {
     detail::TextState& kept = state();
     const detail::Registry& registry = state_of(fonts).registry();
-    if (kept.is_laid_out && layout_.is_current(fonts) && !registry.emoji_changed_since(kept.fonts_revision)) return {};
+    if (kept.is_laid_out && layout_.is_current(fonts) && !registry.emoji_changed_since(kept.fonts_revision)) {
+        if (GLYPHCACHE_LIKELY(!kept.has_new_edits)) return {};
+        GLYPHCACHE_TRY(kept.lay_out_edits(state_of(fonts), layout_));
+        if (!kept.edited->needs_fresh_start()) return {};
+    }
     if (kept.refusal) return *kept.refusal;
     kept.record.forget();
-    GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text.rich(), style_));
+    kept.start_afresh();
+    GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text().rich(), style_));
     kept.is_laid_out = true;
     kept.fonts_revision = registry.revision();
     return {};
@@ -119,9 +105,10 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     const detail::Visit visit(detail::registry_of(cache));
     GLYPHCACHE_TRY(visit);
     detail::CacheState& shared = state_of(cache);
-    const bool has_fields = ready && layout_of(layout_)->has_fields();
-    const detail::Easel easel = shared.easel(
-        detail::registry_of(cache), has_fields ? field_kernels_of(*layout_of(layout_)) : detail::indexed_kernels());
+    detail::KeptLayout* const laid = kept_of(layout_);
+    const bool has_fields = ready && laid->overview.field_kernels;
+    const detail::Easel easel = shared.easel(detail::registry_of(cache),
+                                             has_fields ? laid->overview.field_kernels() : detail::indexed_kernels());
     detail::BatchRecord& record = state_->record;
     if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
 
@@ -139,7 +126,8 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     detail::QuadBuffer& fresh = buffer_of(changes ? batch : shared.batch_for_texts(has_fields));
     detail::Vector<detail::EntryId>& used = record.begin();
     Result<DrawReport> report =
-        ready ? add_layout(easel, fresh, *layout_of(layout_), origin, values_of(options), &used) : ready.error();
+        ready ? add_kept(state_of(cache.fonts()), easel, fresh, *laid, origin, values_of(options), &used)
+              : ready.error();
     if (fresh.settled(); !changes && !buffer_of(batch).same_as(fresh)) {
         buffer_of(batch).assign(fresh);
         revision_ = easel.fonts.next_serial();
