@@ -56,14 +56,15 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> add_excerpt(FontsState& fonts, con
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
     if (!options.clipped || (options.motion_code && options.motion().values.has_hook))
         return add_layout(easel, out, whole_layout(kept), origin, options, used);
-    const double reach = kept.overview.reach + 4 / double{easel.store.target().scale};
-    const double margin = reach + kept.overview.tallest;
+    const Overview overview = kept.overview();
+    const double reach = overview.reach + 4 / double{easel.store.target().scale};
+    const double margin = reach + overview.tallest;
     const Box clip = options.clip;
     const std::size_t first = kept.line_at_height(double{clip.top} - double{origin.y} - margin).number;
     const std::size_t last =
         greater(first, kept.line_at_height(double{clip.bottom} - double{origin.y} + margin).number);
     // A typewriter counts the clusters from the start of its line.
-    const bool cuts_lines = options.reveal >= kept.overview.clusters;
+    const bool cuts_lines = options.reveal >= overview.clusters;
     bool pays = static_cast<bool>(kept.edited);
     for (std::size_t number = first; !pays && cuts_lines && number <= last; ++number)
         pays = PenIndex::is_long(kept.whole.layout.lines[number]);

@@ -116,14 +116,7 @@ GLYPHCACHE_API TextView Text::slice(std::size_t begin, std::size_t end) const {
     if (!state_) return {};
     end = detail::lesser(end, size());
     begin = detail::lesser(begin, end);
-    detail::TextPart part = state_->part_with(begin);
-    if (end <= part.end()) return detail::slice_of(part.text, begin - part.begin, end - part.begin);
-    detail::KeptText& joined = state_->scratch;
-    for (joined.clear(); begin < end; begin = part.end()) {
-        part = state_->part_with(begin);
-        joined.append(part.text, begin - part.begin, detail::lesser(end, part.end()) - part.begin, false);
-    }
-    return joined.rich().text;
+    return state_->edited ? state_->edited->slice(begin, end) : detail::slice_of(text(), begin, end);
 }
 
 GLYPHCACHE_API Result<void> Text::replace(std::size_t begin, std::size_t end, const RichText& piece) {
@@ -133,7 +126,6 @@ GLYPHCACHE_API Result<void> Text::replace(std::size_t begin, std::size_t end, co
     GLYPHCACHE_TRY(validate_edit(kept, patchwork ? patchwork->span_count() : kept.text().rich().spans.size(),
                                  {begin, end}, piece));
     if (begin == end && piece.text.empty()) return {};
-    kept.scratch.assign(piece); // which may be a part of this text
 
     // With max_lines, all that is laid out costs less than finding which lines an edit brings into it.
     if (!patchwork && kept.is_laid_out && values_of(style_).max_lines == 0) {
@@ -145,13 +137,14 @@ GLYPHCACHE_API Result<void> Text::replace(std::size_t begin, std::size_t end, co
         laid.has_whole = false;
     }
     if (patchwork) {
-        patchwork->replace(begin, end, kept.scratch.rich());
+        patchwork->replace(begin, end, piece);
         kept.note_edit();
     } else {
-        kept.text().replace(begin, end, kept.scratch.rich());
+        detail::KeptText copy(allocator_); // the piece may be a part of this text
+        copy.assign(piece);
+        kept.text().replace(begin, end, copy.rich());
         kept.is_laid_out = false;
     }
-    if (kept.scratch.memory() > detail::SpikeWatch::modest) kept.scratch = detail::KeptText(allocator_);
     return {};
 }
 

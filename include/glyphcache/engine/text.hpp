@@ -24,7 +24,7 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
         if (fits) out.append(buffer_of(kept->batch()));
         if (fields)
             out.append(buffer_of(base_of(kept->field_batch())));
-        else if (report && kept_of(kept->layout())->overview.field_kernels)
+        else if (report && kept_of(kept->layout())->field_kernels())
             report = needs_field_batch();
         texts.count_memory();
         if (!fits) return needs_corners();
@@ -106,9 +106,9 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     GLYPHCACHE_TRY(visit);
     detail::CacheState& shared = state_of(cache);
     detail::KeptLayout* const laid = kept_of(layout_);
-    const bool has_fields = ready && laid->overview.field_kernels;
-    const detail::Easel easel = shared.easel(detail::registry_of(cache),
-                                             has_fields ? laid->overview.field_kernels() : detail::indexed_kernels());
+    const bool has_fields = ready && laid->field_kernels();
+    const detail::Easel easel =
+        shared.easel(detail::registry_of(cache), has_fields ? laid->field_kernels()() : detail::indexed_kernels());
     detail::BatchRecord& record = state_->record;
     if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
 

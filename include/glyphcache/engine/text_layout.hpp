@@ -65,7 +65,7 @@ GLYPHCACHE_API Result<void> TextLayout::lay_out(Fonts& fonts, const RichText& te
     else if (layout.fonts_identity == 0)
         return result;
     kept_ = std::move(kept);
-    metrics_ = kept_->overview.metrics;
+    metrics_ = kept_->overview().metrics;
     return result;
 }
 
@@ -73,7 +73,7 @@ GLYPHCACHE_API bool TextLayout::is_current(const Fonts& fonts) const {
     return kept_ && kept_->is_current(state_of(fonts).registry());
 }
 
-GLYPHCACHE_API std::size_t TextLayout::cluster_count() const { return kept_ ? kept_->overview.clusters : 0; }
+GLYPHCACHE_API std::size_t TextLayout::cluster_count() const { return kept_ ? kept_->overview().clusters : 0; }
 
 GLYPHCACHE_API TextLine TextLayout::line(std::size_t index) const {
     GLYPHCACHE_ASSERT(index < metrics_.lines);

@@ -12,7 +12,7 @@ namespace detail {
 
 class TextState {
 public:
-    explicit TextState(const Allocator& allocator) : record(allocator), scratch(allocator), text_(allocator) {}
+    explicit TextState(const Allocator& allocator) : record(allocator), text_(allocator) {}
 
     /// For a text that has not been edited.
     static std::size_t memory_of(const Text& whole) {
@@ -55,7 +55,6 @@ public:
     }
 
     BatchRecord record;
-    KeptText scratch;                 ///< for a slice, or a piece on its way in
     Owned<Error> refusal;             ///< of the last text that was set
     EditedText* edited = nullptr;     ///< the layout's, while that has the text
     std::uint64_t fonts_revision = 0; // when it was laid out
@@ -65,10 +64,8 @@ public:
 private:
     struct Summing {
         ~Summing() {
-            KeptLayout& kept = *layout.kept_;
-            kept.overview = kept.edited->overview();
-            kept.has_whole = false;
-            layout.metrics_ = kept.overview.metrics;
+            layout.kept_->has_whole = false;
+            layout.metrics_ = layout.kept_->overview().metrics;
         }
         TextLayout& layout;
     };

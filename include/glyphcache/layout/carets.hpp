@@ -202,7 +202,7 @@ inline void for_each_selected(const KeptLayout& kept, TextRange range, Box visib
     if (range.end < range.begin) std::swap(range.begin, range.end);
     if (range.begin == range.end) return;
     // With a small line spacing, a line reaches down past the tops of the next ones.
-    const double above = double{visible.top} - 2 * kept.overview.reach - kept.overview.tallest;
+    const double above = double{visible.top} - 2 * kept.overview().reach - kept.overview().tallest;
     const std::size_t first = greater(kept.line_with_offset(range.begin).number, kept.line_at_height(above).number);
     const std::size_t last =
         lesser(kept.line_with_offset(range.end - 1).number, kept.line_at_height(double{visible.bottom}).number);

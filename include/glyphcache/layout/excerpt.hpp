@@ -22,7 +22,7 @@ public:
                 number = range.end + range.shift.lines;
             }
         };
-        Excerpt excerpt(kept.overview, out);
+        Excerpt excerpt(kept.overview(), out);
         bool has_stand_ins = false;
         for_each_range([&](const LineRange& range) {
             excerpt.add_lines(range, window);

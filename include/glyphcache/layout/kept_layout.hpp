@@ -112,6 +112,8 @@ public:
     /// At the text's end, it is the last.
     [[nodiscard]] virtual TextPart part_with(std::size_t offset) const = 0;
     virtual void copy_to(KeptText& text) const = 0;
+    /// The offsets are in order and inside the text. It lasts until the next call that is not const.
+    virtual TextView slice(std::size_t begin, std::size_t end) = 0;
 
     // Its lines, without the edits that wait to be laid out.
 
@@ -119,7 +121,7 @@ public:
     virtual Result<void> lay_out_edits(Typesetter& typesetter, Registry& fonts) = 0;
     /// Whether all of it must be laid out anew.
     [[nodiscard]] virtual bool needs_fresh_start() const = 0;
-    [[nodiscard]] virtual Overview overview() const = 0;
+    [[nodiscard]] virtual const Overview& overview() const = 0;
     /// Past the text's ends, these three give its first or last range.
     [[nodiscard]] virtual LineRange range_with_line(std::size_t number) const = 0;
     [[nodiscard]] virtual LineRange range_with_offset(std::size_t offset) const = 0;
@@ -134,7 +136,6 @@ struct KeptLayout {
     /// Call it once `whole` has been laid out.
     void take_whole() {
         whole.pens.build(whole.layout);
-        overview = Overview::of(whole.layout);
         if (GLYPHCACHE_UNLIKELY(edited.get() != nullptr)) edited = {};
         has_whole = true;
     }
@@ -143,7 +144,12 @@ struct KeptLayout {
         return edited ? edited->is_current(fonts) : whole.layout.is_current(fonts);
     }
 
-    [[nodiscard]] std::size_t line_count() const { return overview.metrics.lines; }
+    [[nodiscard]] Overview overview() const { return edited ? edited->overview() : Overview::of(whole.layout); }
+    [[nodiscard]] std::size_t line_count() const { return overview().metrics.lines; }
+    /// Null unless some style draws from fields.
+    [[nodiscard]] decltype(StyleCode::field_kernels) field_kernels() const {
+        return GLYPHCACHE_UNLIKELY(edited || whole.layout.has_fields()) ? overview().field_kernels : nullptr;
+    }
 
     [[nodiscard]] LineRange range_with_line(std::size_t number) const {
         return edited ? edited->range_with_line(number) : all_lines();
@@ -166,8 +172,7 @@ struct KeptLayout {
 
     IndexedLayout whole;
     Owned<EditedText> edited; ///< if there is one, the lines are there
-    Overview overview;
-    bool has_whole = false; ///< with `edited`: that `whole.layout` is a copy of all its lines, for drawing
+    bool has_whole = false;   ///< with `edited`: that `whole.layout` is a copy of all its lines, for drawing
 
 private:
     [[nodiscard]] LineRange all_lines() const { return {&whole, 0, whole.layout.lines.size(), {}}; }

@@ -16,14 +16,14 @@ public:
     /// Takes a text and its layout, which must be whole and have no max_lines.
     Patchwork(const Allocator& allocator, KeptText& text, IndexedLayout& laid, const Style& style)
         : allocator_(allocator), style_(style), pieces_(allocator), sheets_(allocator), unused_(allocator),
-          spans_(allocator), fonts_(allocator), fonts_identity_(laid.layout.fonts_identity),
+          spans_(allocator), scratch_(allocator), fonts_(allocator), fonts_identity_(laid.layout.fonts_identity),
           fonts_revision_(laid.layout.fonts_revision) {
         const SheetId first = new_sheet();
         std::swap(sheet(first).text, text);
         std::swap(sheet(first).laid, laid);
         add_pieces(0, first, sheet(first).lines().size(), false);
         traits_ = traits();
-        find_top();
+        sum_up();
     }
 
     [[nodiscard]] std::size_t size() const override { return pieces_.total().text_units; }
@@ -40,8 +40,19 @@ public:
         for (std::size_t index = 0; index < pieces_.size(); ++index) append_to(text, pieces_[index], true);
     }
 
-    /// The offsets are the starts of characters.
+    TextView slice(std::size_t begin, std::size_t end) override {
+        TextPart part = part_with(begin);
+        if (end <= part.end()) return slice_of(part.text, begin - part.begin, end - part.begin);
+        for (scratch_.clear(); begin < end; begin = part.end()) {
+            part = part_with(begin);
+            scratch_.append(part.text, begin - part.begin, lesser(end, part.end()) - part.begin, false);
+        }
+        return scratch_.rich().text;
+    }
+
+    /// The offsets are the starts of characters. `added` may be a part of this text.
     void replace(std::size_t begin, std::size_t end, const RichText& added) {
+        scratch_.assign(added);
         const std::size_t earliest = leans_on_earlier(begin) ? begin - 1 : begin;
         const std::size_t first = cut(earliest, false);
         const std::size_t last = cut(end, true);
@@ -59,7 +70,8 @@ public:
             replaced.is_replaced = true;
             pieces_.set(index, replaced, sums_of(replaced));
         }
-        sheet(piece.draft).text.replace(begin - start, end - start, added);
+        sheet(piece.draft).text.replace(begin - start, end - start, scratch_.rich());
+        if (scratch_.memory() > reused_bytes) scratch_ = KeptText(allocator_);
         pieces_.set(first, piece, sums_of(piece));
     }
 
@@ -73,7 +85,7 @@ public:
             // After its line end, a draft has an empty line, whose place is that of the next piece.
             const std::size_t lines = sheet(piece.draft).lines().size() - (found.index < pieces_.size() ? 1 : 0);
             add_pieces(found.index, piece.draft, lines, piece.continues_span);
-            find_top();
+            sum_up();
             fonts_revision_ = fonts.revision();
         }
         return {};
@@ -85,15 +97,7 @@ public:
                pieces_.total().lines > limits::lines || units_in_sheets_ > 3 * size() + tolerated_units;
     }
 
-    [[nodiscard]] Overview overview() const override {
-        const LineSums& all = pieces_.total();
-        const auto narrow = [](double value) { return static_cast<float>(value); };
-        const Box box{narrow(all.across.left), narrow(top_), narrow(all.across.right), narrow(top_ + all.bottom)};
-        const TextMetrics metrics{
-            narrow(all.widest), narrow(all.bottom), all.lines, box, narrow(top_ + first_baseline()), false,
-            all.word_broken};
-        return {metrics, all.clusters, reach_, tallest_, traits().field_kernels};
-    }
+    [[nodiscard]] const Overview& overview() const override { return overview_; }
 
     [[nodiscard]] LineRange range_with_line(std::size_t number) const override {
         return range_of(pieces_.first_past(&LineSums::lines, as_count(number)));
@@ -142,8 +146,22 @@ private:
 
     [[nodiscard]] Sheet& sheet(SheetId id) const { return *sheets_[id]; }
     [[nodiscard]] TextTraits traits() const { return TextTraits::of(values_of(style_)) + pieces_.total().traits; }
-    [[nodiscard]] double first_baseline() const { return sheet(pieces_[0].sheet).lines()[pieces_[0].first].box.above; }
-    void find_top() { top_ = anchor_shift(values_of(style_).anchor, first_baseline(), pieces_.total().bottom); }
+
+    void sum_up() {
+        const LineSums& all = pieces_.total();
+        const double baseline = sheet(pieces_[0].sheet).lines()[pieces_[0].first].box.above;
+        top_ = anchor_shift(values_of(style_).anchor, baseline, all.bottom);
+        const auto narrow = [](double value) { return static_cast<float>(value); };
+        TextMetrics& metrics = overview_.metrics;
+        metrics.width = narrow(all.widest);
+        metrics.height = narrow(all.bottom);
+        metrics.lines = all.lines;
+        metrics.box = {narrow(all.across.left), narrow(top_), narrow(all.across.right), narrow(top_ + all.bottom)};
+        metrics.baseline = narrow(top_ + baseline);
+        metrics.word_broken = all.word_broken;
+        overview_.clusters = all.clusters;
+        overview_.field_kernels = traits().field_kernels;
+    }
 
     [[nodiscard]] Content content_of(const Piece& piece) const {
         if (piece.draft != no_sheet) return {sheet(piece.draft).text.rich(), 0, sheet(piece.draft).text.size()};
@@ -252,8 +270,8 @@ private:
                 !base.is_as(base + TextTraits::of(style.values)) || style.values.flow.ruby != Ruby::none;
             note_font(style.values.font);
         }
-        reach_ = greater(reach_, layout.reach());
-        tallest_ = greater(tallest_, layout.tallest);
+        overview_.reach = greater(overview_.reach, layout.reach());
+        overview_.tallest = greater(overview_.tallest, layout.tallest);
         units_in_sheets_ += own.text.size();
         for (std::size_t first = 0, end = 0; first < lines; first = end) {
             end = lesser(first + lines_in_piece, lines);
@@ -308,14 +326,14 @@ private:
     Vector<Owned<Sheet>> sheets_;
     Vector<SheetId> unused_;
     Vector<Span> spans_; // working memory
+    KeptText scratch_;   // a slice, or a piece on its way in
     Vector<Font> fonts_; // all that it has used
     std::uint64_t fonts_identity_;
     std::uint64_t fonts_revision_;
     TextTraits traits_; // with which every sheet was laid out
     std::size_t units_in_sheets_ = 0;
     double top_ = 0;
-    double reach_ = 0;
-    double tallest_ = 0;
+    Overview overview_;
 };
 
 } // namespace detail
