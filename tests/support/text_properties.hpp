@@ -12,8 +12,8 @@
 namespace test {
 
 inline bool same_metrics(const gc::TextMetrics& a, const gc::TextMetrics& b) {
-    return std::tie(a.width, a.height, a.lines, a.box, a.baseline, a.truncated) ==
-           std::tie(b.width, b.height, b.lines, b.box, b.baseline, b.truncated);
+    return std::tie(a.width, a.height, a.lines, a.box, a.baseline, a.truncated, a.word_broken) ==
+           std::tie(b.width, b.height, b.lines, b.box, b.baseline, b.truncated, b.word_broken);
 }
 
 inline bool same_quad(const gc::Quad& a, const gc::Quad& b) {

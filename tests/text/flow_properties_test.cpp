@@ -1,0 +1,165 @@
+// What must hold for any mix of paragraph options, rules for breaks, ruby and decorations, and what they cost.
+#include "support/ruled_text.hpp"
+#include "support/text_properties.hpp"
+
+#include <random>
+
+namespace {
+
+namespace gc = glyphcache;
+using test::must;
+using test::RuledText;
+using test::with_and_without_shaper;
+
+constexpr gc::Colour red = gc::Colour::rgb(0xFF0000);
+
+/// GLYPHCACHE_FLOW_ROUNDS multiplies the number of random texts.
+unsigned seeds(unsigned usual) {
+    const char* rounds = std::getenv("GLYPHCACHE_FLOW_ROUNDS");
+    return usual * (rounds ? static_cast<unsigned>(std::stoul(rounds)) : 1);
+}
+
+test::Choose choices(unsigned seed) {
+    return [random = std::mt19937(seed)](unsigned count) mutable { return static_cast<unsigned>(random() % count); };
+}
+
+void decorate(gc::Style& style, const test::Choose& choose) {
+    if (choose(4) == 0) style.background(gc::Colour::rgb(choose(2)));
+    if (choose(4) == 0) style.underline(gc::Underline().wavy(choose(2) == 0).colour(red));
+    if (choose(6) == 0) style.baseline_shift(static_cast<float>(choose(61)) - 30);
+    if (choose(4) == 0) style.breaks(static_cast<gc::Breaks>(choose(4)));
+}
+
+/// Spans take any part in ruby, in any order.
+void add_flow(test::TextCase& sample, const test::Choose& choose, gc::ShaperId shaper) {
+    const auto length = [&] { return choose(2) == 0 ? 0 : static_cast<float>(choose(100)) / 3; };
+    sample.style.align(static_cast<gc::Align>(choose(6))).shaper(shaper);
+    sample.style.first_line_indent(length()).hanging_indent(length()).paragraph_spacing(length());
+    decorate(sample.style, choose);
+    std::vector<gc::Span> spans;
+    for (gc::Span span : sample.spans) {
+        decorate(span.style, choose);
+        const std::size_t middle = (span.begin + span.end) / 2;
+        if (choose(2) == 0) {
+            spans.push_back({span.begin, middle, gc::Style(span.style).ruby(gc::Ruby::base)});
+            spans.push_back({middle, span.end, span.style.size(8).ruby(gc::Ruby::reading)});
+        } else {
+            spans.push_back({span.begin, span.end, span.style.ruby(static_cast<gc::Ruby>(choose(3)))});
+        }
+    }
+    sample.spans = spans;
+    sample.has_bars = true;
+}
+
+template <class CheckFn> void for_random_texts(unsigned count, std::size_t pieces, CheckFn check) {
+    with_and_without_shaper([&](RuledText& ruled) {
+        const gc::Font fonts[] = {ruled.style.font(), test::load(ruled.cache.fonts(), test::dejavu_sans())};
+        for (unsigned seed = 0; seed < seeds(count); ++seed) {
+            CAPTURE(seed);
+            const test::Choose choose = choices(seed);
+            const std::string text = test::mixed_text(choose, pieces);
+            test::TextCase sample(choices(~seed), fonts, text, false);
+            check(ruled, sample, choose);
+            ruled.cache.end_frame();
+        }
+    });
+}
+
+test::Lengths places_of(RuledText& ruled, const test::TextCase& sample, const gc::Style& style) {
+    test::Lengths places;
+    for (const gc::PlacedGlyph& glyph : test::placed_glyphs(ruled.cache.fonts(), sample.rich(), style))
+        places.insert(places.end(), {glyph.position.x, glyph.position.y});
+    return places;
+}
+
+TEST_CASE("naming an option that changes nothing leaves every glyph of any text where it was") {
+    for_random_texts(60, 40, [](RuledText& ruled, test::TextCase& sample, const test::Choose&) {
+        const gc::Style left = gc::Style(sample.style).align(gc::Align::left).shaper(values_of(ruled.style).shaper);
+        const std::size_t end = sample.text.size();
+        const test::Lengths expected = places_of(ruled, sample, left);
+        const gc::TextMetrics metrics = ruled.set(sample.rich(), left);
+        sample.spans.push_back({end, end, gc::Style(left).breaks(gc::Breaks::none)});
+        REQUIRE(places_of(ruled, sample, left) == expected);
+        REQUIRE(test::same_metrics(ruled.set(sample.rich(), left), metrics));
+    });
+}
+
+TEST_CASE("long paragraphs, whose breaks are found in parts, wrap as they do without any option") {
+    RuledText ruled;
+    for (unsigned seed = 0; seed < seeds(6); ++seed) {
+        std::string text = test::mixed_text(choices(seed), 600);
+        const std::string unwanted = seed % 2 == 0 ? "\r\n\xA8" : "\r\n\xA8 ";
+        for (char& byte : text) byte = unwanted.find(byte) != std::string::npos ? '-' : byte;
+        const gc::Style style = ruled.wrapped(30);
+        REQUIRE(ruled.lines(text, gc::Style(style).align(gc::Align::start)) == ruled.lines(text, style));
+    }
+}
+
+TEST_CASE("with any options, lines tile the text, measuring agrees, and carets reach every cluster") {
+    for_random_texts(100, 24, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
+        add_flow(sample, choose, values_of(ruled.style).shaper);
+        const gc::TextMetrics metrics = ruled.set(sample.rich(), sample.style);
+        REQUIRE(test::same_metrics(metrics, must(gc::measure(ruled.cache.fonts(), sample.rich(), sample.style))));
+        REQUIRE(test::tiling_fault(sample, ruled.layout) == "");
+        std::size_t clusters = 0;
+        for (std::size_t offset = 0; offset != ruled.layout.line(metrics.lines - 1).end; ++clusters) {
+            const std::size_t next = ruled.layout.next_offset(offset);
+            REQUIRE(next > offset);
+            REQUIRE(ruled.layout.previous_offset(next) == std::exchange(offset, next));
+        }
+        REQUIRE((metrics.truncated || clusters == ruled.layout.cluster_count()));
+        for (std::size_t line = 0; line < metrics.lines; ++line) {
+            REQUIRE(ruled.layout.line(line).box.left >= metrics.box.left - 0.001F);
+            REQUIRE(ruled.layout.line(line).box.right <= metrics.box.right + 0.001F);
+        }
+    });
+}
+
+TEST_CASE("with any options, immediate, retained and cached drawing agree, and a clip only trims") {
+    for_random_texts(15, 14, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
+        add_flow(sample, choose, values_of(ruled.style).shaper);
+        REQUIRE(test::drawing_fault(ruled.cache, sample) == "");
+    });
+}
+
+gc::Style with_everything(gc::Style style) {
+    style.wrap(200).align(gc::Align::justify).first_line_indent(9).paragraph_spacing(3).breaks(gc::Breaks::whole_words);
+    return style.background(red).underline(gc::Underline().wavy().colour(red));
+}
+
+gc::StyledText repeated_ruby(const gc::Style& style, std::size_t count) {
+    gc::StyledText text(style);
+    while (count-- > 0) text.add("ab 한글 ").add_ruby("志", "こころざし").add("あ");
+    return text;
+}
+
+TEST_CASE("a warm frame with all of them allocates nothing") {
+    for (const bool shaped : {false, true}) {
+        test::CountingHeap heap;
+        RuledText ruled(shaped, heap.allocator());
+        must(gc::set_break_hook(ruled.cache.fonts(), [](gc::View<const char32_t>, gc::View<bool>) {}));
+        const gc::Style style = with_everything(ruled.style);
+        const gc::StyledText text = repeated_ruby(style, 6);
+        gc::Batch batch(heap.allocator());
+        std::size_t before = 0;
+        for (int frame = 0; frame < 6; ++frame, batch.clear(), ruled.cache.end_frame()) {
+            if (frame == 3) before = heap.allocations;
+            CHECK(must(gc::draw(ruled.cache, batch, text, {}, style)).complete());
+        }
+        CHECK(heap.allocations == before);
+    }
+}
+
+TEST_CASE("text past max_lines or the clip is not read for its breaks, even if it has no spaces") {
+    test::CountingHeap heap;
+    RuledText ruled(false, heap.allocator());
+    const gc::Style style = ruled.wrapped(100).align(gc::Align::justify);
+    const std::u32string text(200000, U'漢');
+    ruled.quads(U"漢\u2026", style);
+    const std::size_t before = heap.bytes;
+    CHECK(ruled.quads(text, gc::Style(style).max_lines(1)).size() == 6);
+    CHECK(ruled.quads(text, style, gc::DrawOptions().clip({0, 0, 100, 40})).size() == 12);
+    CHECK(heap.bytes - before < 100000);
+}
+
+} // namespace
