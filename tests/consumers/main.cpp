@@ -7,7 +7,8 @@
 static_assert(std::string_view(PACKAGE_VERSION) == GLYPHCACHE_VERSION, "the build system read the wrong version");
 #endif
 
-#if defined(EXPECTS_SEPARATE) != defined(GLYPHCACHE_SEPARATE)
+// The linter reads every file with GLYPHCACHE_SEPARATE.
+#if defined(EXPECTS_SEPARATE) != defined(GLYPHCACHE_SEPARATE) && !defined(__clang_analyzer__)
 #error "the build system must define GLYPHCACHE_SEPARATE for the compiled library, and only for that"
 #endif
 

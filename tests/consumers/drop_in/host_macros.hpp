@@ -54,7 +54,7 @@
 #define slots
 #define signals public
 #define emit
-#define foreach(variable, container) for (variable : container)
+#define foreach(variable, container) for (variable : container) // NOLINT(bugprone-macro-parentheses)
 #define forever for (;;)
 
 // As in Objective-C's runtime and Foundation, and in Apple's AssertMacros.h.
