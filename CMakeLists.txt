@@ -30,14 +30,20 @@ target_compile_features(glyphcache INTERFACE cxx_std_17)
 target_include_directories(glyphcache INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
 target_include_directories(glyphcache SYSTEM INTERFACE "$<BUILD_INTERFACE:${stb_dir}>")
 
-# Inside another project, it is built only if something links to it.
+# Inside another project, a library is built only if something links to it.
 add_library(glyphcache-compiled STATIC src/glyphcache.cpp)
 add_library(glyphcache::compiled ALIAS glyphcache-compiled)
 target_link_libraries(glyphcache-compiled PUBLIC glyphcache)
 target_compile_definitions(glyphcache-compiled PUBLIC GLYPHCACHE_SEPARATE)
 set_target_properties(glyphcache-compiled PROPERTIES OUTPUT_NAME glyphcache POSITION_INDEPENDENT_CODE ON)
+
+include(packaging/glyphcacheC.cmake)
+glyphcache_add_c_library("${PROJECT_SOURCE_DIR}/src")
+add_library(glyphcache::c ALIAS glyphcache-c)
+target_include_directories(glyphcache-c INTERFACE "$<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>")
+
 if(NOT is_top_level)
-  set_target_properties(glyphcache-compiled PROPERTIES EXCLUDE_FROM_ALL ON)
+  set_target_properties(glyphcache-compiled glyphcache-c PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
 if(NOT GLYPHCACHE_INSTALL)
@@ -46,7 +52,8 @@ endif()
 
 include(GNUInstallDirs)
 install(DIRECTORY include/glyphcache DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
-install(FILES src/glyphcache.cpp DESTINATION share/glyphcache)
+install(DIRECTORY src/ DESTINATION share/glyphcache)
+install(FILES packaging/glyphcacheC.cmake DESTINATION share/cmake/glyphcache)
 install(FILES LICENSE DESTINATION share/licenses/glyphcache)
 
 foreach(kind INCLUDE LIB)
@@ -67,9 +74,20 @@ configure_file(packaging/glyphcacheConfigVersion.cmake.in package/glyphcacheConf
 install(DIRECTORY "${PROJECT_BINARY_DIR}/pkgconfig/" DESTINATION share/pkgconfig)
 install(DIRECTORY "${PROJECT_BINARY_DIR}/package/" DESTINATION share/cmake/glyphcache)
 
-# Installing needs no build. The static library and its pkg-config file are installed only if it has been built.
-configure_file(packaging/glyphcache-compiled.pc.in glyphcache-compiled.pc @ONLY)
-add_custom_command(TARGET glyphcache-compiled POST_BUILD
-  COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_BINARY_DIR}/glyphcache-compiled.pc" "${PROJECT_BINARY_DIR}/pkgconfig/"
-  VERBATIM)
-install(FILES "$<TARGET_FILE:glyphcache-compiled>" DESTINATION "${CMAKE_INSTALL_LIBDIR}" OPTIONAL)
+# A C compiler does not link the C++ runtime by itself.
+get_target_property(c_type glyphcache-c TYPE)
+set(C_LIBRARY_NEEDS "")
+if(c_type STREQUAL "STATIC_LIBRARY")
+  set(runtime ${CMAKE_CXX_IMPLICIT_LINK_LIBRARIES})
+  list(FILTER runtime INCLUDE REGEX "^(stdc[+][+]|c[+][+]|m)$")
+  string(JOIN " -l" C_LIBRARY_NEEDS -lglyphcache ${runtime})
+endif()
+
+# Installing needs no build. A library and its pkg-config file are installed only if it has been built.
+foreach(library glyphcache-compiled glyphcache-c)
+  configure_file(packaging/${library}.pc.in ${library}.pc @ONLY)
+  add_custom_command(TARGET ${library} POST_BUILD
+    COMMAND "${CMAKE_COMMAND}" -E copy "${PROJECT_BINARY_DIR}/${library}.pc" "${PROJECT_BINARY_DIR}/pkgconfig/"
+    VERBATIM)
+  install(TARGETS ${library} OPTIONAL)
+endforeach()

@@ -4,7 +4,7 @@ project(
   version: run_command('packaging/version.py', check: true).stdout().strip(),
   license: 'MIT',
   meson_version: '>=0.61.0',
-  default_options: ['cpp_std=c++17'],
+  default_options: ['cpp_std=c++17', 'default_library=static'],
 )
 
 fs = import('fs')
@@ -40,16 +40,22 @@ else
   warnings = ['/W4', '/utf-8']
 endif
 
-# In a subproject, it is built only if something links to it.
+# In a subproject, a library is built only if something links to it.
 optimization = get_option('compiled_optimization')
+every_library = {
+  'dependencies': glyphcache_dep,
+  'override_options': optimization == 'inherit' ? [] : ['optimization=' + optimization],
+  'build_by_default': not meson.is_subproject(),
+  'install': not meson.is_subproject(),
+}
+c_is_static = get_option('default_library') == 'static'
+
 compiled_library = static_library(
   'glyphcache',
   'src/glyphcache.cpp',
-  dependencies: glyphcache_dep,
   cpp_args: warnings,
-  override_options: optimization == 'inherit' ? [] : ['optimization=' + optimization],
-  build_by_default: not meson.is_subproject(),
-  install: not meson.is_subproject(),
+  pic: get_option('b_staticpic') or not c_is_static,
+  kwargs: every_library,
 )
 glyphcache_compiled_dep = declare_dependency(
   dependencies: glyphcache_dep,
@@ -57,6 +63,25 @@ glyphcache_compiled_dep = declare_dependency(
   link_with: compiled_library,
 )
 meson.override_dependency('glyphcache-compiled', glyphcache_compiled_dep)
+
+if host_machine.system() == 'darwin'
+  c_exports_only = ['-Wl,-exported_symbol,_glyphcache_*']
+elif host_machine.system() in ['windows', 'emscripten']
+  c_exports_only = []
+else
+  c_exports_only = ['-Wl,--version-script=' + meson.current_source_dir() / 'src/c/exports.map']
+endif
+c_library = library(
+  'glyphcache-c',
+  'src/glyphcache_c.cpp',
+  cpp_args: warnings + (c_is_static ? [] : ['-DGLYPHCACHE_C_EXPORTS']),
+  link_with: compiled_library,
+  link_args: c_exports_only,
+  soversion: 0,
+  kwargs: every_library,
+)
+glyphcache_c_dep = declare_dependency(include_directories: 'include', link_with: c_library)
+meson.override_dependency('glyphcache-c', glyphcache_c_dep)
 
 if meson.is_subproject()
   subdir_done()
@@ -102,3 +127,4 @@ if get_option('examples')
 endif
 subdir('tests/bench')
 subdir('tests')
+subdir('tests/c')

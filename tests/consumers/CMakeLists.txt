@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.14)
-project(consumer CXX)
+project(consumer C CXX)
 
 # Too old on purpose: the target must raise it.
 set(CMAKE_CXX_STANDARD 11)
@@ -21,3 +21,5 @@ target_link_libraries(consumer PRIVATE glyphcache::glyphcache)
 add_executable(consumer-compiled EXCLUDE_FROM_ALL main.cpp)
 target_compile_definitions(consumer-compiled PRIVATE EXPECTS_SEPARATE)
 target_link_libraries(consumer-compiled PRIVATE glyphcache::compiled)
+add_executable(consumer-c EXCLUDE_FROM_ALL hello.c)
+target_link_libraries(consumer-c PRIVATE glyphcache::c)

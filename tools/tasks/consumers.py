@@ -1,6 +1,7 @@
 """Builds and runs a small program in each way of adopting glyphcache, outside the source tree and offline.
 
-Every way is tried header-only. The compiled library is tried once for each piece of build code that provides it.
+Every way is tried header-only. The compiled library is tried once for each piece of build code that provides it, and
+with it the C library, which each build system makes both static and shared.
 """
 import hashlib
 import json
@@ -9,12 +10,12 @@ import shutil
 import tempfile
 from functools import partial
 from pathlib import Path
-from typing import Callable
+from typing import Callable, Optional
 
 from .drop_in import copy_two_files
 from .flags import stb_dir
 from .report import Report, require_none
-from .shell import DEJAVU_SANS, ROOT, read, run
+from .shell import DEJAVU_SANS, LIBRARY, ROOT, Failure, read, run
 
 # With this, a fetch from anywhere but a local folder fails at once.
 OFFLINE = {"GIT_ALLOW_PROTOCOL": "file"}
@@ -58,6 +59,23 @@ class Upstream:
         return folder / "library"
 
 
+def check_c_program(program: Path, prefix: Optional[Path] = None) -> None:
+    """examples/hello.c must draw a full block as solid ink."""
+    folders = [str(path.parent) for path in prefix.rglob("libglyphcache-c.so")] if prefix else []
+    if "@" * 10 not in run(program, DEJAVU_SANS, "\u2588" * 2, env={"LD_LIBRARY_PATH": ":".join(folders)}):
+        raise Failure(f"{program} drew nothing")
+
+
+def check_exports(folder: Path) -> None:
+    """The shared C library in the folder must export the functions of its header, and nothing else."""
+    libraries = list(folder.rglob("libglyphcache-c.so"))
+    if not libraries:
+        raise Failure(f"there is no shared C library in {folder}")
+    exported = set(run("nm", "--dynamic", "--defined-only", "--just-symbols", libraries[0]).split())
+    declared = set(re.findall(r"^GLYPHCACHE_C .*?(\w+)\(", read(LIBRARY / "glyphcache.h"), re.MULTILINE))
+    require_none(f"{name} is either exported or declared, but not both" for name in sorted(exported ^ declared))
+
+
 def check_build(build: Path, also_compiled: bool) -> None:
     """Runs the consumer, and checks that it alone was compiled, with none of our flags. Then asks for the library."""
     run("ninja", "-C", build)
@@ -66,11 +84,12 @@ def check_build(build: Path, also_compiled: bool) -> None:
     require_none(f"{path} was compiled unasked" for path in objects if path.name != "main.cpp.o")
     commands = [entry["command"] for entry in json.loads(read(build / "compile_commands.json"))]
     require_none(f"glyphcache leaked into its consumer's build: {command}" for command in commands
-                 if not re.search(r"/(main|glyphcache)\.cpp$", command)
+                 if not re.search(r"/((main|glyphcache|glyphcache_c)\.cpp|hello\.c)$", command)
                  or re.search(r" -W(all|extra|pedantic|conversion|shadow|error)|doctest", command))
     if also_compiled:
-        run("ninja", "-C", build, "consumer-compiled")
+        run("ninja", "-C", build, "consumer-compiled", "consumer-c")
         run(build / "consumer-compiled", DEJAVU_SANS)
+        check_c_program(build / "consumer-c")
 
 
 def compile_directly(project: Path, *flags: str) -> None:
@@ -81,7 +100,7 @@ def compile_directly(project: Path, *flags: str) -> None:
 def build_with_meson(project: Path, wrap: str, *options: str, also_compiled: bool = False) -> None:
     (project / "subprojects").mkdir(exist_ok=True)
     (project / "subprojects/glyphcache.wrap").write_text(
-        f"{wrap}\n[provide]\ndependency_names = glyphcache, glyphcache-compiled\n")
+        f"{wrap}\n[provide]\ndependency_names = glyphcache, glyphcache-compiled, glyphcache-c\n")
     run("meson", "setup", "build", QUICKLY, "--force-fallback-for=glyphcache", *options, cwd=project, env=OFFLINE)
     check_build(project / "build", also_compiled)
     extras = [json.loads(run("meson", "introspect", kind, "build", cwd=project)) for kind in ("--tests", "--installed")]
@@ -123,13 +142,17 @@ def fetch_content(upstream: Upstream, project: Path, *options: str, also_compile
 
 
 def fetch_content_naming_stb(upstream: Upstream, project: Path) -> None:
-    fetch_content(upstream, project, f"-DGLYPHCACHE_STB_DIR={upstream.stb}", *CMAKE_WITHOUT_STB, also_compiled=True)
+    fetch_content(upstream, project, f"-DGLYPHCACHE_STB_DIR={upstream.stb}", *CMAKE_WITHOUT_STB,
+                  "-DBUILD_SHARED_LIBS=ON", also_compiled=True)
+    check_exports(project / "build")
     require_none(f"stb was fetched into {path}" for path in project.glob("build/_deps/stb-src"))
 
 
 def install_with_meson(upstream: Upstream, project: Path, fetch_stb: bool) -> None:
-    library = upstream.configure_meson(project, f"--prefix={project}/staging", *[MESON_WITHOUT_STB] * fetch_stb)
-    run("meson", "install", "-C", library)
+    options = [MESON_WITHOUT_STB, "--default-library=shared"] if fetch_stb else []
+    run("meson", "install", "-C", upstream.configure_meson(project, f"--prefix={project}/staging", *options))
+    if fetch_stb:
+        check_exports(project / "staging")
 
 
 def install_with_cmake(upstream: Upstream, project: Path, fetch_stb: bool) -> None:
@@ -160,8 +183,10 @@ def installed(install: Callable[[Upstream, Path, bool], None], fetch_stb: bool, 
     was_built = install is install_with_meson or not fetch_stb
     if was_built:
         compile_directly(project, "-DEXPECTS_SEPARATE", *pkg_config("--cflags", "--libs", "glyphcache-compiled"))
+        run("gcc", "-std=c99", "hello.c", *pkg_config("--cflags", "--libs", "glyphcache-c"), "-o", "hello", cwd=project)
+        check_c_program(project / "hello", prefix)
     else:
-        require_none(f"{path} names a library that was not built" for path in prefix.rglob("glyphcache-compiled.pc"))
+        require_none(f"{path} names a library that was not built" for path in prefix.rglob("glyphcache-*.pc"))
     if install is install_with_meson and not fetch_stb:
         run("meson", "setup", "by-meson", QUICKLY, f"-Dpkg_config_path={prefix}/share/pkgconfig", cwd=project)
         run("ninja", "-C", "by-meson", "consumer-compiled", cwd=project)
@@ -183,10 +208,16 @@ WAYS: dict[str, Callable[[Upstream, Path], None]] = {
 }
 
 
+def copy_project(folder: Path) -> Path:
+    shutil.copytree(ROOT / "tests/consumers", folder)
+    shutil.copy(ROOT / "examples/hello.c", folder)
+    return folder
+
+
 def consumers(report: Report) -> None:
     with tempfile.TemporaryDirectory(prefix="glyphcache-consumers-") as temporary:
         folder = Path(temporary)
         upstream = Upstream(folder)
         report.check({
-            name: partial(way, upstream, shutil.copytree(ROOT / "tests/consumers", folder / f"consumer-{index}"))
+            name: partial(way, upstream, copy_project(folder / f"consumer-{index}"))
             for index, (name, way) in enumerate(WAYS.items())})
