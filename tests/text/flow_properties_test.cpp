@@ -91,7 +91,8 @@ TEST_CASE("long paragraphs, whose breaks are found in parts, wrap as they do wit
         const std::string unwanted = seed % 2 == 0 ? "\r\n\xA8" : "\r\n\xA8 ";
         for (char& byte : text) byte = unwanted.find(byte) != std::string::npos ? '-' : byte;
         const gc::Style style = ruled.wrapped(30);
-        REQUIRE(ruled.lines(text, gc::Style(style).align(gc::Align::start)) == ruled.lines(text, style));
+        const gc::Span idle[] = {{0, 0, gc::Style(style).breaks(gc::Breaks::none)}};
+        REQUIRE(ruled.lines({text, idle}, style) == ruled.lines(text, style));
     }
 }
 
@@ -111,6 +112,41 @@ TEST_CASE("with any options, lines tile the text, measuring agrees, and carets r
         for (std::size_t line = 0; line < metrics.lines; ++line) {
             REQUIRE(ruled.layout.line(line).box.left >= metrics.box.left - 0.001F);
             REQUIRE(ruled.layout.line(line).box.right <= metrics.box.right + 0.001F);
+        }
+    });
+}
+
+TEST_CASE("in text with ruby, a line's glyphs keep inside it and apart") {
+    const char* bases[] = {"漢", "漢字かな", "ab", "a b", "אב", "한글", "e\u0301"};
+    const char* readings[] = {"か", "こころざし", "ab cd ef", "אבג", "1"};
+    const char* others[] = {"あ", "。あ", " ", " word ", " אבג ", "\n", "漢字"};
+    with_and_without_shaper([&](RuledText& ruled) {
+        for (unsigned seed = 0; seed < seeds(40); ++seed) {
+            CAPTURE(seed);
+            const test::Choose choose = choices(seed);
+            gc::Style style = ruled.wrapped(static_cast<float>(200 + choose(60)));
+            style.align(static_cast<gc::Align>(choose(6))).letter_spacing(static_cast<float>(choose(2)));
+            style.first_line_indent(static_cast<float>(choose(20))).hanging_indent(static_cast<float>(choose(20)));
+            gc::StyledText text(style);
+            for (int piece = 0; piece < 12; ++piece) {
+                const char* base = bases[choose(std::size(bases))];
+                text.add_ruby(base, readings[choose(std::size(readings))]).add(others[choose(std::size(others))]);
+            }
+            ruled.set(text, style);
+            REQUIRE(ruled.layout.metrics().width <= values_of(style).wrap);
+            std::vector<gc::PlacedGlyph> earlier;
+            for (const gc::PlacedGlyph& glyph : test::placed_glyphs(ruled.cache.fonts(), text, style)) {
+                if (glyph.glyph == ' ' || glyph.advance == 0) continue;
+                const gc::Box line = ruled.layout.line(glyph.line).box;
+                REQUIRE(glyph.position.x > line.left - 0.001F);
+                REQUIRE(glyph.position.x + glyph.advance < line.right + 0.001F);
+                REQUIRE(std::none_of(earlier.begin(), earlier.end(), [&](const gc::PlacedGlyph& other) {
+                    return other.position.y == glyph.position.y &&
+                           other.position.x + other.advance > glyph.position.x + 0.001F &&
+                           glyph.position.x + glyph.advance > other.position.x + 0.001F;
+                }));
+                earlier.push_back(glyph);
+            }
         }
     });
 }
@@ -153,7 +189,7 @@ TEST_CASE("a warm frame with all of them allocates nothing") {
 TEST_CASE("text past max_lines or the clip is not read for its breaks, even if it has no spaces") {
     test::CountingHeap heap;
     RuledText ruled(false, heap.allocator());
-    const gc::Style style = ruled.wrapped(100).align(gc::Align::justify);
+    const gc::Style style = ruled.wrapped(100).breaks(gc::Breaks::whole_words);
     const std::u32string text(200000, U'漢');
     ruled.quads(U"漢\u2026", style);
     const std::size_t before = heap.bytes;

@@ -123,6 +123,7 @@ public:
     Paragraph paragraph;
     float indent = 0;               ///< of the line that is being set; until it is finished, its width includes this
     bool has_ruby = false;          ///< only with a composer
+    bool asks_joints = false;       ///< lines break where the composer says, and not by Unicode's rules alone
     double pen = 0;                 ///< past the last item's advance
     bool after_glyph = false;       ///< a line's start and a tab stop take no kerning or letter spacing
     bool has_tabs = false;          ///< in this paragraph

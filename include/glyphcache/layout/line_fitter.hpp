@@ -51,9 +51,9 @@ public:
                 std::size_t cluster = next_;
                 while (cluster > searched && !layout.items[cluster].is_boundary()) --cluster;
                 if (cluster == searched) continue;
-                const LineEnd found = work.composer ? work.composer->end_line({searched, cluster, origin_})
-                                                    : last_opportunity(work, cluster);
-                if (found.item != searched || !work.composer) return found;
+                if (!work.asks_joints) return last_opportunity(work, cluster);
+                const LineEnd found = work.composer->end_line({searched, cluster, origin_});
+                if (found.item != searched) return found;
             }
         }
         return {layout.items.size(), false};

@@ -79,24 +79,29 @@ private:
         std::size_t left = end;
         while (left > line.first_item && !layout_.items[left - 1].is(Item::tab)) --left;
         while (left < end && layout_.hangs(left)) ++left;
+        if (left == end) return;
+        char32_t previous = codepoint_of(left);
         for (std::size_t item = left + 1; item < end; ++item) {
             if (!layout_.items[item].is_boundary() || !layout_.items[item].visible()) continue;
-            const std::size_t run = layout_.run_at(item);
-            if (layout_.ruby_of(run) == Ruby::reading) continue;
-            if (!are_paired(layout_, layout_.run_at(left), run) && takes_room(left, item, joints))
+            if (work_.has_ruby && layout_.is_in_reading(item)) continue;
+            const char32_t codepoint = codepoint_of(item);
+            if (takes_room(std::exchange(previous, codepoint), codepoint, item, joints) &&
+                !are_paired(layout_, layout_.run_at(left), layout_.run_at(item)))
                 before_.push_back(static_cast<std::uint32_t>(item));
             left = item;
         }
     }
 
-    bool takes_room(std::size_t left, std::size_t right, Joints& joints) const {
-        if (parts_words(codepoint_of(left))) return true;
-        if (parts_words(codepoint_of(right))) return false;
-        const CharProperties before = properties_of_item(left);
-        const CharProperties after = properties_of_item(right);
+    /// Between two characters, of which the second is the item's.
+    bool takes_room(char32_t left, char32_t right, std::size_t item, Joints& joints) const {
+        constexpr char32_t first_of_thai = 0xE00; // nothing earlier is set apart or written unspaced
+        if (parts_words(left)) return true;
+        if (greater(left, right) < first_of_thai || parts_words(right)) return false;
+        const CharProperties before = work_.base().characters->properties(left);
+        const CharProperties after = work_.base().characters->properties(right);
         return is_set_apart(before) || is_set_apart(after) ||
                (is_written_unspaced(before) && is_written_unspaced(after) &&
-                joints.at(layout_.items[right].offset()) == Joint::open);
+                joints.at(layout_.items[item].offset()) == Joint::open);
     }
 
     void find_among_ideographs(std::size_t first, std::size_t end) {

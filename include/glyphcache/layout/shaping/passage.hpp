@@ -75,7 +75,7 @@ public:
     [[nodiscard]] CharProperties properties(std::size_t index) const { return properties_[index]; }
     [[nodiscard]] std::uint8_t script(std::size_t index) const { return scripts_[index]; }
     [[nodiscard]] std::uint8_t level(std::size_t index) const { return levels_[index]; }
-    /// Only for wrapped text that has no Composer.
+    /// Only for wrapped text that breaks by Unicode's rules alone.
     [[nodiscard]] bool may_break_before(std::size_t index) const {
         return breaks_[index] != Break::prohibited && letters_[index].starts_cluster;
     }
@@ -118,7 +118,7 @@ private:
         levels_.assign(codepoints_.size(), 0);
         base_level_ = work.has_ruby ? resolve_around_readings(work.layout) : resolve(codepoints_, 0);
         settle_letters(work);
-        if (work.base().values.wrap == 0 || work.composer) return;
+        if (work.base().values.wrap == 0 || work.asks_joints) return;
         breaks_.resize_unwritten(properties_.size());
         find_line_breaks(properties_, breaks_);
     }

@@ -72,7 +72,7 @@ private:
 
     [[nodiscard]] Joint joint_before(std::size_t letter) const {
         if (!passage_[letter].starts_cluster) return Joint::held;
-        if (work_.composer) return work_.composer->joint_at(passage_[letter].offset);
+        if (work_.asks_joints) return work_.composer->joint_at(passage_[letter].offset);
         return passage_.may_break_before(letter) ? Joint::open : Joint::cuttable;
     }
 
