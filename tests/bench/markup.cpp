@@ -33,7 +33,7 @@ Timing dialogue(const char* source, float wrap) {
     };
     gc::StyledText parsed;
     const auto parse = [&, view = std::string_view(source)]() -> gc::RichText {
-        must(markup.parse(view, style, parsed));
+        if (!markup.parse(view, style, parsed)) std::abort();
         return parsed;
     };
     return Timing({drawing(parse), drawing([rich = gc::RichText(given)] { return rich; })});

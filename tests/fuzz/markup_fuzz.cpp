@@ -2,6 +2,8 @@
 #include "../support/markup_properties.hpp"
 #include "../support/ruler_font.hpp"
 
+#include <glyphcache/markup/tag_syntax.hpp>
+
 #include <algorithm>
 #include <cstdio>
 
@@ -25,6 +27,31 @@ template <class String> String recoded(gc::TextView text) {
         units += static_cast<typename String::value_type>(is_pair ? 0xDC00 + (c & 0x3FF) : c == 0xFFFD ? 0xD800 : c);
     }
     return units;
+}
+
+void check_short_cut(std::string_view source) {
+    for (std::size_t at = 0; (at = source.find_first_of("<[", at)) != std::string_view::npos; ++at) {
+        gc::detail::WrittenTag quick(source.substr(at));
+        gc::detail::WrittenTag full = quick;
+        if (!quick.read_plain_rest()) continue;
+        const bool agrees = full.read_any_rest(false) && full.size == quick.size && full.value == quick.value &&
+                            full.attributes.empty() && !full.stands_alone;
+        require(agrees ? "" : "the short cut reads what the full reader does");
+    }
+}
+
+/// A point that finds a link lies in one of that link's rectangles.
+void check_links(gc::Fonts& fonts, const gc::StyledText& text, const gc::FittedText& fitted) {
+    gc::TextLayout layout;
+    require(layout.lay_out(fonts, fitted, fitted.style()) ? "" : "a fitted text can be laid out");
+    for (const gc::Point point : {gc::Point{3, 3}, {30, 10}, {60, 25}}) {
+        const gc::TaggedRange link = text.link_at(layout, point);
+        bool covers = !link;
+        layout.for_each_rectangle(link.begin, link.end, [&](gc::Box box) {
+            covers |= point.x >= box.left && point.x <= box.right && point.y >= box.top && point.y <= box.bottom;
+        });
+        require(covers ? "" : "a link lies where it is found");
+    }
 }
 
 } // namespace
@@ -55,5 +82,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         markup.parse(start, base, text) && fitted.fit(fonts, text, base, gc::FitOptions(120, 50).smallest(2));
     require(is_fitted && (fitted.overflows() || fitted.metrics().height <= 50.001F) ? ""
                                                                                     : "the text fits, or says not");
+    check_links(fonts, text, fitted);
+    check_short_cut(start);
     return 0;
 }

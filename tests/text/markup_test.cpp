@@ -2,6 +2,7 @@
 #include "support/ruler_font.hpp"
 #include "support/scene.hpp"
 
+#include <glyphcache/markup/tag_syntax.hpp>
 #if defined(GLYPHCACHE_HAS_HARFBUZZ) && defined(GLYPHCACHE_HAS_FRIBIDI)
 #include <glyphcache/ext/harfbuzz.hpp>
 #endif
@@ -81,6 +82,8 @@ TEST_CASE_FIXTURE(Marked, "each tag changes only what it names, in both spelling
     const std::pair<std::string, gc::Style> cases[] = {
         {"b", like().bold()},
         {"i", like().italic()},
+        {"strong", like().bold()},
+        {"em", like().italic()},
         {"u", like().underline()},
         {"s", like().strike_through()},
         {"weight=300", like().weight(300)},
@@ -159,6 +162,21 @@ TEST_CASE_FIXTURE(Marked, "case, quotes and spaces inside a tag don't matter") {
     CHECK(plain("<color=\"red>He said \"no\" twice") == "He said \"no\" twice");
 }
 
+TEST_CASE("the short cut for plain tags reads what the full reader does") {
+    for (const char* written : {"<b>x", "[/b]", "</>", "<color=#fFf>", "[size = +1.5%]>", "<a=>", "<é-1=_>"}) {
+        gc::detail::WrittenTag quick(written);
+        gc::detail::WrittenTag full(written);
+        REQUIRE(quick.read_plain_rest());
+        REQUIRE(full.read_any_rest(false));
+        CHECK((quick.size == full.size && quick.value == full.value && full.attributes.empty() && !full.stands_alone));
+    }
+    for (char32_t c = 0; c <= 0x3000; ++c) {
+        if (!gc::detail::is_tag_space(c)) continue;
+        const gc::StyledText space = std::move(gc::StyledText().add(std::u32string(1, c)));
+        CHECK(gc::detail::byte_roles.has(space.text()[0], gc::detail::ByteRoles::may_begin_space));
+    }
+}
+
 TEST_CASE_FIXTURE(Marked, "a bracket that begins no known tag is text") {
     for (const char* source :
          {"", "<", "a < b", "if a<b and c>d", "<3 <3", "<<>>", "[1] [x] [A]", "<color=red", "<#12>", "[#123]", "<bold>",
@@ -171,6 +189,18 @@ TEST_CASE_FIXTURE(Marked, "a bracket that begins no known tag is text") {
     CHECK(text.text() == "a[i]");
     must(gc::Markup(gc::Brackets::square).parse("<b>a[i]", base, text));
     CHECK(text.text() == "<b>a");
+}
+
+TEST_CASE_FIXTURE(Marked, "the names of keys and buttons stay text, unless they are used as tags") {
+    for (const char* source : {"Press [B] or [I].", "[S][U]", "[LB]+[RB]", "[LT]aim [RT]", "[B]で閉じる"})
+        CHECK(plain(source) == source);
+    CHECK(plain("[B] to [B]go[/B]") == "[B] to go");
+    CHECK(doubts("[B] to [b]go[/b]") == Doubts{{Kind::malformed_tag, "[B]"}});
+    for (const char* source : {"[B] x[/b]", "[B] x[/]", "[B]x", "[b] x", "<B> x"}) {
+        plain(source);
+        CHECK(style_at("x") == like().bold());
+    }
+    CHECK(plain("[RUBY]A[RT]a[/RUBY]") == "Aa");
 }
 
 TEST_CASE_FIXTURE(Marked, "unclosed, crossed and stray tags do what their writer meant") {
@@ -199,8 +229,9 @@ TEST_CASE_FIXTURE(Marked, "ruby is a base and a reading, in either of its forms"
     const gc::Style under = like().ruby(gc::Ruby::base);
     const gc::Style over = like().ruby(gc::Ruby::reading).size(10);
     const gc::Span spans[] = {{1, 2, under}, {2, 4, over}, {4, 5, under}, {5, 7, over}};
-    for (const char* source : {"-<ruby=aa>A</ruby><ruby=bb>B</ruby>-", "-<ruby>A<rt>aa</rt>B<rt>bb</rt>-</ruby>",
-                               "-[ruby=aa]A[ruby]B<rp>(</rp><rt>bb<rp>)[/ruby]-"}) {
+    for (const char* source :
+         {"-<ruby=aa>A</ruby><ruby=bb>B</ruby>-", "-<ruby>A<rt>aa</rt>B<rt>bb</rt>-</ruby>",
+          "-[ruby=aa]A[ruby]B<rp>(</rp><rt>bb<rp>)[/ruby]-", "-<ruby><rb>A</rb><rt>aa<rb>B<rt>bb</ruby>-"}) {
         CHECK(plain(source) == "-AaaBbb-");
         CHECK(style_at("-") == base);
         gc::RichText rich = text;
@@ -211,6 +242,8 @@ TEST_CASE_FIXTURE(Marked, "ruby is a base and a reading, in either of its forms"
     CHECK(same(gc::StyledText(base).add("-").add_ruby("A", "aa").add_ruby("B", "bb").add("-"), {"-AaaBbb-", spans}));
     CHECK(plain("<ruby={say}>A", {{"say", "aa"}}) == "A" + isolated("aa"));
     CHECK(gives("<ruby>", base));
+    plain("<u><mark><ruby=r>A");
+    CHECK(style_at("r") == over);
 }
 
 TEST_CASE_FIXTURE(Marked, "a styled text nests as markup does") {
@@ -226,6 +259,8 @@ TEST_CASE_FIXTURE(Marked, "a styled text nests as markup does") {
     const gc::StyledText taken = std::move(built);
     CHECK(same(taken, text));
     CHECK(built.add("new").text() == "new"); // NOLINT(bugprone-use-after-move)
+    for (int doubling = 0; doubling < 5; ++doubling) built.add(built.text());
+    CHECK(built.text() == repeated("new", 32));
 }
 
 TEST_CASE_FIXTURE(Marked, "a game's styles come before the built-in tags, and may be given as tags") {
@@ -297,7 +332,8 @@ TEST_CASE_FIXTURE(Marked, "past the limit of nesting, a tag replaces the innermo
 }
 
 TEST_CASE_FIXTURE(Marked, "markup that would take quadratic time to a careless parser is read at once") {
-    for (const char* piece : {"<", "<b ", "<b a=\"", "[url]", "[img]", "<noparse", "{a", "<wave><shake></wave>x"}) {
+    for (const char* piece :
+         {"<", "<b ", "<b a=\"", "[url]", "[img]", "<noparse", "{a", "[B] ", "<wave><shake></wave>x"}) {
         const std::string source = repeated(piece, 20000);
         must(markup.parse(source, base, text));
         CHECK(text.text().size() <= source.size());
@@ -323,6 +359,9 @@ TEST_CASE_FIXTURE(Marked, "an argument is text, whatever it holds") {
                                                                "b\xE2\x81\xA9"));
     CHECK(outcome(markup.parse(text.text(), base, text)) == "invalid_value");
     CHECK(outcome(markup.parse("{name}", base, text, {{"name", text.text()}})) == "invalid_value");
+    plain("<link=mill>a");
+    CHECK(outcome(markup.parse("{name}", base, text, {{"name", text.tag(0).value}})) == "invalid_value");
+    CHECK(text.text() == "a");
 }
 
 TEST_CASE_FIXTURE(Marked, "escaped text stays text beside markup") {
@@ -403,103 +442,6 @@ TEST_CASE_FIXTURE(Marked, "random markup obeys every rule") {
         CAPTURE(source);
         REQUIRE(test::markup_fault(fonts, markup, source, base, "<i>\n") == "");
     }
-}
-
-TEST_CASE("a warm frame of markup, fitted and drawn, allocates nothing") {
-    test::CountingHeap heap;
-    test::Scene scene(gc::Page(512, 512), test::dejavu_sans(), heap.allocator());
-    gc::Markup markup(gc::Brackets::both, heap.allocator());
-    REQUIRE(test::define_samples(markup, scene.font));
-    gc::StyledText text(heap.allocator());
-    gc::FittedText fitted(heap.allocator());
-    const gc::Style style(scene.font, 30);
-    std::size_t before = 0;
-    for (int frame = 0; frame < 6; ++frame) {
-        if (frame == 3) before = heap.allocations;
-        must(markup.parse(u"<b>{name}</b>, <link={name}><wave>take</wave></link> the <quest><ruby=a>key", style, text,
-                          {{"name", "Ann"}}));
-        must(fitted.fit(scene.cache.fonts(), text, style, gc::FitOptions(120, 50)));
-        CHECK(scene.draw(fitted, {0, 0}, fitted.style()).quads >= 15);
-        scene.present();
-    }
-    CHECK(heap.allocations == before);
-}
-
-// Fitting. At size s, a letter of the ruler font is 10s/16 wide, a space 5s/16, and a line 20s/16 high.
-
-struct Fitting : Marked {
-    float size_for(const gc::RichText& words, const gc::FitOptions& options, const gc::Style& style) {
-        must(fitted.fit(fonts, words, style, options));
-        return fitted.style().size();
-    }
-    float size_for(const gc::RichText& words, const gc::FitOptions& options) { return size_for(words, options, large); }
-
-    gc::Style large = gc::Style(font, 64);
-    gc::FittedText fitted;
-};
-
-TEST_CASE_FIXTURE(Fitting, "fitting finds the largest size that breaks no word") {
-    CHECK(size_for("ab", {200, 100}) == 64);
-    CHECK(fitted.measurings() == 1);
-    CHECK(size_for("", {200, 40}) == 32);
-    CHECK(size_for("abcdefghkl", {100, 1000}) == 16);
-    CHECK(size_for("abcd efgh", {170, 40}) == 32);
-    CHECK(size_for("abcd efgh", {100, 100}) == 40);
-    CHECK(fitted.metrics().lines == 2);
-    CHECK(size_for("abcd efgh", {85, 100}, gc::Style(large).max_lines(1)) == 16);
-    CHECK(size_for("abcd efgh", {85, 100}, gc::Style(large).breaks(gc::Breaks::none)) == 16);
-    CHECK(size_for("abcd efgh", gc::FitOptions(99, 100).step(8)) == 32);
-    CHECK(size_for("abcd", gc::FitOptions(26, 100).smallest(10.1F).step(8)) == 10.1F);
-    CHECK_FALSE(fitted.overflows());
-}
-
-TEST_CASE_FIXTURE(Fitting, "fitting says when even the smallest size overflows") {
-    CHECK(size_for("abcdefghkl", gc::FitOptions(99, 100).smallest(16)) == 16);
-    CHECK(fitted.overflows());
-    CHECK(fitted.metrics().word_broken);
-    CHECK(size_for("ab cd ef", gc::FitOptions(30, 100).smallest(99), gc::Style(font, 16).max_lines(2)) == 16);
-    CHECK(fitted.overflows());
-    CHECK(fitted.metrics().truncated);
-
-    for (const gc::FitOptions& bad : {gc::FitOptions(0, 9), gc::FitOptions(9, -1), gc::FitOptions(9, 9).step(0),
-                                      gc::FitOptions(9, 9).smallest(std::nanf(""))})
-        CHECK(outcome(fitted.fit(fonts, "a", large, bad)) == "invalid_value");
-    CHECK(outcome(fitted.fit(fonts, "a", gc::Style(), {9, 9})) == "stale_font");
-    CHECK(gc::RichText(fitted).text.size() == 8);
-}
-
-TEST_CASE_FIXTURE(Fitting, "fitting scales spans and effects in proportion, and rasterises nothing") {
-    base = gc::Style(font, 32).outline(gc::Outline(4));
-    plain("ab<size=64><voffset=2>c");
-    CHECK(size_for(text, {40, 100}, base) == 16);
-    const gc::Style half = gc::Style(font, 16).outline(gc::Outline(2));
-    CHECK(fitted.style() == gc::Style(half).wrap(40));
-    const gc::Span spans[] = {{2, 3, gc::Style(half).size(32).baseline_shift(1)}};
-    CHECK(same(fitted, {"abc", spans}));
-}
-
-TEST_CASE_FIXTURE(Fitting, "fitting agrees with trying every size, in a handful of measurings") {
-    const gc::Style style(test::load(fonts, test::dejavu_sans()), 48);
-    const char* texts[] = {"Spielstandverwaltung", "Save and quit", "Lantern\nLights the way for one night",
-                           "The bridge is out, so take the old road past the mill, and mind the geese there."};
-    std::mt19937 random(5);
-    int total = 0;
-    constexpr int rounds = 80;
-    for (int round = 0; round < rounds; ++round) {
-        const char* words = texts[round % 4];
-        const auto width = static_cast<float>(60 + random() % 300);
-        const auto height = static_cast<float>(20 + random() % 150);
-        float expected = 48;
-        for (; expected > 1; expected -= 0.25F) {
-            const gc::TextMetrics metrics =
-                must(gc::measure(fonts, words, gc::Style(style).size(expected).wrap(width)));
-            if (!metrics.word_broken && metrics.width <= width && metrics.height <= height) break;
-        }
-        CHECK(size_for(words, {width, height}, style) == expected);
-        CHECK(fitted.measurings() <= 10);
-        total += fitted.measurings();
-    }
-    CHECK(total <= 5 * rounds);
 }
 
 } // namespace

@@ -95,7 +95,7 @@ public:
 
     /// Replaces what `out` holds, and reuses its memory. Draw it with `base`, from which the tags inherit. Any markup
     /// gives a text: it fails only past limits::text_units or limits::spans, and leaves `out` empty then. Neither
-    /// `source` nor an argument may lie in `out`.
+    /// `source` nor an argument may lie in `out`, as a link's value does.
     Result<void> parse(TextView source, const Style& base, StyledText& out,
                        View<const MarkupArgument> arguments = {}) const;
     Result<void> parse(TextView source, const Style& base, StyledText& out,

@@ -68,14 +68,15 @@ public:
     StyledText& add(TextView piece, const Style& style);
     /// For text that a player wrote. It is put between U+2068 and U+2069, so that its direction stays inside it.
     StyledText& add_isolated(TextView piece);
-    /// With `reading` over it, at half its size.
+    /// With `reading` over it, at half its size. The reading must not lie in this text.
     StyledText& add_ruby(TextView piece, TextView reading);
 
     /// Calls `change(Style&)` on a copy of the current style, and uses that until the matching pop().
     template <class ChangeFn> StyledText& push(ChangeFn&& change) {
         return push_change([&](Style& style) { change(style); });
     }
-    /// Begins a TaggedRange, which the matching pop() ends. One named "link" is a link.
+    /// Begins a TaggedRange, which the matching pop() ends. One named "link" is a link. The strings are copied, and
+    /// must not be those of one of this text's ranges.
     StyledText& push_tag(std::string_view name, std::string_view value = {}, std::string_view attributes = {});
     /// It does nothing if nothing is pushed.
     StyledText& pop();

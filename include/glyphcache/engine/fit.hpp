@@ -1,7 +1,7 @@
 // The members of FittedText.
 #pragma once
 
-#include "../draw/retained.hpp"
+#include "../layout/kept_text.hpp"
 #include "../layout/size_search.hpp"
 #include "text_layout.hpp"
 
@@ -20,8 +20,8 @@ struct FitState {
 /// A text at one size after another.
 class FitTrial {
 public:
-    FitTrial(Fonts& fonts, const RichText& text, const Style& style, float width, Vector<Span>& spans)
-        : fonts_(fonts), given_(text), given_style_(style), width_(width), spans_(spans) {}
+    FitTrial(Fonts& fonts, const RichText& text, const Style& largest, float width, Vector<Span>& spans)
+        : fonts_(fonts), given_(text), given_style_(largest), width_(width), spans_(spans) {}
 
     void resize(float size) {
         const float factor = size / given_style_.size();

@@ -25,11 +25,6 @@ inline Result<void> validate_value_name(std::string_view name) {
     return bad_name(name, "a name is not empty, and has no space at either end");
 }
 
-inline bool lies_in(const Vector<char>& bytes, TextView text) {
-    const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
-    return !text.empty() && address(text.data()) - address(bytes.data()) < bytes.capacity();
-}
-
 } // namespace detail
 
 GLYPHCACHE_API const char* MarkupDoubt::message() const {
@@ -99,14 +94,13 @@ GLYPHCACHE_API Result<void> Markup::define_icon(std::string_view name, char32_t 
 GLYPHCACHE_API Result<void> Markup::parse(TextView source, const Style& base, StyledText& out,
                                           View<const MarkupArgument> arguments) const {
     detail::StyledState& state = out.state();
-    bool reads_output = detail::lies_in(state.out.bytes, source);
-    for (const MarkupArgument& argument : arguments) reads_output |= detail::lies_in(state.out.bytes, argument.text);
+    bool reads_output = state.holds(source);
+    for (const MarkupArgument& argument : arguments) reads_output |= state.holds(argument.text);
     if (reads_output)
-        return Error(Errc::invalid_value, "the markup or an argument lies in the text that it would replace");
+        return Error(Errc::invalid_value,
+                     "the markup or an argument lies in the text that it would replace: copy it first");
     out.clear(base);
-    Result<void> parsed = detail::MarkupParser(brackets_, vocabulary_.get(), arguments, state, nullptr).parse(source);
-    if (!parsed) out.clear();
-    return parsed;
+    return detail::MarkupParser(brackets_, vocabulary_.get(), arguments, state, nullptr).parse(source);
 }
 
 GLYPHCACHE_API Result<std::size_t> Markup::find_doubts(TextView source, View<const MarkupArgument> arguments,

@@ -47,21 +47,21 @@ GLYPHCACHE_API detail::StyledState& StyledText::state() {
 
 GLYPHCACHE_API StyledText& StyledText::add(TextView piece) {
     const std::size_t begin = text().size();
-    detail::append_as_utf8(state().out.bytes, piece);
+    detail::append_as_utf8(state().out.bytes, state().apart(piece));
     state_->style_from(begin);
     return *this;
 }
 
 GLYPHCACHE_API StyledText& StyledText::add(TextView piece, const Style& style) {
     const std::size_t begin = text().size();
-    detail::append_as_utf8(state().out.bytes, piece);
+    detail::append_as_utf8(state().out.bytes, state().apart(piece));
     state_->out.spans.push_back({begin, text().size(), style});
     return *this;
 }
 
 GLYPHCACHE_API StyledText& StyledText::add_isolated(TextView piece) {
     const std::size_t begin = text().size();
-    detail::append_isolated(state().out.bytes, piece);
+    detail::append_isolated(state().out.bytes, state().apart(piece));
     state_->style_from(begin);
     return *this;
 }
@@ -94,7 +94,7 @@ GLYPHCACHE_API void StyledText::clear() {
 }
 
 GLYPHCACHE_API void StyledText::clear(const Style& base) {
-    state().styles[0].style = base;
+    detail::copy_style(state().styles[0].style, base);
     state_->clear();
 }
 

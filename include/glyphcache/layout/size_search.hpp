@@ -39,8 +39,8 @@ public:
         const double least = floor_ > 0 ? lesser(above(floor_), ceiling_) : smallest_;
         if (double{hint.width} > width_) by_longest_word_ = size * ratio(width_, hint.width);
         double guess = size * likely_scale(hint);
-        if (by_longest_word_ + step_ > floor_) guess = lesser(guess, by_longest_word_);
-        const bool is_refuted = metrics.word_broken && guess >= ceiling_;
+        if (by_longest_word_ > 0 && by_longest_word_ + step_ > floor_) guess = lesser(guess, by_longest_word_);
+        const bool is_refuted = guess >= (metrics.word_broken ? ceiling_ : failing_ + step_);
         if (++guesses_ > most_guesses || is_refuted) guess = (least + ceiling_ + step_) / 2;
         next_ = guess >= ceiling_ ? ceiling_ : greater(at_most(guess), least);
     }
@@ -65,6 +65,7 @@ private:
             // A larger size never has fewer lines.
             if (proportional_ && by_height * (1 + slack) < ceiling_) ceiling_ = at_most(by_height);
         } else {
+            failing_ = size;
             ceiling_ = size > smallest_ ? at_most(size * (1 - 4 * slack)) : 0;
             if (size <= floor_) {
                 proportional_ = false;
@@ -97,6 +98,7 @@ private:
     double fitting_ = 0; // the largest size that has been seen to fit
     double floor_ = 0;   // the largest that should, by proportion
     double ceiling_;     // the largest that may
+    double failing_ = 0; // the smallest that has been seen not to; the first size is such, or is the answer
     double next_;
     double by_longest_word_ = 0; // the size at which it just fits, if it has been seen to overflow
     int guesses_ = 0;

@@ -3,6 +3,8 @@
 
 #include "words.hpp"
 
+#include <initializer_list>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
@@ -81,6 +83,8 @@ inline const BuiltInTag* find_built_in_tag(std::string_view name) {
         {"voffset", Action::baseline_shift},
         {"char", Action::codepoint},
         {"colour", Action::colour},
+        {"strong", Action::bold},
+        {"em", Action::italic},
         {"a", Action::link},
         {"sprite", Action::icon},
         {"img", Action::icon_by_content},
@@ -102,10 +106,16 @@ inline const BuiltInTag* find_built_in_tag(std::string_view name) {
         {"rlm", Action::character, 0x200F},
         {"wj", Action::character, 0x2060},
     };
-    for (const BuiltInTag& tag : tags) {
-        if (same_name(tag.name, name)) return &tag;
+    return find_named(tags, name);
+}
+
+/// The keys and gamepad buttons that look like tags.
+inline bool is_button_label(std::string_view written) {
+    if (written[0] != '[' || lower_case(written[1]) == written[1]) return false;
+    for (const std::string_view label : {"[B]", "[I]", "[S]", "[U]", "[LB]", "[RB]", "[LT]", "[RT]"}) {
+        if (written == label) return true;
     }
-    return nullptr;
+    return false;
 }
 
 } // namespace detail

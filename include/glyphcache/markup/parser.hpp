@@ -32,9 +32,10 @@ public:
     /// `doubts` may be null. They are added in no order.
     MarkupParser(Brackets brackets, const Vocabulary* vocabulary, View<const MarkupArgument> arguments,
                  StyledState& state, Vector<MarkupDoubt>* doubts)
-        : brackets_(brackets), vocabulary_(vocabulary), arguments_(arguments), state_(state), doubts_(doubts) {}
+        : openers_(openers_of(brackets)), vocabulary_(vocabulary), arguments_(arguments), state_(state),
+          doubts_(doubts) {}
 
-    /// The state is clear, and has its base style.
+    /// The state is clear, and has its base style. After an error it is clear again.
     Result<void> parse(TextView markup) {
         if (markup.size() > limits::text_units) return too_long();
         begin(markup);
@@ -43,7 +44,9 @@ public:
         consume(source_.size(), 0);
         while (!state_.open.empty()) close_unclosed(state_.open.size() - 1);
         if (is_within_limits()) return {};
-        if (state_.out.spans.size() <= limits::spans && state_.ranges.size() <= limits::spans) return too_long();
+        const bool has_too_many = greater(state_.out.spans.size(), state_.ranges.size()) > limits::spans;
+        state_.clear();
+        if (!has_too_many) return too_long();
         return Error(Errc::limit_exceeded, "the markup makes more than %zu spans or tagged ranges", limits::spans);
     }
 
@@ -72,13 +75,15 @@ private:
         source_ = {state_.converted.data(), state_.converted.size()};
     }
 
-    [[nodiscard]] bool opens_tag(char byte) const {
-        return (byte == '<' && brackets_ != Brackets::square) || (byte == '[' && brackets_ != Brackets::angle);
+    static unsigned openers_of(Brackets brackets) {
+        return (brackets != Brackets::square ? unsigned{ByteRoles::angle_bracket} : 0U) |
+               (brackets != Brackets::angle ? unsigned{ByteRoles::square_bracket} : 0U);
     }
 
+    [[nodiscard]] bool opens_tag(char byte) const { return byte_roles.has(byte, openers_); }
+
     [[nodiscard]] std::size_t next_sign(std::size_t at) const {
-        while (at < source_.size() && source_[at] != '{' && source_[at] != '}' && !opens_tag(source_[at])) ++at;
-        return at;
+        return byte_roles.find(source_, at, openers_ | ByteRoles::brace);
     }
 
     /// From bytes of the source to the markup's own units. `at` never decreases.
@@ -181,7 +186,7 @@ private:
 
     // Tags.
 
-    [[nodiscard]] Meaning meaning_of(const WrittenTag& tag) const {
+    [[nodiscard]] GLYPHCACHE_INLINE Meaning meaning_of(const WrittenTag& tag) const {
         if (tag.is_bare_colour()) return {TagAction::colour};
         const Definition* own = find_definition(vocabulary_, tag.name);
         if (own && own->is_tag() && !same_name(tag.name, "link")) return {TagAction::defined, own};
@@ -191,6 +196,7 @@ private:
 
     /// Returns how many bytes it has dealt with.
     std::size_t read_tag(std::size_t at) {
+        if (const std::size_t size = read_usual_closing_tag(at)) return size;
         WrittenTag tag(source_.substr(at));
         const Meaning meaning = meaning_of(tag);
         if (!meaning.is_known()) return read_unknown_tag(tag, at);
@@ -206,7 +212,8 @@ private:
                 tag.attributes = rest;
             }
         }
-        if (lacks_value(tag, meaning.action)) return leave_as_text(Doubt::malformed_tag, at, tag.size);
+        if (lacks_value(tag, meaning.action) || (tag.size <= 4 && names_button(tag, meaning, at)))
+            return leave_as_text(Doubt::malformed_tag, at, tag.size);
         switch (meaning.action) {
         case TagAction::no_parsing: return read_unparsed(tag, at);
         case TagAction::icon_by_content: return read_icon_by_content(tag, at);
@@ -215,7 +222,9 @@ private:
         default: break;
         }
         consume(at, tag.size);
-        if (meaning.action == TagAction::character)
+        if (meaning.character == ']' && source_[at] == '<' && is_in_ruby())
+            close_parts_of_ruby(); // HTML's <rb> begins a base
+        else if (meaning.action == TagAction::character)
             insert(meaning.character);
         else
             open_tag(tag, meaning);
@@ -229,6 +238,22 @@ private:
         if (tag.name.empty()) return !take_colour(digits, colour) || !digits.empty();
         if (!tag.value.empty() || (action == TagAction::font && !tag.attributes.empty())) return false;
         return needs_value(action) || (action == TagAction::link && tag.name.size() == 1);
+    }
+
+    /// As in "press [B] or [LT]": it is in capitals, no word is joined to it, and it is not closed.
+    [[nodiscard]] bool names_button(const WrittenTag& tag, const Meaning& meaning, std::size_t at) const {
+        if (meaning.definition || !is_button_label(source_.substr(at, tag.size))) return false;
+        if (tag.name.size() == 2) return meaning.action != TagAction::reading || !is_in_ruby();
+        at += tag.size;
+        if (at < source_.size() && byte_roles.has(source_[at], ByteRoles::in_name)) return false;
+        // It stops at the next tag of its kind, which keeps the time linear.
+        for (at = next_sign(at); at < source_.size(); at = next_sign(at + 1)) {
+            if (!opens_tag(source_[at])) continue;
+            WrittenTag later(source_.substr(at));
+            const bool is_same = same_name(later.name, tag.name) || (later.closes && later.name.empty());
+            if (is_same && later.read_rest()) return !later.closes;
+        }
+        return true;
     }
 
     std::size_t read_unknown_tag(WrittenTag& tag, std::size_t at) {
@@ -304,12 +329,12 @@ private:
     /// Closes what cannot hold the new tag. False if there is no place for it.
     bool make_way_for(const Meaning& meaning) {
         const TagAction action = meaning.action;
-        const bool is_in_ruby = action == TagAction::reading || action == TagAction::reading_bracket;
-        if (is_in_ruby && depth_of(TagAction::ruby) == nowhere) {
+        const bool is_part_of_ruby = action == TagAction::reading || action == TagAction::reading_bracket;
+        if (is_part_of_ruby && !is_in_ruby()) {
             doubt(Doubt::unopened, place_);
             return false;
         }
-        if (is_in_ruby) close_parts_of_ruby();
+        if (is_part_of_ruby) close_parts_of_ruby();
         if (action == TagAction::link || action == TagAction::ruby) {
             if (const std::size_t depth = depth_of(action); depth != nowhere) close_unclosed(depth);
         }
@@ -325,10 +350,11 @@ private:
         if (own && own->range == Definition::Range::empty)
             return state_.ranges.close(open_range(own->name(), tag.value, tag.attributes), written());
         if (!make_way_for(meaning)) return;
+        if (meaning.action == TagAction::no_breaks && follows_unbroken_stretch()) insert(0x200B);
 
         const Definition* style = meaning.action == TagAction::link ? find_definition(vocabulary_, "link") : own;
-        OpenTag opened{TagEffect(meaning.action, style ? style->style.get() : nullptr), own, TaggedRanges::none,
-                       place_};
+        OpenTag opened{TagEffect(meaning.action, style ? style->style.get() : nullptr), own, TaggedRanges::none, place_,
+                       tag.name};
         if (meaning.action == TagAction::link) {
             opened.range = open_range("link", tag.value.empty() ? text_ahead() : tag.value, tag.attributes);
         } else if (own && own->range == Definition::Range::enclosed) {
@@ -344,8 +370,17 @@ private:
         if (tag.stands_alone) close_tag(state_.open.size() - 1);
     }
 
+    /// Two that touch would be one span. A zero width space lets a line break between them, as their writer meant.
+    [[nodiscard]] bool follows_unbroken_stretch() const {
+        const auto is_unbroken = [](const Style& style) { return values_of(style).flow.breaks == Breaks::none; };
+        const Vector<Span>& spans = state_.out.spans;
+        return !spans.empty() && spans.back().end == written() && is_unbroken(spans.back().style) &&
+               !is_unbroken(state_.styles.back().style);
+    }
+
     bool read_effect(const WrittenTag& tag, TagEffect& effect) {
-        bool is_good = tag.value.empty() || effect.read_value(filled(tag.value, place_), vocabulary_);
+        bool is_good =
+            tag.value.empty() || effect.read_value(tag.is_plain ? tag.value : filled(tag.value, place_), vocabulary_);
         for (std::string_view rest = tag.attributes; !rest.empty();)
             is_good &= effect.read_attribute(take_attribute(rest));
         return is_good;
@@ -364,6 +399,19 @@ private:
             if ((meaning_of(tag).is_known() || (tag.closes && tag.name.empty())) && tag.read_rest()) break;
         }
         return trimmed(source_.substr(copied_, end - copied_));
+    }
+
+    /// A short cut for one that repeats the innermost tag's name, and holds nothing else. Gives its size, or 0.
+    std::size_t read_usual_closing_tag(std::size_t at) {
+        if (state_.open.empty()) return 0;
+        const std::string_view name = state_.open.back().name;
+        const std::size_t size = name.size() + 3;
+        if (source_.size() - at < size || source_[at + 1] != '/') return 0;
+        if (source_[at + size - 1] != BracketPair::of(source_[at]).closing) return 0;
+        if (!same_name(name, {source_.data() + at + 2, name.size()})) return 0;
+        consume(at, size);
+        close_tag(state_.open.size() - 1);
+        return size;
     }
 
     void read_closing_tag(const WrittenTag& tag, const Meaning& meaning, std::size_t at) {
@@ -405,6 +453,8 @@ private:
 
     // Ruby.
 
+    [[nodiscard]] bool is_in_ruby() const { return depth_of(TagAction::ruby) != nowhere; }
+
     /// As in HTML, `rt` and `rp` need no closing tags.
     void close_parts_of_ruby() {
         for (const TagAction part : {TagAction::reading, TagAction::reading_bracket}) {
@@ -430,7 +480,7 @@ private:
             spans[span - 1].style.ruby(Ruby::none);
     }
 
-    Brackets brackets_;
+    unsigned openers_; // the roles of the brackets that make tags
     const Vocabulary* vocabulary_;
     View<const MarkupArgument> arguments_;
     StyledState& state_;

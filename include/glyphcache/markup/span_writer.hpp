@@ -45,6 +45,14 @@ inline void append_isolated(Vector<char>& bytes, TextView text) {
     pop_all();
 }
 
+/// GCC copies over 256 bytes with a string instruction, which takes longer to start than the halves take to move.
+GLYPHCACHE_INLINE void copy_style(Style& to, const Style& from) {
+    static_assert(std::is_trivially_copyable_v<Style>);
+    constexpr std::size_t half = sizeof(Style) / 32 * 16;
+    std::memcpy(static_cast<void*>(&to), &from, half);
+    std::memcpy(reinterpret_cast<char*>(&to) + half, reinterpret_cast<const char*>(&from) + half, sizeof(Style) - half);
+}
+
 struct SpanWriter {
     explicit SpanWriter(const Allocator& allocator) : bytes(allocator), spans(allocator) {}
 
@@ -54,9 +62,11 @@ struct SpanWriter {
         if (!spans.empty() && spans.back().end == begin && spans.back().style == style) {
             spans.back().end = bytes.size();
         } else {
-            spans.reserve(spans.size() + 1);
-            new (spans.end()) Span{begin, bytes.size(), style}; // in place, since a style is large
-            spans.set_size(spans.size() + 1);
+            spans.resize_unwritten(spans.size() + 1);
+            Span& added = spans.back();
+            added.begin = begin;
+            added.end = bytes.size();
+            copy_style(added.style, style);
         }
     }
 

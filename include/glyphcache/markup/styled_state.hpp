@@ -22,7 +22,13 @@ struct OpenTag {
     const Definition* definition = nullptr; ///< if it is the game's
     std::size_t range = TaggedRanges::none;
     MarkupPlace place = {};
+    std::string_view name = {}; ///< as it is written
 };
+
+inline bool lies_in(const Vector<char>& bytes, TextView text) {
+    const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+    return !text.empty() && address(text.data()) - address(bytes.data()) < bytes.capacity();
+}
 
 struct StyledState {
     explicit StyledState(const Allocator& allocator)
@@ -33,6 +39,18 @@ struct StyledState {
 
     [[nodiscard]] std::string_view text() const { return {out.bytes.data(), out.bytes.size()}; }
     [[nodiscard]] const Style& base() const { return styles[0].style; }
+
+    /// Whether a text lies in memory that a change to this one may write over or free.
+    [[nodiscard]] bool holds(TextView other) const {
+        return lies_in(out.bytes, other) || lies_in(ranges.strings(), other);
+    }
+
+    /// The text itself, or a copy if it is part of this one. That lasts until the next call.
+    TextView apart(TextView piece) {
+        if (!lies_in(out.bytes, piece)) return piece;
+        converted.assign({static_cast<const char*>(piece.data()), piece.size()});
+        return {converted.data(), converted.size()};
+    }
 
     void clear() {
         out.bytes.clear();
@@ -52,7 +70,11 @@ struct StyledState {
     Inherited& push(const OpenTag& tag) {
         open.push_back(tag);
         styles.resize_unwritten(styles.size() + 1);
-        return styles.back() = styles[styles.size() - 2];
+        const Inherited& around = styles[styles.size() - 2];
+        Inherited& inside = styles.back();
+        copy_style(inside.style, around.style);
+        inside.shrinking = around.shrinking;
+        return inside;
     }
 
     void pop() {
@@ -77,8 +99,8 @@ struct StyledState {
     Vector<OpenTag> open;
     Vector<Inherited> styles; ///< the base, and then the one inside each open tag
 
-    // The parser's working memory.
-    Vector<char> converted; ///< markup that came in UTF-16 or UTF-32
+    // Working memory.
+    Vector<char> converted; ///< markup that came in UTF-16 or UTF-32, or a piece of the text itself
     Vector<char> value;     ///< a tag's, with its arguments put in
 };
 

@@ -22,7 +22,7 @@ inline float valid_text_size(float size) { return clamped(size, limits::smallest
 /// Makes the style of a ruby's reading from that of its base.
 inline void make_reading(Style& style) {
     style.ruby(Ruby::reading).size(valid_text_size(style.size() / 2));
-    style.background({0, 0, 0, 0});
+    style.background({0, 0, 0, 0}).underline(false).strike_through(false);
 }
 
 /// A tag whose value has been read. It is applied again when a tag around it closes first.

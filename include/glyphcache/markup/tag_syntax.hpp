@@ -90,10 +90,11 @@ inline std::string_view find_attribute(std::string_view attributes, std::string_
 class WrittenTag {
 public:
     /// `text` begins with an opening bracket, and may go on past the tag.
-    explicit WrittenTag(std::string_view text) : text_(text), rest_(text), brackets_(BracketPair::of(text[0])) {
-        take_sign(rest_, brackets_.opening);
-        closes = take_sign(rest_, '/');
-        name = take_name(rest_);
+    GLYPHCACHE_INLINE explicit WrittenTag(std::string_view text) : text_(text), brackets_(BracketPair::of(text[0])) {
+        take_sign(text, brackets_.opening);
+        closes = take_sign(text, '/');
+        name = take_name(text);
+        rest_ = text;
     }
 
     /// Unity's `<#ffc94d>`.
@@ -108,13 +109,24 @@ public:
     }
 
     /// False if this is no tag. `keeps_slash` is for an address, whose last slash doesn't close the tag.
-    bool read_rest(bool keeps_slash = false) {
+    bool read_rest(bool keeps_slash = false) { return read_plain_rest() || read_any_rest(keeps_slash); }
+
+    /// Most tags end after their name, or after a value with no spaces or quotes. For any other it reads nothing.
+    bool read_plain_rest() {
+        std::string_view rest = rest_;
+        const std::size_t length = take_sign(rest, '=') ? byte_roles.count_leading(rest, ByteRoles::in_plain_value) : 0;
+        if (length == rest.size() || rest[length] != brackets_.closing) return false;
+        value = {rest.data(), length};
+        size = text_.size() - rest.size() + length + 1;
+        return is_plain = true;
+    }
+
+    GLYPHCACHE_NOINLINE bool read_any_rest(bool keeps_slash) {
         std::string_view inside = rest_;
         const bool is_colour = is_bare_colour();
         if (!skip_to_closing_bracket()) return false;
         size = text_.size() - rest_.size() + 1;
         inside.remove_suffix(rest_.size());
-        if (inside.empty()) return true;
         inside = trimmed(inside);
         if (!inside.empty() && inside.back() == '/' && !(keeps_slash && ends_in_bare_value(inside))) {
             stands_alone = true;
@@ -134,6 +146,7 @@ public:
     std::size_t size = 0; ///< with its brackets
     bool closes = false;
     bool stands_alone = false; ///< as <br/>
+    bool is_plain = false;     ///< read_plain_rest read it, so it holds no argument
 
 private:
     bool skip_to_closing_bracket() {

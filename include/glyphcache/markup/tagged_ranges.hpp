@@ -24,6 +24,7 @@ public:
     }
 
     [[nodiscard]] std::size_t size() const { return ranges_.size(); }
+    [[nodiscard]] const Vector<char>& strings() const { return strings_; }
 
     /// Begins a range, at no less an offset than the one before, and returns its index.
     std::size_t open(std::size_t offset, std::string_view name, std::string_view value, std::string_view attributes) {

@@ -52,9 +52,8 @@ inline bool take_length(std::string_view& rest, TagLength& length) {
 inline bool read_hexadecimal(std::string_view digits, std::uint32_t& number) {
     number = 0;
     for (const char written : digits) {
-        const char digit = lower_case(written);
-        if (!is_decimal_digit(digit) && (digit < 'a' || digit > 'f')) return false;
-        number = number << 4 | static_cast<std::uint32_t>(is_decimal_digit(digit) ? digit - '0' : digit - 'a' + 10);
+        if (!byte_roles.has(written, ByteRoles::hex_digit)) return false;
+        number = number << 4 | static_cast<std::uint32_t>((written & 15) + (written > '9' ? 9 : 0));
     }
     return !digits.empty() && digits.size() <= 8;
 }
@@ -83,12 +82,9 @@ inline bool read_named_colour(std::string_view name, Colour& colour) {
         {"orange", 0xFFA500FF},   {"grey", 0x808080FF},       {"cyan", 0x00FFFFFF},    {"magenta", 0xFF00FFFF},
         {"gold", 0xFFD700FF},     {"pink", 0xFFC0CBFF},       {"brown", 0xA52A2AFF},   {"lightblue", 0xADD8E6FF},
         {"darkblue", 0x00008BFF}, {"transparent", 0x00000000}};
-    for (const auto& known : names) {
-        if (!same_name(known.name, name)) continue;
-        colour = Colour::rgba(known.rgba);
-        return true;
-    }
-    return false;
+    const auto* known = find_named(names, name);
+    if (known) colour = Colour::rgba(known->rgba);
+    return known != nullptr;
 }
 
 /// Six or eight digits need no `#`.

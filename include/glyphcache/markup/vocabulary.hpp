@@ -30,8 +30,7 @@ public:
 
     /// Null if there is none.
     [[nodiscard]] const Definition* find(std::string_view name) const {
-        const std::size_t* place = places_.find(key_of(name));
-        return place ? &definitions_[*place] : nullptr;
+        return (sketches_ & sketch_of(name)) != 0 ? look_up(name) : nullptr;
     }
 
     /// Adds it if it is new.
@@ -39,12 +38,25 @@ public:
         const std::uint64_t key = key_of(name);
         if (const std::size_t* place = places_.find(key)) return definitions_[*place];
         places_.insert(key, definitions_.size());
+        sketches_ |= sketch_of(name);
         Definition& added = definitions_.push_back(Definition(definitions_.allocator()));
         added.spelling.assign(name);
         return added;
     }
 
 private:
+    /// One bit, by a name's length and first letter.
+    static std::uint64_t sketch_of(std::string_view name) {
+        return name.empty()
+                   ? 0
+                   : std::uint64_t{1} << ((11 * name.size() + (static_cast<std::uint8_t>(name[0]) & 31U)) % 64);
+    }
+
+    [[nodiscard]] GLYPHCACHE_NOINLINE const Definition* look_up(std::string_view name) const {
+        const std::size_t* place = places_.find(key_of(name));
+        return place ? &definitions_[*place] : nullptr;
+    }
+
     /// FNV-1a, or the next number that no other name has.
     [[nodiscard]] std::uint64_t key_of(std::string_view name) const {
         std::uint64_t key = 0xCBF29CE484222325ULL;
@@ -57,6 +69,7 @@ private:
 
     Vector<Definition> definitions_;
     mutable Memo<std::size_t> places_; // finding changes nothing
+    std::uint64_t sketches_ = 0;       // of all names, which rules most others out without hashing
 };
 
 inline const Definition* find_definition(const Vocabulary* vocabulary, std::string_view name) {

@@ -12,12 +12,74 @@ constexpr char lower_case(char byte) { return byte >= 'A' && byte <= 'Z' ? stati
 constexpr bool is_decimal_digit(char byte) { return byte >= '0' && byte <= '9'; }
 constexpr bool is_ascii_letter(char byte) { return lower_case(byte) >= 'a' && lower_case(byte) <= 'z'; }
 
-inline bool same_name(std::string_view a, std::string_view b) {
+/// What each byte can be in markup, so that one load answers the parser's commonest questions.
+class ByteRoles {
+public:
+    enum Role : std::uint8_t {
+        in_name = 1,        ///< an ASCII letter or digit, _ or -
+        in_plain_value = 2, ///< those, and the signs of numbers and colours
+        may_begin_space = 4,
+        angle_bracket = 8, ///< the opening ones
+        square_bracket = 16,
+        brace = 32,
+        hex_digit = 64,
+    };
+
+    constexpr ByteRoles() {
+        for (char byte = '-'; byte <= 'z'; ++byte) {
+            if (is_ascii_letter(byte) || is_decimal_digit(byte) || byte == '_' || byte == '-')
+                add(byte, in_name | in_plain_value);
+        }
+        for (const char byte : std::string_view("#%+.")) add(byte, in_plain_value);
+        for (const char byte : std::string_view(" \t\xC2\xD8\xE2\xE3")) add(byte, may_begin_space);
+        for (const char byte : std::string_view("{}")) add(byte, brace);
+        for (const char byte : std::string_view("0123456789abcdefABCDEF")) add(byte, hex_digit);
+        add('<', angle_bracket);
+        add('[', square_bracket);
+    }
+
+    [[nodiscard]] constexpr bool has(char byte, unsigned roles) const { return (of(byte) & roles) != 0; }
+    /// The first byte from `at` on that has any of the roles, or else the text's end.
+    [[nodiscard]] constexpr std::size_t find(std::string_view text, std::size_t at, unsigned roles) const {
+        for (; at + 4 <= text.size(); at += 4) {
+            if (((of(text[at]) | of(text[at + 1]) | of(text[at + 2]) | of(text[at + 3])) & roles) != 0) break;
+        }
+        while (at < text.size() && !has(text[at], roles)) ++at;
+        return at;
+    }
+    /// How many bytes at the start of a text have the role.
+    [[nodiscard]] constexpr std::size_t count_leading(std::string_view text, Role role) const {
+        std::size_t count = 0;
+        while (count < text.size() && has(text[count], role)) ++count;
+        return count;
+    }
+
+private:
+    [[nodiscard]] constexpr unsigned of(char byte) const { return roles_[static_cast<std::uint8_t>(byte)]; }
+    constexpr void add(char byte, int roles) {
+        roles_[static_cast<std::uint8_t>(byte)] |= static_cast<std::uint8_t>(roles);
+    }
+
+    std::uint8_t roles_[256] = {};
+};
+inline constexpr ByteRoles byte_roles;
+
+GLYPHCACHE_INLINE bool same_name(std::string_view a, std::string_view b) {
     if (a.size() != b.size()) return false;
     for (std::size_t at = 0; at < a.size(); ++at) {
-        if (lower_case(a[at]) != lower_case(b[at])) return false;
+        if (GLYPHCACHE_UNLIKELY(a[at] != b[at]) && lower_case(a[at]) != lower_case(b[at])) return false;
     }
     return true;
+}
+
+/// The row of a table whose `name`, which is in small letters, is this one. Null if there is none.
+template <class Row, std::size_t count> const Row* find_named(const Row (&rows)[count], std::string_view name) {
+    if (name.empty()) return nullptr;
+    const char first = lower_case(name[0]);
+    for (const Row& row : rows) {
+        if (row.name[0] == first && same_name(row.name, name)) return &row;
+    }
+    return nullptr;
 }
 
 /// U+0000 for the empty text.
@@ -32,6 +94,11 @@ constexpr bool is_tag_space(char32_t c) {
     return c == 0xA0 || c == 0x202F || c == 0x3000 || c == 0x200B || c == 0x200E || c == 0x200F || c == 0x61C;
 }
 
+/// Any character past ASCII counts as a letter, so that a translated tag can be reported.
+constexpr bool is_name_character(char32_t c) {
+    return c < 0x80 ? byte_roles.has(static_cast<char>(c), ByteRoles::in_name) : !is_tag_space(c);
+}
+
 /// Any quote of a kind closes any other, since editors curl them in each language's own way.
 enum class QuoteKind : std::uint8_t { none, single, twofold };
 
@@ -41,34 +108,34 @@ constexpr QuoteKind quote_kind(char32_t c) {
     return twofold ? QuoteKind::twofold : QuoteKind::none;
 }
 
+/// The bytes at the start of a text that are characters for which `holds`.
+GLYPHCACHE_NOINLINE inline std::size_t leading_bytes(std::string_view text, bool (*holds)(char32_t)) {
+    std::size_t size = 0;
+    for (Decoded next = first_character(text); holds(next.codepoint); next = first_character(text.substr(size)))
+        size += next.length;
+    return size;
+}
+
 /// Functions named `skip` and `take` remove what they read from the front of `rest`.
-inline void skip_spaces(std::string_view& rest) {
-    for (Decoded next = first_character(rest); is_tag_space(next.codepoint); next = first_character(rest))
-        rest.remove_prefix(next.length);
+GLYPHCACHE_INLINE void skip_spaces(std::string_view& rest) {
+    if (GLYPHCACHE_UNLIKELY(!rest.empty() && byte_roles.has(rest[0], ByteRoles::may_begin_space)))
+        rest.remove_prefix(leading_bytes(rest, is_tag_space));
 }
 
 /// With the spaces after it.
-inline bool take_sign(std::string_view& rest, char sign) {
+GLYPHCACHE_INLINE bool take_sign(std::string_view& rest, char sign) {
     if (rest.empty() || rest[0] != sign) return false;
     rest.remove_prefix(1);
     skip_spaces(rest);
     return true;
 }
 
-/// With the spaces after it. Any character past ASCII counts as a letter, so that a translated tag can be reported.
-inline std::string_view take_name(std::string_view& rest) {
-    std::size_t size = 0;
-    while (size < rest.size()) {
-        const char byte = rest[size];
-        if (is_ascii_letter(byte) || is_decimal_digit(byte) || byte == '_' || byte == '-') {
-            ++size;
-            continue;
-        }
-        const Decoded next = first_character(rest.substr(size));
-        if (next.codepoint < 0x80 || is_tag_space(next.codepoint)) break;
-        size += next.length;
-    }
-    const std::string_view name = rest.substr(0, size);
+/// With the spaces after it.
+GLYPHCACHE_INLINE std::string_view take_name(std::string_view& rest) {
+    std::size_t size = byte_roles.count_leading(rest, ByteRoles::in_name);
+    if (GLYPHCACHE_UNLIKELY(size < rest.size() && (rest[size] & 0x80) != 0))
+        size = leading_bytes(rest, is_name_character);
+    const std::string_view name(rest.data(), size);
     rest.remove_prefix(size);
     skip_spaces(rest);
     return name;
