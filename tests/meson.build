@@ -78,19 +78,28 @@ unit_tests = [
   'raster/outline_test.cpp',
   'raster/texels_test.cpp',
   'text/batch_test.cpp',
+  'text/break_rules_test.cpp',
+  'text/carets_test.cpp',
   'text/cells_test.cpp',
+  'text/decorations_test.cpp',
   'text/drawing_test.cpp',
+  'text/edits_test.cpp',
   'text/fields_test.cpp',
+  'text/fit_test.cpp',
+  'text/flow_properties_test.cpp',
   'text/kerning_layout_test.cpp',
   'text/layout_test.cpp',
   'text/long_text_test.cpp',
   'text/looks_test.cpp',
+  'text/markup_drawing_test.cpp',
   'text/markup_test.cpp',
   'text/motion_test.cpp',
   'text/moves_test.cpp',
+  'text/paragraphs_test.cpp',
   'text/retained_test.cpp',
-  'text/warm_test.cpp',
+  'text/ruby_test.cpp',
   'text/unicode_text_test.cpp',
+  'text/warm_test.cpp',
 ]
 
 # The tests of raster/ call inline kernels, so they keep the build's optimisation. The others are compiled several to
@@ -125,16 +134,15 @@ foreach file : unit_tests
   test(file, unit_program, args: ['--no-colors', '--source-file=*/' + file], kwargs: plain)
 endforeach
 
-if optional['fontconfig'].found()
-  file = 'ext/fontconfig_test.cpp'
-  libraries = [testing, optional['fontconfig']]
-  program = executable('fontconfig-tests', file, dependencies: libraries, link_with: runner, kwargs: test_program)
-  test(file, program, kwargs: headless)
-endif
-
-# SDL2 and SDL3 cannot share a program.
-foreach name, needs : {'sdl2': ['sdl2'], 'sdl3': ['sdl3'], 'opengl': ['egl', 'gl']}
-  file = 'backends' / name + '_test.cpp'
+# These need a further library, and have a program each.
+foreach file, needs : {
+  'backends/opengl_test.cpp': ['egl', 'gl'],
+  'backends/sdl2_test.cpp': ['sdl2'],
+  'backends/sdl3_test.cpp': ['sdl3'],
+  'ext/fontconfig_test.cpp': ['fontconfig'],
+  'ext/icu_test.cpp': ['icu'],
+}
+  name = fs.stem(file).split('_')[0]
   libraries = [testing]
   buildable = true
   foreach need : needs

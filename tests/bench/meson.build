@@ -1,4 +1,15 @@
-bench_sources = ['churn.cpp', 'cliffs.cpp', 'colour.cpp', 'fields.cpp', 'growth.cpp', 'jobs.cpp', 'main.cpp', 'pixels.cpp', 'warm.cpp']
+bench_sources = [
+  'churn.cpp',
+  'cliffs.cpp',
+  'colour.cpp',
+  'fields.cpp',
+  'growth.cpp',
+  'jobs.cpp',
+  'main.cpp',
+  'markup.cpp',
+  'pixels.cpp',
+  'warm.cpp',
+]
 shaping = [optional['harfbuzz'], optional['fribidi']]
 if shaping[0].found() and shaping[1].found()
   bench_sources += 'shaped.cpp'
