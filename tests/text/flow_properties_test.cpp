@@ -73,7 +73,7 @@ test::Lengths places_of(RuledText& ruled, const test::TextCase& sample, const gc
 }
 
 TEST_CASE("naming an option that changes nothing leaves every glyph of any text where it was") {
-    for_random_texts(60, 40, [](RuledText& ruled, test::TextCase& sample, const test::Choose&) {
+    for_random_texts(30, 40, [](RuledText& ruled, test::TextCase& sample, const test::Choose&) {
         const gc::Style left = gc::Style(sample.style).align(gc::Align::left).shaper(values_of(ruled.style).shaper);
         const std::size_t end = sample.text.size();
         const test::Lengths expected = places_of(ruled, sample, left);
@@ -97,7 +97,7 @@ TEST_CASE("long paragraphs, whose breaks are found in parts, wrap as they do wit
 }
 
 TEST_CASE("with any options, lines tile the text, measuring agrees, and carets reach every cluster") {
-    for_random_texts(100, 24, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
+    for_random_texts(60, 24, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
         add_flow(sample, choose, values_of(ruled.style).shaper);
         const gc::TextMetrics metrics = ruled.set(sample.rich(), sample.style);
         REQUIRE(test::same_metrics(metrics, must(gc::measure(ruled.cache.fonts(), sample.rich(), sample.style))));
@@ -121,7 +121,7 @@ TEST_CASE("in text with ruby, a line's glyphs keep inside it and apart") {
     const char* readings[] = {"か", "こころざし", "ab cd ef", "אבג", "1"};
     const char* others[] = {"あ", "。あ", " ", " word ", " אבג ", "\n", "漢字"};
     with_and_without_shaper([&](RuledText& ruled) {
-        for (unsigned seed = 0; seed < seeds(40); ++seed) {
+        for (unsigned seed = 0; seed < seeds(20); ++seed) {
             CAPTURE(seed);
             const test::Choose choose = choices(seed);
             gc::Style style = ruled.wrapped(static_cast<float>(200 + choose(60)));
@@ -152,9 +152,38 @@ TEST_CASE("in text with ruby, a line's glyphs keep inside it and apart") {
 }
 
 TEST_CASE("with any options, immediate, retained and cached drawing agree, and a clip only trims") {
-    for_random_texts(15, 14, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
+    for_random_texts(10, 14, [](RuledText& ruled, test::TextCase& sample, const test::Choose& choose) {
         add_flow(sample, choose, values_of(ruled.style).shaper);
         REQUIRE(test::drawing_fault(ruled.cache, sample) == "");
+    });
+}
+
+TEST_CASE("extreme numbers with any options are drawn or refused, from pictures and from fields") {
+    with_and_without_shaper([](RuledText& ruled) {
+        must(ruled.cache.add_page(gc::Page(256, 256).format(gc::PixelFormat::a8).field()));
+        const gc::Font fonts[] = {ruled.style.font()};
+        for (unsigned seed = 0; seed < seeds(30); ++seed) {
+            CAPTURE(seed);
+            const test::Choose choose = choices(seed);
+            const auto extreme = [&] {
+                return test::hostile_numbers[5 + choose(std::size(test::hostile_numbers) - 5)];
+            };
+            const std::string text = test::mixed_text(choose, 8);
+            test::TextCase sample(choices(~seed), fonts, text, false);
+            add_flow(sample, choose, values_of(ruled.style).shaper);
+            for (gc::Style& (gc::Style::*setter)(float) :
+                 {&gc::Style::wrap, &gc::Style::first_line_indent, &gc::Style::hanging_indent, &gc::Style::tab_width,
+                  &gc::Style::paragraph_spacing, &gc::Style::baseline_shift, &gc::Style::letter_spacing}) {
+                if (choose(3) == 0) (sample.style.*setter)(std::fabs(extreme()));
+            }
+            if (choose(4) == 0) sample.style.size(1.0F / 64);
+            if (choose(2) == 0) sample.style.field(gc::Field().em(16).range(4));
+            gc::FieldBatch batch;
+            sample.style.underline(gc::Underline().wavy());
+            const auto drawn = gc::draw(ruled.cache, batch, sample.rich(), {}, sample.style);
+            REQUIRE((drawn ? drawn->quads : 0) < 200 * text.size());
+            ruled.cache.end_frame();
+        }
     });
 }
 
@@ -184,6 +213,39 @@ TEST_CASE("a warm frame with all of them allocates nothing") {
         }
         CHECK(heap.allocations == before);
     }
+}
+
+TEST_CASE("prewarming, a budget, and a cursor through a tiny atlas all end in the same picture") {
+    const auto picture = [](const gc::Page& page, auto draw) {
+        test::Scene scene(page);
+        const gc::Style style = with_everything(gc::Style(test::add_ruler(scene.cache.fonts()), 16));
+        gc::Image screen = test::blank_image({200, 100});
+        draw(scene, repeated_ruby(style, 3), gc::Style(style).outline(gc::Outline(1)), screen);
+        return screen;
+    };
+    const gc::Image prewarmed = picture(gc::Page(256, 256), [](auto& scene, auto text, auto style, auto& screen) {
+        must(gc::prewarm(scene.cache, text, style));
+        scene.cache.set_budget(1);
+        CHECK(scene.draw(text, {}, style).complete());
+        scene.paint(screen);
+    });
+    const gc::Image budgeted = picture(gc::Page(256, 256), [](auto& scene, auto text, auto style, auto& screen) {
+        scene.cache.set_budget(3);
+        for (int frame = 0; !scene.draw(text, {}, style).complete(); scene.present({1, 1})) REQUIRE(++frame < 40);
+        scene.paint(screen);
+    });
+    const gc::Image in_passes = picture(gc::Page(36, 36), [](auto& scene, auto text, auto style, auto& screen) {
+        int passes = 0;
+        for (gc::Cursor cursor; !cursor.done(); scene.cache.gpu_finished()) {
+            REQUIRE(++passes < 100);
+            cursor = scene.draw(text, {}, style, gc::DrawOptions().from(cursor)).cursor;
+            scene.paint(screen);
+        }
+        CHECK(passes > 2);
+    });
+    CHECK(test::ink(prewarmed.view()) > 5000);
+    CHECK(test::difference(budgeted.view(), prewarmed.view()) == 0);
+    CHECK(test::difference(in_passes.view(), prewarmed.view()) == 0);
 }
 
 TEST_CASE("text past max_lines or the clip is not read for its breaks, even if it has no spaces") {

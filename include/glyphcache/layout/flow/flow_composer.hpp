@@ -15,7 +15,8 @@ public:
         : work_(work), layout_(work.layout), memory_(memory), joints_(work, memory, hook) {
         work.has_ruby = raise_readings(work);
         work.asks_joints = work.has_ruby || hook;
-        for (const ResolvedStyle& style : layout_.styles) work.asks_joints |= style.values.flow.breaks != Breaks::normal;
+        for (const ResolvedStyle& style : layout_.styles)
+            work.asks_joints |= style.values.flow.breaks != Breaks::normal;
     }
 
     double begin_paragraph(const LineSetter& setter) override {
