@@ -110,7 +110,7 @@ foreach name, wanted : {
   'imgui': ['imgui', '>=1.92'],
   'msdfgen': ['msdfgen', '>=1.13'],
   'vulkan': ['vulkan'],
-  'icu': ['icu'],
+  'icu': ['icu-uc'],
 }
   library = dependency(wanted[0], version: wanted.get(1, []), required: false, include_type: 'system')
   if library.found()
