@@ -16,15 +16,10 @@ constexpr gc::Colour blue = gc::Colour::rgb(0x61AFEF);
 constexpr gc::Colour green = gc::Colour::rgb(0x98C379);
 constexpr gc::Colour yellow = gc::Colour::rgb(0xE5C07B);
 constexpr gc::Colour red = gc::Colour::rgb(0xE06C75);
-constexpr gc::Colour none{0, 0, 0, 0};
 
-struct Pen {
-    gc::Colour colour = plain;
-    gc::Colour background = none;
-    bool bold = false;
-    bool italic = false;
-    bool underline = false;
-};
+gc::ConsoleCell pen(gc::Colour colour, gc::Colour background = {0, 0, 0, 0}) {
+    return gc::ConsoleCell().colour(colour).background(background);
+}
 
 struct Screen {
     static constexpr int columns = 72;
@@ -35,31 +30,23 @@ struct Screen {
     }
 
     /// Returns the column after the text, which must last as long as the cells.
-    int print(int column, int row, gc::TextView text, const Pen& pen = {}) {
-        for (std::size_t offset = 0; offset < text.size() && column < columns;) {
-            const gc::TextView cluster = gc::next_cluster(text, offset);
-            const auto width = static_cast<int>(gc::columns_of(cluster));
-            if (width == 0) continue;
-            gc::ConsoleCell& cell = at(column, row) = gc::ConsoleCell(cluster).wide(width == 2);
-            cell.colour(pen.colour).background(pen.background);
-            cell.bold(pen.bold).italic(pen.italic).underline(pen.underline);
-            column += width;
-        }
-        return column;
+    int print(int column, int row, gc::TextView text, const gc::ConsoleCell& style = pen(plain)) {
+        const gc::View<gc::ConsoleCell> rest_of_row(&at(column, row), static_cast<std::size_t>(columns - column));
+        return column + static_cast<int>(gc::print_cells(rest_of_row, text, style).columns);
     }
 
     std::vector<gc::ConsoleCell> cells = std::vector<gc::ConsoleCell>(std::size_t{columns} * rows);
 };
 
 void print_prompt(Screen& screen) {
-    int column = screen.print(1, 0, " ~/glyphcache ", {dark, blue, true});
-    column = screen.print(column, 0, "\uE0B0", {blue, green});
-    column = screen.print(column, 0, " \uE0A0 main \uE0B1 3 ahead ", {dark, green});
-    column = screen.print(column, 0, "\uE0B0", {green});
+    int column = screen.print(1, 0, " ~/glyphcache ", pen(dark, blue).bold());
+    column = screen.print(column, 0, "\uE0B0", pen(blue, green));
+    column = screen.print(column, 0, " \uE0A0 main \uE0B1 3 ahead ", pen(dark, green));
+    column = screen.print(column, 0, "\uE0B0", pen(green));
     screen.print(column, 0, " ./report --all");
-    column = screen.print(60, 0, "\uE0B6", {yellow});
-    column = screen.print(column, 0, " \uE0A2 12:04 ", {dark, yellow});
-    screen.print(column, 0, "\uE0B4", {yellow});
+    column = screen.print(60, 0, "\uE0B6", pen(yellow));
+    column = screen.print(column, 0, " \uE0A2 12:04 ", pen(dark, yellow));
+    screen.print(column, 0, "\uE0B4", pen(yellow));
 }
 
 void print_table(Screen& screen) {
@@ -69,22 +56,23 @@ void print_table(Screen& screen) {
                                  "│          │                       │ ╠═══╦═══╪═══╣ │   │   │ │  │  │    ",
                                  "│          │                       │ ╚═══╩═══╧═══╝ └───┴───┘ ╘══╧══╛    ",
                                  "╰──────────┴───────────────────────╯"};
-    for (int row = 0; row < 6; ++row) screen.print(0, 2 + row, frame[row], {dim});
+    for (int row = 0; row < 6; ++row) screen.print(0, 2 + row, frame[row], pen(dim));
     const char* const names[] = {"styles", "wide", "emoji", "marks"};
-    for (int row = 0; row < 4; ++row) screen.print(2, 3 + row, names[row], {blue});
-    screen.print(13, 3, "bold", {plain, none, true});
-    screen.print(18, 3, "italic", {yellow, none, false, true});
-    screen.print(25, 3, "underline", {red, none, false, false, true});
+    for (int row = 0; row < 4; ++row) screen.print(2, 3 + row, names[row], pen(blue));
+    screen.print(13, 3, "bold", pen(plain).bold());
+    screen.print(18, 3, "italic", pen(yellow).italic());
+    screen.print(25, 3, "link", pen(blue).underline());
+    screen.print(30, 3, "eror", pen(plain).underline(gc::Underline().wavy().colour(red)));
     screen.print(13, 4, "漢字かな한글 ｶﾀｶﾅ 。！");
     screen.print(13, 5, "😀👍🏽🇯🇵👨‍👩‍👧❤️1️⃣ ☂ ★ ⌘");
     screen.print(13, 6, "e\u0301 q\u0323\u0307 Привет Ελλάδα ∮");
 }
 
 void print_charts(Screen& screen) {
-    screen.print(1, 9, "█████████████▋", {green, gc::Colour::rgb(0x3B4252)});
-    screen.print(1, 10, "░░░▒▒▒▓▓▓████", {blue});
-    screen.print(1, 11, "▁▂▃▄▅▆▇█▇▅▃▂▁", {yellow});
-    screen.print(1, 12, "▗▄▖▛▀▜▞▚🬂🬗🬭🬸🬕", {red});
+    screen.print(1, 9, "█████████████▋", pen(green, gc::Colour::rgb(0x3B4252)));
+    screen.print(1, 10, "░░░▒▒▒▓▓▓████", pen(blue));
+    screen.print(1, 11, "▁▂▃▄▅▆▇█▇▅▃▂▁", pen(yellow));
+    screen.print(1, 12, "▗▄▖▛▀▜▞▚🬂🬗🬭🬸🬕", pen(red));
     // A braille cell is two dots wide and four high.
     constexpr unsigned bit_of_dot[4][2] = {{1, 8}, {2, 16}, {4, 32}, {64, 128}};
     for (int column = 0; column < 54; ++column) {
@@ -118,7 +106,7 @@ void draw_screen(const std::string& path, float scale) {
     print_table(screen);
     print_charts(screen);
 
-    const auto grid = gc::ConsoleGrid(gc::Style(font, 16), Screen::columns, Screen::rows).box_drawing();
+    const auto grid = gc::ConsoleGrid(gc::Style(font, 16).sharp(scale), Screen::columns, Screen::rows).box_drawing();
     gc::Batch batch;
     or_throw(gc::require_complete(gc::draw_console(cache, batch, grid, {8, 8}, screen.cells)));
 

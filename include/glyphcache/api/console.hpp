@@ -18,18 +18,32 @@ inline constexpr std::size_t console_clusters = 1 << 16;           ///< that are
 namespace detail {
 
 struct ConsoleCellValues {
-    enum Flag : std::uint8_t { bold = 1, italic = 2, wide = 4, underline = 8, strike_through = 16 };
-    /// No codepoint: the cell shows `text`.
-    static constexpr char32_t has_text = 0xFFFFFFFFU;
+    enum Flag : std::uint32_t {
+        bold = 1,
+        italic = 2,
+        wide = 4,
+        underline = 8,
+        strike_through = 16,
+        wavy = 32,
+        has_underline_colour = 64,
+    };
+    static constexpr std::uint32_t all_flags = 0xFF;
+    /// A content with this bit is no codepoint. It has the size of `text`'s units, and their number in its low 16 bits.
+    static constexpr char32_t has_text = 1U << 23;
 
-    char32_t codepoint = ' ';
+    [[nodiscard]] char32_t content() const { return packed >> 8; }
+    [[nodiscard]] unsigned flags() const { return packed & all_flags; }
+    void set_content(std::size_t value) { packed = static_cast<std::uint32_t>(value << 8) | flags(); }
+
+    std::uint32_t packed = U' ' << 8; ///< the content, and then the flags
     Colour colour;
     Colour background = {0, 0, 0, 0};
-    std::uint8_t flags = 0;
-    std::uint8_t unit_bytes = 0;
-    std::uint16_t units = 0;
+    Colour underline_colour;
     const void* text = nullptr;
 };
+
+/// Whether a text that is passed as this type is gone at the end of the statement.
+template <class T> using IfTemporaryString = std::enable_if_t<!std::is_trivially_destructible_v<T>>;
 
 inline TextView text_view_of(const void* data, std::size_t units, std::size_t unit_bytes) {
     if (unit_bytes == 1) return {static_cast<const char*>(data), units};
@@ -48,24 +62,23 @@ struct ConsoleGridValues {
 
 } // namespace detail
 
-/// A blank with no background, unless it is given more. It is 24 bytes, and can be copied as such.
+/// A blank with no background, unless it is given more. It is at most 24 bytes, and can be copied as such.
 class ConsoleCell : public detail::Options<ConsoleCell, detail::ConsoleCellValues> {
 public:
     ConsoleCell() = default;
-    explicit ConsoleCell(char32_t codepoint) { values_.codepoint = detail::valid_codepoint(codepoint); }
+    explicit ConsoleCell(char32_t codepoint) { values_.set_content(detail::valid_codepoint(codepoint)); }
     /// A whole cluster, such as a letter with its marks, or a flag. One of several codepoints is borrowed, and must
     /// last until draw_console returns.
     explicit ConsoleCell(TextView cluster) {
         std::size_t end = 0;
-        if (!cluster.empty()) values_.codepoint = cluster.next(end);
+        if (!cluster.empty()) values_.set_content(cluster.next(end));
         if (end == cluster.size()) return;
-        values_.codepoint = Values::has_text;
-        values_.unit_bytes = static_cast<std::uint8_t>(cluster.unit_bytes());
-        values_.units = static_cast<std::uint16_t>(detail::lesser(cluster.size(), 4 * limits::console_cell_characters));
+        values_.set_content(Values::has_text | cluster.unit_bytes() << 16 |
+                            detail::lesser(cluster.size(), 4 * limits::console_cell_characters));
         values_.text = cluster.data();
     }
     /// A temporary string would be gone before the cell is drawn.
-    template <class Temporary, class = std::enable_if_t<!std::is_trivially_destructible_v<Temporary>>>
+    template <class Temporary, class = detail::IfTemporaryString<Temporary>>
     explicit ConsoleCell(Temporary&&) = delete; // NOLINT(bugprone-forwarding-reference-overload)
 
     /// Of the text and its lines; white by default.
@@ -77,23 +90,37 @@ public:
     ConsoleCell& bold(bool on = true) { return flag(Values::bold, on); }
     ConsoleCell& italic(bool on = true) { return flag(Values::italic, on); }
     ConsoleCell& underline(bool on = true) { return flag(Values::underline, on); }
+    /// Turns it on, in this form, which it keeps when it is turned off and on again.
+    ConsoleCell& underline(const Underline& form) {
+        const detail::UnderlineValues& line = values_of(form);
+        values_.underline_colour = line.colour;
+        return flag(Values::wavy, line.wavy).flag(Values::has_underline_colour, line.has_colour).underline();
+    }
     ConsoleCell& strike_through(bool on = true) { return flag(Values::strike_through, on); }
+    /// Takes all from `pen` but its text and its width.
+    ConsoleCell& styled_as(const ConsoleCell& pen) {
+        constexpr std::uint32_t taken = Values::all_flags & ~Values::wide;
+        values_.packed = (values_.packed & ~taken) | (pen.values_.packed & taken);
+        values_.underline_colour = pen.values_.underline_colour;
+        return colour(pen.colour()).background(pen.background());
+    }
 
     [[nodiscard]] Colour colour() const { return values_.colour; }
     [[nodiscard]] Colour background() const { return values_.background; }
+    [[nodiscard]] bool is_wide() const { return (values_.packed & Values::wide) != 0; }
 
 private:
     using Values = detail::ConsoleCellValues;
 
-    ConsoleCell& flag(Values::Flag bit, bool on) {
-        return set(values_.flags, static_cast<std::uint8_t>(on ? values_.flags | bit : values_.flags & ~bit));
+    ConsoleCell& flag(std::uint32_t bit, bool on) {
+        return set(values_.packed, on ? values_.packed | bit : values_.packed & ~bit);
     }
 };
 
 /// The shape of a console. Its cells are a whole number of device pixels wide and high: see cell_size_of.
 class ConsoleGrid : public detail::Options<ConsoleGrid, detail::ConsoleGridValues> {
 public:
-    /// The style gives font, size, weight, crispness and any shaper, and may have no effect, blur or field. Colours and
+    /// The style gives font, size, weight, look and any shaper, and may have no effect, blur or field. Colours and
     /// lines are each cell's own. Glyphs are tinted, unless the style or the cache names ColourMode::baked.
     ConsoleGrid(const Style& style, int columns, int rows) { values_ = {style, {columns, rows}, {}, nullptr}; }
 
@@ -144,6 +171,17 @@ TextView next_cluster(TextView text, std::size_t& offset);
 
 /// The columns that a cluster takes in a console, which are 0, 1 or 2. For a longer text it is the sum.
 std::size_t columns_of(TextView text);
+
+struct PrintedCells {
+    std::size_t columns = 0; ///< the cells that were written
+    std::size_t units = 0;   ///< of the text, up to the first cluster that found no room
+};
+
+/// Writes the text's clusters into `cells` from the first on, each styled as `pen` and as wide as columns_of says, for
+/// as long as they fit. One of no width, such as a tab or a line end, is passed over. The cells borrow the text.
+PrintedCells print_cells(View<ConsoleCell> cells, TextView text, const ConsoleCell& pen = {});
+template <class Temporary, class = detail::IfTemporaryString<Temporary>>
+PrintedCells print_cells(View<ConsoleCell>, Temporary&&, const ConsoleCell& = {}) = delete;
 
 } // namespace v0
 } // namespace glyphcache

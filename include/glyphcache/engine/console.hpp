@@ -95,6 +95,11 @@ private:
     Font boxes_;
 };
 
+inline TextView cluster_between(TextView text, std::size_t begin, std::size_t end) {
+    return text_view_of(static_cast<const char*>(text.data()) + begin * text.unit_bytes(), end - begin,
+                        text.unit_bytes());
+}
+
 inline Result<void> validate_console(Size grid, Point origin, const ConsoleContent& content,
                                      const DrawValues& options) {
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
@@ -172,8 +177,7 @@ GLYPHCACHE_API Result<Point> cell_size_of(Cache& cache, const ConsoleGrid& grid)
 GLYPHCACHE_API TextView next_cluster(TextView text, std::size_t& offset) {
     if (offset >= text.size()) return {};
     const std::size_t begin = std::exchange(offset, detail::measure_cluster(text, offset).end);
-    return detail::text_view_of(static_cast<const char*>(text.data()) + begin * text.unit_bytes(), offset - begin,
-                                text.unit_bytes());
+    return detail::cluster_between(text, begin, offset);
 }
 
 GLYPHCACHE_API std::size_t columns_of(TextView text) {
@@ -181,6 +185,20 @@ GLYPHCACHE_API std::size_t columns_of(TextView text) {
     for (detail::MeasuredCluster cluster{0, 0}; cluster.end < text.size(); columns += cluster.columns)
         cluster = detail::measure_cluster(text, cluster.end);
     return columns;
+}
+
+GLYPHCACHE_API PrintedCells print_cells(View<ConsoleCell> cells, TextView text, const ConsoleCell& pen) {
+    const ConsoleCell blank = ConsoleCell().styled_as(pen); // the pen may be one of the cells
+    PrintedCells done;
+    while (done.units < text.size()) {
+        const detail::MeasuredCluster cluster = detail::measure_cluster(text, done.units);
+        if (cluster.columns > cells.size() - done.columns) break;
+        const ConsoleCell cell(detail::cluster_between(text, done.units, cluster.end));
+        if (cluster.columns != 0) cells[done.columns] = ConsoleCell(cell).styled_as(blank).wide(cluster.columns == 2);
+        if (cluster.columns == 2) cells[done.columns + 1] = blank;
+        done = {done.columns + cluster.columns, cluster.end};
+    }
+    return done;
 }
 
 } // namespace v0

@@ -110,7 +110,10 @@ private:
             const Rect picture = store_.rect_of(fonts_, request);
             if (picture.empty()) continue;
             const Point shift = layout_.shift_of(index);
-            const double x = line.origin - line.left + item.x() + double{shift.x};
+            double x = line.origin - line.left + item.x() + double{shift.x};
+            // A monospaced font draws a mark in a column of its own. With no anchor, it would stand after its letter.
+            if (item.advance == 0 && item.x() > 0 && shift == Point() && item.is(Item::continues_cluster))
+                x -= layout_.styles[0].spacing.pixels(table[item.character()].advance);
             const Point pen{static_cast<float>(snapped(left) + snapped(x * scale)),
                             static_cast<float>(cell_.baseline + snapped(double{shift.y} * scale))};
             ink = enclosing(ink, pieces.push_back({request, pen, moved(to_box(picture), pen)}).box);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../api/console.hpp"
+#include "../../cache/bar_shape.hpp"
 #include "../../layout/styles.hpp"
 
 namespace glyphcache {
@@ -21,7 +22,8 @@ struct CellGeometry {
         GLYPHCACHE_TRY(validate_style(fonts, style));
         const ResolvedStyle resolved(fonts, style);
         if (resolved.layers != 1U << fill_layer || style.blur != 0 || style.opacity != 1)
-            return Error(Errc::invalid_value, "a console's style may have no effect, blur, opacity or field");
+            return Error(Errc::invalid_value, "a console's style may have no effect, blur, opacity or field, and "
+                                              "backgrounds and underlines are its cells'");
         GLYPHCACHE_TRY(validate_numbers({{"a cell's width", grid.cell_size.x, 0, limits::coordinate},
                                          {"a cell's height", grid.cell_size.y, 0, limits::coordinate}}));
 
@@ -43,12 +45,13 @@ struct CellGeometry {
     int baseline;
     Stripe underline;
     Stripe strike_through;
+    Stripe wave; ///< the thickness is its stroke's
 
 private:
     CellGeometry(Size cell, const FontMetrics& font)
         : size(cell), baseline(whole((static_cast<float>(cell.height) + font.ascent - font.descent) / 2)),
           underline(stripe(font.underline_offset, font.underline_thickness)),
-          strike_through(stripe(font.strike_offset, font.strike_thickness)) {}
+          strike_through(stripe(font.strike_offset, font.strike_thickness)), wave(wave_stripe()) {}
 
     static int whole(float length) { return round_to_int(clamped(length, -1e6F, 1e6F)); }
 
@@ -56,6 +59,12 @@ private:
     [[nodiscard]] Stripe stripe(float offset, float thickness) const {
         const int thick = clamped(whole(thickness), 1, size.height);
         return {clamped(baseline + whole(offset), 0, size.height - thick), thick};
+    }
+
+    [[nodiscard]] Stripe wave_stripe() const {
+        const int stroke = greater(clamped(underline.thickness, size.height / 20, size.height / 12), 1);
+        const int lowest = greater(size.height - BarShape::wave_height * stroke, 0);
+        return {clamped(greater(underline.top, baseline + stroke), 0, lowest), stroke};
     }
 };
 

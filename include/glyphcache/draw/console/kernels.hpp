@@ -14,8 +14,7 @@ struct ConsoleRow {
     }
     /// Whether the cell takes the next column too.
     [[nodiscard]] bool is_wide(std::size_t column) const {
-        return GLYPHCACHE_UNLIKELY((values_of(cells[column]).flags & ConsoleCellValues::wide) != 0) &&
-               column + 1 < columns;
+        return GLYPHCACHE_UNLIKELY(cells[column].is_wide()) && column + 1 < columns;
     }
 
     const ConsoleCell* cells; ///< from column 0
@@ -48,14 +47,14 @@ template <class ColourFn> GLYPHCACHE_INLINE FoundRuns find_runs(ConsoleRow row, 
     for (; column < row.end; ++column) {
         const ConsoleCellValues& cell = values_of(row.cells[column]);
         const Colour colour = colour_of(cell);
-        flags |= cell.flags;
+        flags |= cell.packed;
         const bool is_wide = row.is_wide(column);
         *next = {static_cast<std::uint32_t>(column), colour};
         next += std::exchange(previous, bit_cast<std::uint32_t>(colour)) != bit_cast<std::uint32_t>(colour);
         if (GLYPHCACHE_UNLIKELY(is_wide)) ++column;
     }
     next->column = static_cast<std::uint32_t>(column);
-    return {static_cast<std::size_t>(next - runs), flags};
+    return {static_cast<std::size_t>(next - runs), flags & ConsoleCellValues::all_flags};
 }
 
 /// What the quads of one call of a kernel share.
@@ -82,7 +81,8 @@ public:
         for (const ColourRun& run : runs) {
             const float right = row.x_of((&run)[1].column);
             const Edges until = (Edges::at(right, bottom) * to_logical).clamped(low, high);
-            write(to, Edges::top_left(from, until), uv, premultiplies ? run.colour.premultiplied() : run.colour);
+            write(to, Edges::top_left(from, until), uv,
+                  premultiplies ? word_of(run.colour.premultiplied()) : word_of(run.colour));
             to += stride * (std::size_t{run.colour.a != 0} & std::size_t{from.all_below(until)});
             from = (Edges::at(right, top) * to_logical).clamped(low, high);
         }
@@ -108,17 +108,17 @@ public:
         const ConsoleCell* at = row.cells + column;
         for (const ConsoleCell* const end = row.cells + row.end; at != end; ++at, corner = corner + step) {
             const ConsoleCellValues& cell = values_of(*at);
-            if (GLYPHCACHE_UNLIKELY(cell.codepoint >= ConsoleTable::Directory::end)) break;
-            const unsigned flags = cell.flags;
-            const CellQuad& quad = quads[directory.place_of(cell.codepoint, flags)];
+            if (GLYPHCACHE_UNLIKELY(cell.content() >= ConsoleTable::Directory::end)) break;
+            const unsigned flags = cell.flags();
+            const CellQuad& quad = quads[directory.place_of(cell.content(), flags)];
             const std::uint32_t shows = quad.shows;
             if (GLYPHCACHE_UNLIKELY(((quad.finish ^ finish) & shows) != 0)) break;
             const Edges box = (Edges::of(quad.box) + corner) * to_logical;
             if (GLYPHCACHE_UNLIKELY(!bounds.holds(box))) break;
-            Colour colour = cell.colour;
-            if (GLYPHCACHE_UNLIKELY(colour.a != 255)) {
-                if (colour.a == 0) break;
-                if (premultiplies) colour = colour.premultiplied();
+            std::uint32_t colour = word_of(cell.colour);
+            if (GLYPHCACHE_UNLIKELY(cell.colour.a != 255)) {
+                if (cell.colour.a == 0) break;
+                if (premultiplies) colour = word_of(cell.colour.premultiplied());
             }
             if (GLYPHCACHE_UNLIKELY((flags & ConsoleCellValues::wide) != 0)) {
                 if (at + 1 == end) break;
@@ -139,14 +139,17 @@ public:
 private:
     static constexpr auto stride = static_cast<std::size_t>(F);
 
-    GLYPHCACHE_INLINE static void write(std::uint8_t* to, Edges box, Edges uv, Colour colour) {
+    /// g++ takes a Colour apart into bytes wherever one of them is tested, and joins them again for every quad.
+    GLYPHCACHE_INLINE static std::uint32_t word_of(const Colour& colour) { return bit_cast<std::uint32_t>(colour); }
+
+    GLYPHCACHE_INLINE static void write(std::uint8_t* to, Edges box, Edges uv, std::uint32_t colour) {
         const auto put = [&](Edges lanes) {
             lanes.store(to);
             std::memcpy(to + 16, &colour, sizeof colour);
             to += sizeof(Vertex);
         };
         if constexpr (F == Form::field) {
-            write_field_quad(to, bit_cast<Box>(box), bit_cast<Box>(uv), colour, {});
+            write_field_quad(to, bit_cast<Box>(box), bit_cast<Box>(uv), bit_cast<Colour>(colour), {});
         } else if constexpr (F == Form::instance) {
             box.store(to);
             to += sizeof(Box);

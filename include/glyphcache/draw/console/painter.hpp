@@ -1,6 +1,7 @@
 // Turns the rows of a console into quads: the kernels take what is warm, and the rest is added here one at a time.
 #pragma once
 
+#include "../../cache/bar_shape.hpp"
 #include "../emitter.hpp"
 #include "kernels.hpp"
 
@@ -25,8 +26,12 @@ public:
         runs_.resize_unwritten(row.end - row.first + 1);
         const FoundRuns found = find_runs(row, runs_.data(), [](const Values& cell) { return cell.background; });
         fill(row, found.count, {0, cell_.size.height});
-        if ((found.flags & Values::underline) != 0) add_lines(row, Values::underline, cell_.underline);
-        if ((found.flags & Values::strike_through) != 0) add_lines(row, Values::strike_through, cell_.strike_through);
+        if ((found.flags & Values::underline) != 0) {
+            fill(row, find_lines(row, Values::underline, Values::wavy), cell_.underline);
+            if ((found.flags & Values::wavy) != 0) add_waves(row, find_lines(row, Values::underline | Values::wavy, 0));
+        }
+        if ((found.flags & Values::strike_through) != 0)
+            fill(row, find_lines(row, Values::strike_through, 0), cell_.strike_through);
     }
 
     GLYPHCACHE_NOINLINE Result<void> add_text(const ConsoleRow& row) {
@@ -45,11 +50,42 @@ public:
 private:
     using Values = ConsoleCellValues;
 
-    GLYPHCACHE_NOINLINE void add_lines(const ConsoleRow& row, unsigned flag, CellGeometry::Stripe stripe) {
-        const auto colour_of = [flag](const Values& cell) {
-            return bit_cast<Colour>(bit_cast<std::uint32_t>(cell.colour) & (0U - unsigned{(cell.flags & flag) != 0}));
+    /// Finds the runs of the cells that have all the flags of `with`, and none of `without`. Returns their number.
+    GLYPHCACHE_NOINLINE std::size_t find_lines(const ConsoleRow& row, unsigned with, unsigned without) {
+        const unsigned own_colour = (with & Values::underline) != 0 ? unsigned{Values::has_underline_colour} : 0;
+        const auto colour_of = [=](const Values& cell) {
+            const Colour colour = (cell.packed & own_colour) != 0 ? cell.underline_colour : cell.colour;
+            const bool has_line = (cell.packed & (with | without)) == with;
+            return bit_cast<Colour>(bit_cast<std::uint32_t>(colour) & (0U - unsigned{has_line}));
         };
-        fill(row, find_runs(row, runs_.data(), colour_of).count, stripe);
+        return find_runs(row, runs_.data(), colour_of).count;
+    }
+
+    /// A picture of whole periods is repeated from the console's left edge, and cut to each run. So runs join up.
+    GLYPHCACHE_NOINLINE void add_waves(const ConsoleRow& row, std::size_t count) {
+        const int stroke = cell_.wave.thickness;
+        const int strokes = BarShape::wave_period * greater(8 / stroke, 1);
+        const double length = strokes * stroke;
+        const Request wave = plain_.as_bar(BarShape::wave(strokes, 0).code(), stroke);
+        const float top = row.top + static_cast<float>(cell_.wave.top);
+        const float bottom = top + static_cast<float>(BarShape::wave_height * stroke);
+        for (std::size_t at = 0; at < count; ++at) {
+            const Box run =
+                scaled({row.x_of(runs_[at].column), top, row.x_of(runs_[at + 1].column), bottom}, row.to_logical);
+            if (runs_[at].colour.a == 0 || emitter_.culling().hides(run)) continue;
+            const Request request = wave.in_colour(runs_[at].colour);
+            const EntryId entry = emitter_.fetch(request).entry;
+            if (entry == 0) continue;
+            const auto repeats_before = [&](std::size_t index) {
+                return runs_[index].column * double{row.cell_width} / length;
+            };
+            for (auto repeat = static_cast<int>(repeats_before(at)); repeat < repeats_before(at + 1); ++repeat) {
+                const Point pen{static_cast<float>(row.left + repeat * length), top};
+                Quad quad = store_.quad_of(entry, request);
+                quad.box = scaled(moved(to_box(store_.picture_rect(entry)), pen), row.to_logical);
+                if (trim_to(run, quad.box, quad.uv) && !emitter_.culling().hides(quad.box)) emitter_.add(quad);
+            }
+        }
     }
 
     /// Fills a stripe of the first so many runs. Until the solid picture is at hand, they go one at a time.
@@ -94,8 +130,8 @@ private:
     GLYPHCACHE_NOINLINE Result<void> add_cell(const ConsoleRow& row, std::size_t column) {
         const Values& cell = values_of(row.cells[column]);
         if (cell.colour.a == 0) return {};
-        const unsigned flags = row.is_wide(column) ? cell.flags : cell.flags & ~unsigned{Values::wide};
-        std::size_t place = table_.known_place(cell.codepoint, flags);
+        const unsigned flags = row.is_wide(column) ? cell.flags() : cell.flags() & ~unsigned{Values::wide};
+        std::size_t place = table_.known_place(cell.content(), flags);
         if (place == 0) {
             char32_t codepoints[limits::console_cell_characters];
             const Result<std::size_t> found = table_.place_of({codepoints, read(cell, codepoints)}, flags, fitter_);
@@ -125,9 +161,9 @@ private:
 
     /// Returns how many codepoints it has written, which is at least one.
     static std::size_t read(const Values& cell, char32_t* codepoints) {
-        codepoints[0] = cell.codepoint;
-        if (cell.codepoint != Values::has_text) return 1;
-        const TextView text = text_view_of(cell.text, cell.units, cell.unit_bytes);
+        const char32_t content = codepoints[0] = cell.content();
+        if (content < Values::has_text) return 1;
+        const TextView text = text_view_of(cell.text, content & 0xFFFFU, (content - Values::has_text) >> 16);
         std::size_t count = 0;
         for (std::size_t at = 0; at < text.size() && count < limits::console_cell_characters;)
             codepoints[count++] = text.next(at);
