@@ -141,7 +141,7 @@ struct ConsoleContent {
     const Callback<void(int, int, ConsoleCell*)>* read_row = nullptr;
 };
 
-Result<DrawReport> draw_console_cells(Cache& cache, const Destination& to, const ConsoleGrid& grid, Point origin,
+Result<DrawReport> draw_console_cells(Cache& cache, const Destination& to, const ConsoleGrid& console, Point origin,
                                       const ConsoleContent& content, const DrawOptions& options);
 
 } // namespace detail
