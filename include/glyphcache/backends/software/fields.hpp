@@ -104,7 +104,9 @@ public:
 
 private:
     static double unit(double value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
-    static std::uint8_t byte(double value) { return static_cast<std::uint8_t>(unit(value / 255) * 255 + 0.5); }
+    static std::uint8_t byte(double value) {
+        return static_cast<std::uint8_t>(std::floor(unit(value / 255) * 255 + 0.5));
+    }
     static double smooth(double beyond_edge, double half_width) {
         const double t = unit(0.5 + beyond_edge / (2 * half_width));
         return t * t * (3 - 2 * t);
