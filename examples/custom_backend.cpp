@@ -46,6 +46,7 @@ struct Backend {
 };
 
 int main(int argc, char** argv) try {
+    use_utf8(argc, argv);
     Engine engine;
     Backend backend;
     gc::Cache cache;

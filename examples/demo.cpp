@@ -4,11 +4,11 @@
 
 #include <filesystem>
 
-static void draw_all(const std::string& font_folder, const std::filesystem::path& out) {
+static void draw_all(const std::string& font_folder, const std::string& out) {
     Studio studio(font_folder);
-    std::filesystem::create_directories(out);
+    std::filesystem::create_directories(std::filesystem::u8path(out));
     const auto save = [&](const char* name, Picture picture) {
-        std::string path = (out / name).string();
+        std::string path = out + "/" + name;
         save_png(path, picture.view());
         return path;
     };
@@ -25,10 +25,11 @@ static void draw_all(const std::string& font_folder, const std::filesystem::path
     save("effects-spread.png", figures::spread(studio));
     save("effects-crispness.png", figures::crispness(studio));
     save("text-looks.png", figures::looks(studio));
-    std::printf("The figures:  %s and effects-*.png\n", (out / "text-*.png").string().c_str());
+    std::printf("The figures:  %s/text-*.png and effects-*.png\n", out.c_str());
 }
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         if (argc != 3)
             throw std::runtime_error("usage: demo FONT_DIR OUT_DIR, where FONT_DIR is like /usr/share/fonts");

@@ -43,6 +43,7 @@ static void draw_all(const char* font_path, const std::string& path) {
 }
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         if (argc > 3) throw std::runtime_error("usage: letters [FONT [OUT.png]]");
         draw_all(argc > 1 ? argv[1] : nullptr, argc > 2 ? argv[2] : "letters.png");

@@ -7,6 +7,7 @@
 #include <chrono>
 
 int main(int argc, char** argv) try {
+    use_utf8(argc, argv);
     gc::Cache cache;
     or_throw(cache.add_page(gc::Page(1024, 1024).format(gc::PixelFormat::a8).max_pages(8)));
     const gc::Font font = or_throw(argc > 1 ? cache.fonts().load_file("ui", argv[1]) : gc::load_builtin(cache.fonts()));

@@ -95,6 +95,7 @@ static void play(gc::Cache& cache, gc::Font font, RenderThread& renderer) {
 }
 
 int main(int argc, char** argv) try {
+    use_utf8(argc, argv);
     gc::Cache cache;
     or_throw(cache.add_page(gc::Page(512, 512).format(gc::PixelFormat::a8)));
     or_throw(cache.set_frames_in_flight(RenderThread::frames_in_flight));

@@ -17,6 +17,7 @@ struct Launch {
 
 /// Calls `run`, and reports what it throws.
 inline int launch(int argc, char** argv, void (*run)(const Launch&)) {
+    use_utf8(argc, argv);
     char* rest = nullptr;
     const long frames = argc == 4 ? std::strtol(argv[2], &rest, 10) : 0;
     if (argc > 2 && (frames < 1 || *rest != '\0')) {
