@@ -83,7 +83,7 @@ public:
 
     int tolerance = 2; ///< levels by which its blending may round differently
     bool premultiplies = true;
-    std::size_t draw_calls = 0; ///< in the latest show; left at 0 by a device that draws quad by quad
+    std::size_t draw_calls = 0; ///< in the latest show; left at 0 by a device that cannot count them
 };
 
 /// Flushes and draws the scene's batch, holds the picture to the software back end's, and ends the frame.

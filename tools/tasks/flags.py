@@ -12,7 +12,7 @@ FAST_ASSERTS = "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS"
 
 # The pkg-config module behind each GLYPHCACHE_HAS_ macro, as in meson.build.
 MODULES = {"freetype": "freetype2", "harfbuzz": "harfbuzz", "fribidi": "fribidi", "sdl2": "sdl2",
-           "sdl2_ttf": "SDL2_ttf", "sdl3": "sdl3", "imgui": "imgui", "icu": "icu"}
+           "sdl2_ttf": "SDL2_ttf", "sdl3": "sdl3", "imgui": "imgui", "icu": "icu", "vulkan": "vulkan"}
 REFERENCES = ("freetype", "harfbuzz", "fribidi")
 
 
@@ -51,3 +51,8 @@ def reading_flags() -> list[str]:
 def lacks_sdl3(name: str) -> bool:
     """Whether a file needs SDL3, as its name tells, and there is none."""
     return "sdl3" in name and not has_library("sdl3")
+
+
+def needs_windows(path: Path) -> bool:
+    """Whether only `tools/dev cross` can compile a file, as its name or its folder's tells."""
+    return "direct3d11" in (path.stem.removesuffix("_test"), path.parent.name)

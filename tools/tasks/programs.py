@@ -8,7 +8,7 @@ from .packages import install
 from .shell import FONT_DIR, SCRATCH, empty_folder, run, say, show
 
 UNICODE_GENERATOR = "tools/generate_unicode.py"
-GENERATORS = [UNICODE_GENERATOR, "tools/amalgamate.py"]
+GENERATORS = [UNICODE_GENERATOR, "tools/generate_spirv.py", "tools/amalgamate.py"]
 
 
 def demo() -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Iterator, Optional
 
 from . import ucd
-from .flags import SEPARATE, WARNINGS, lacks_sdl3, reading_flags
+from .flags import SEPARATE, WARNINGS, lacks_sdl3, needs_windows, reading_flags
 from .programs import GENERATORS, UNICODE_GENERATOR
 from .report import Report, require_none
 from .shell import LIBRARY, ROOT, SCRATCH, empty_folder, files, name_of, read, run
@@ -42,7 +42,8 @@ def part_of(header: Path) -> str:
 
 def header_groups(folder: Path) -> list[Path]:
     """Writes two files that between them include every public header: SDL2 and SDL3 cannot share one."""
-    public = [LIBRARY / "glyphcache.hpp", LIBRARY / "fwd.hpp", *(path for path in headers() if part_of(path) in OPT_IN)]
+    public = [LIBRARY / "glyphcache.hpp", LIBRARY / "fwd.hpp",
+              *(path for path in headers() if part_of(path) in OPT_IN and not needs_windows(path))]
     groups = {"headers.cpp": [path for path in public if "sdl3" not in path.name],
               "sdl3_headers.cpp": [path for path in public if "sdl3" in path.name]}
     empty_folder(folder)
@@ -114,7 +115,7 @@ def first_include(header: Path) -> Optional[Path]:
 
 
 def headers_alone(report: Report) -> None:
-    """A header that another begins with has been compiled alone when that one has."""
+    """A header that another begins with has been compiled alone when that one has. `cross` takes Direct3D's."""
     def compile_alone(header: Path) -> None:
         source = folder / (name_of(header).replace("/", "_") + ".cpp")
         source.write_text(f'#include "{header}"\n')
@@ -127,7 +128,7 @@ def headers_alone(report: Report) -> None:
     for header in headers() + files("single_include/**/*.hpp"):
         if lacks_sdl3(header.name):
             report.skip(f"{name_of(header)} compiles alone", "needs SDL3")
-        elif "#pragma once" in read(header):
+        elif "#pragma once" in read(header) and not needs_windows(header):
             wanted.append(header)
     begun_with = set(map(first_include, wanted))
     if report.check({f"{name_of(header)} compiles alone": partial(compile_alone, header)

@@ -18,8 +18,11 @@ template <class PieceFn> bool for_each_piece(const Run& run, std::size_t most, P
     return true;
 }
 
-/// `Handle{}` is no texture. A `destroy(Handle)` is given only textures that a `make` has made.
-template <class Handle> class PageTextures {
+/// Whether an adopted texture's handle is the host's own, or holds something of the back end's that must be destroyed.
+enum class Adopted : std::uint8_t { borrowed, wrapped };
+
+/// `Handle{}` is no texture. A `destroy(Handle)` is never given a borrowed one.
+template <class Handle, Adopted adopted_are = Adopted::borrowed> class PageTextures {
 public:
     struct Slot {
         Handle texture{};
@@ -27,16 +30,22 @@ public:
         std::uint32_t generation = 0;
         bool adopted = false;
         PixelFormat format = PixelFormat::rgba8; // unless adopted
+        bool holds_fields = false;
     };
 
     explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
 
     Slot operator[](PageId page) const { return page < slots_.size() ? slots_[page] : Slot(); }
 
-    template <class Backend> FlushReport flush(Cache& cache, Backend& backend, const FlushOptions& options) {
+    /// For a Handle that has a `filter`. Distances are always read between texels.
+    [[nodiscard]] Filter filter_of(PageId page) const {
+        return slots_[page].holds_fields ? Filter::linear : slots_[page].texture.filter;
+    }
+
+    template <class UploadFn> FlushReport flush(Cache& cache, const FlushOptions& options, UploadFn&& upload) {
         if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
         last_error_ = {};
-        return cache.flush([&](const Upload& region) { return backend.upload(region); }, options);
+        return cache.flush(upload, options);
     }
 
     /// The texture that is to take an upload, from `Result<Handle> make()` if the page has a new generation.
@@ -50,10 +59,11 @@ public:
                          slot.size.width, slot.size.height);
         }
         const bool fits = slot.size == region.texture_size && slot.format == region.format;
+        slot.holds_fields = region.holds_fields;
         if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
         drop(slot, destroy);
         Result<Handle> made = make();
-        if (made) slot = {*made, region.texture_size, region.generation, false, region.format};
+        if (made) slot = {*made, region.texture_size, region.generation, false, region.format, region.holds_fields};
         return made;
     }
 
@@ -95,7 +105,7 @@ private:
     }
 
     template <class DestroyFn> static void drop(Slot& slot, DestroyFn& destroy) {
-        if (slot.texture != Handle{} && !slot.adopted) destroy(slot.texture);
+        if (slot.texture != Handle{} && (!slot.adopted || adopted_are == Adopted::wrapped)) destroy(slot.texture);
         slot = {};
     }
 

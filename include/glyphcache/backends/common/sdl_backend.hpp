@@ -25,7 +25,9 @@ public:
 
     /// Takes all that the cache has queued, making textures as pages are added or doubled. The first flush, and the
     /// first after adopt() or release(), invalidates the cache, so that the textures get all that it holds.
-    FlushReport flush(Cache& cache, const FlushOptions& options = {}) { return pages_.flush(cache, *this, options); }
+    FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        return pages_.flush(cache, options, [&](const Upload& region) { return upload(region); });
+    }
     bool upload(const Upload& region) { return pages_.note(send(region)); }
     /// Why the latest flush refused an upload; success if it refused none.
     [[nodiscard]] const Result<void>& last_error() const { return pages_.last_error(); }
