@@ -3,6 +3,8 @@
 
 #include "scene.hpp"
 
+#include <cmath>
+
 namespace test {
 
 using Cells = std::vector<gc::ConsoleCell>;
@@ -50,7 +52,8 @@ struct ConsoleScene : Scene {
     /// In device pixels.
     gc::Size cell_of(const gc::ConsoleGrid& grid) {
         const gc::Point cell = must(gc::cell_size_of(cache, grid));
-        return {static_cast<int>(cell.x * cache.scale() + 0.5F), static_cast<int>(cell.y * cache.scale() + 0.5F)};
+        const auto whole = [&](float side) { return static_cast<int>(std::lround(side * cache.scale())); };
+        return {whole(cell.x), whole(cell.y)};
     }
 
     /// Draws a whole frame, and returns a screen of this size.
