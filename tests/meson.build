@@ -48,6 +48,7 @@ unit_tests = [
   'cache/threads_test.cpp',
   'cache/upload_test.cpp',
   'core/breaks_test.cpp',
+  'core/columns_test.cpp',
   'core/core_test.cpp',
   'core/limits_test.cpp',
   'core/unicode_test.cpp',
@@ -57,6 +58,7 @@ unit_tests = [
   'ext/shaped_memory_test.cpp',
   'ext/shaped_text_test.cpp',
   'font/bmfont_test.cpp',
+  'font/box_drawing_test.cpp',
   'font/clusters_test.cpp',
   'font/colr_paints_test.cpp',
   'font/emoji_sequences_test.cpp',
@@ -81,6 +83,7 @@ unit_tests = [
   'text/break_rules_test.cpp',
   'text/carets_test.cpp',
   'text/cells_test.cpp',
+  'text/console_test.cpp',
   'text/decorations_test.cpp',
   'text/drawing_test.cpp',
   'text/edits_test.cpp',
@@ -211,6 +214,12 @@ endforeach
 foreach name : ['letters', 'loading_screen', 'render_thread']
   arguments = [font_dir / 'truetype/dejavu/DejaVuSans.ttf', meson.project_build_root() / name + '.png']
   test(f'examples/@name@.cpp', examples[name], args: arguments, kwargs: plain)
+endforeach
+
+foreach name : ['console', 'dialogue']
+  if name in examples
+    test(f'examples/@name@.cpp', examples[name], args: meson.project_build_root() / name + '.png', kwargs: plain)
+  endif
 endforeach
 
 foreach name : ['sdl2', 'sdl3', 'opengl', 'arena', 'showcase']

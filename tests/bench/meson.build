@@ -2,6 +2,7 @@ bench_sources = [
   'churn.cpp',
   'cliffs.cpp',
   'colour.cpp',
+  'console.cpp',
   'fields.cpp',
   'growth.cpp',
   'jobs.cpp',
