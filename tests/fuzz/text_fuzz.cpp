@@ -1,4 +1,5 @@
 // Reads any bytes as a text with styles, spans, a clip and editing queries, and holds it to what every text must obey.
+#include "../support/flow_cases.hpp"
 #include "../support/ruler_font.hpp"
 #include "../support/text_properties.hpp"
 
@@ -20,10 +21,53 @@ test::Choose choices_from(gc::Bytes bytes) {
     return [bytes, at = std::size_t{0}](unsigned count) mutable { return at < bytes.size() ? bytes[at++] % count : 0; };
 }
 
+/// Below `high`, or now and then a hostile one.
+float number_from(const test::Choose& choose, float high) {
+    if (choose(16) == 15) return test::hostile_numbers[choose(std::size(test::hostile_numbers))];
+    return high * static_cast<float>(choose(256)) / 256;
+}
+
+/// These options may overflow a line or move a caret, so less must hold with them.
+void check_paragraphs(gc::Cache& cache, test::TextCase& sample, const test::Choose& choose) {
+    test::add_flow(sample, choose, gc::ShaperId::none);
+    gc::Style& style = sample.style;
+    if (choose(4) == 3) style.first_line_indent(number_from(choose, 64)).paragraph_spacing(number_from(choose, 64));
+    if (choose(4) == 3) style.hanging_indent(number_from(choose, 64)).baseline_shift(number_from(choose, 64));
+    if (choose(4) == 3) style.weight(number_from(choose, 1000)).italic(choose(2) == 1);
+    if (choose(4) == 3) style.sharp(number_from(choose, 4));
+    gc::TextLayout layout;
+    const gc::Result<gc::TextMetrics> measured = gc::measure(cache.fonts(), sample.rich(), style);
+    require(layout.lay_out(cache.fonts(), sample.rich(), style).ok() == measured.ok() ? "" : "both refuse, or neither");
+    if (!measured) return;
+    require(test::same_metrics(*measured, layout.metrics()) ? "" : "measuring agrees with laying out");
+    require(test::tiling_fault(sample, layout));
+    require(test::drawing_fault(cache, sample));
+}
+
+void check_motion(gc::Cache& cache, test::TextCase& sample, const test::Choose& choose) {
+    if (choose(2) == 1 && cache.add_page(gc::Page(256, 256).field())) sample.style.field(gc::Field().em(16).range(8));
+    gc::DrawOptions options;
+    options.transform(gc::Transform::rotation(number_from(choose, 7)) * gc::Transform::scaling(number_from(choose, 3)));
+    if (choose(2) == 1) options.clip(sample.clip).opacity(number_from(choose, 2));
+    if (choose(2) == 1) options.gradient(gc::CornerColours::vertical(gc::Colour(), gc::Colour::rgb(0)));
+    const auto hook = [&](gc::Letter& letter) {
+        letter.shift.x = number_from(choose, 50);
+        letter.angle = number_from(choose, 7);
+        letter.scale = 1 + number_from(choose, 2);
+    };
+    if (choose(2) == 1) options.each_letter(hook);
+    gc::FieldBatch batch;
+    const gc::Result<gc::DrawReport> report =
+        gc::draw(cache, batch, sample.rich(), sample.origin, sample.style, options);
+    require(batch.quad_count() == (report ? report->quads : 0) ? "" : "the report counts the quads");
+    for (const gc::FieldVertex& vertex : batch.vertices())
+        require(std::isfinite(vertex.position.x + vertex.position.y) ? "" : "every corner is somewhere");
+}
+
 } // namespace
 
-/// The first byte picks the encoding, the scale and the pages, and the second the text's length. The text follows, and
-/// then the choices of its styles.
+/// The first byte picks the encoding, the scale, the pages and the kind of options, and the second the text's length.
+/// The text follows, and then the choices of its styles. The choices of the further options are read from the end.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
     if (size < 2) return 0;
     const unsigned setup = data[0];
@@ -46,9 +90,17 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
         cache.add_page(gc::Page(96, 96).max_pages(8).format(static_cast<gc::PixelFormat>(setup / 16 % 4)));
     require(ready ? "" : "the cache can be set up");
 
-    const test::TextCase sample(choices_from(rest.slice(raw.size(), rest.size() - raw.size())), fonts, texts[setup % 4],
-                                true);
-    require(test::layout_fault(cache.fonts(), sample));
-    require(test::drawing_fault(cache, sample));
+    test::TextCase sample(choices_from(rest.slice(raw.size(), rest.size() - raw.size())), fonts, texts[setup % 4],
+                          true);
+    const std::vector<std::uint8_t> backwards(std::make_reverse_iterator(rest.end()),
+                                              std::make_reverse_iterator(rest.begin()));
+    if (setup / 64 == 3) {
+        check_paragraphs(cache, sample, choices_from(backwards));
+    } else if (setup / 64 == 2) {
+        check_motion(cache, sample, choices_from(backwards));
+    } else {
+        require(test::layout_fault(cache.fonts(), sample));
+        require(test::drawing_fault(cache, sample));
+    }
     return 0;
 }
