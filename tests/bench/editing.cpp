@@ -13,10 +13,11 @@ struct Document : Stage {
         must(text.lay_out(cache.fonts()));
     }
 
-    /// All that an editor does between a key and its picture.
+    /// All that an editor does between a key and its picture. With an empty view, only the edit and its layout.
     void key(std::size_t begin, std::size_t end, gc::TextView piece) {
         must(text.replace(begin, end, piece));
         must(text.lay_out(cache.fonts()));
+        if (clip.empty()) return;
         const gc::Caret caret = text.layout().caret_at({begin + piece.size(), gc::Affinity::upstream});
         show({0, clip.bottom / 2 - caret.top.y});
     }
@@ -43,8 +44,9 @@ Timing keystrokes(const Typing& typing) {
     const auto sample = [&](Document& document) {
         return timed(keys, [&document, typing, random = std::mt19937(3)]() mutable {
             for (std::size_t key = 0; key < keys; key += 2) {
-                const std::size_t size = document.text.size();
-                const std::size_t at = document.text.previous_word(typing.jumps ? random() % size : size / 2);
+                const gc::TextLayout& layout = document.text.layout();
+                const std::size_t lines = layout.metrics().lines;
+                const std::size_t at = layout.line(typing.jumps ? random() % lines : lines / 2).begin;
                 document.key(at, at, typing.piece);
                 document.key(at, at + std::strlen(typing.piece), "");
             }
@@ -83,8 +85,8 @@ const bool added = add_section(7, {"cliffs",
                                     row_of("keystroke_wrapped", {"x", 300, false}),
                                     row_of("keystroke_return", {"\n", 0, false}),
                                     row_of("keystroke_anywhere", {"x", 0, true}),
-                                    row_of("keystroke_undrawn", {"x", 0, false, {0, 0, 1, 1}}),
-                                    row_of("keystroke_far_undrawn", {"x", 0, true, {0, 0, 1, 1}}),
+                                    row_of("keystroke_undrawn", {"x", 0, false, {}}),
+                                    row_of("keystroke_far_undrawn", {"x", 0, true, {}}),
                                     {"scroll_sideways", "frame", "a line of 200 bytes, not 1 MB", 3, sideways}}});
 
 } // namespace

@@ -342,6 +342,18 @@ TEST_CASE_FIXTURE(Edits, "a piece may be a part of the text itself, and an empty
     CHECK((string_of<char32_t>(moved.text()) == U"x\ny"));
 }
 
+TEST_CASE_FIXTURE(Edits, "a reading keeps its height when its base is in the paragraph before") {
+    const Model<char> model{
+        "ab\ncd",
+        {{0, 3, gc::Style(ruler, 32).ruby(gc::Ruby::base)}, {3, 5, gc::Style(ruler, 8).ruby(gc::Ruby::reading)}}};
+    gc::Text text(model.rich(), plain);
+    must(text.lay_out(cache.fonts()));
+    const float height = text.layout().metrics().height;
+    must(text.append("e"));
+    must(text.lay_out(cache.fonts()));
+    CHECK(text.layout().metrics().height == height);
+}
+
 TEST_CASE_FIXTURE(Edits, "an edited text follows a font that only an added span uses") {
     const gc::Font named = must(cache.fonts().load_file("code", test::dejavu_sans()));
     gc::Text text("a\nb", plain);
@@ -415,6 +427,7 @@ TEST_CASE_FIXTURE(Edits, "a very long line shows the same pixels as when all of 
     must(text.lay_out(cache.fonts()));
     for (int x = 0; x < static_cast<int>(text.layout().metrics().width); x += 1201) {
         CAPTURE(x);
+        if (x > 5000 && text.size() == line.units.size()) must(text.append("\n"));
         const gc::Point origin{static_cast<float>(-x), 0};
         must(text.update(cache, origin, gc::DrawOptions().clip({0, 0, 120, 30})));
         batch.append(text.batch());

@@ -7,14 +7,15 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// A treap (Seidel and Aragon, "Randomized Search Trees"), keyed by position. `Sum() + sum` must be `sum`, and `+` must
-/// be associative; it is always given its operands in the sequence's order.
-template <class T, class Sum> class SumTree {
+/// A treap (Seidel and Aragon, "Randomized Search Trees"), keyed by position. `Sum::add` must be associative, and is
+/// always given what comes later in the sequence; an empty Sum changes nothing. `Counts` is the base of Sum that
+/// searches add up, and has an `add` of its own.
+template <class T, class Sum, class Counts> class SumTree {
 public:
     struct Found {
         std::size_t index;
         T value;
-        Sum before; ///< of all earlier elements
+        Counts before; ///< of all earlier elements
     };
 
     explicit SumTree(const Allocator& allocator) : nodes_(allocator) { nodes_.push_back({}); }
@@ -35,7 +36,7 @@ public:
 
     /// The first element with which a part of the sum, added up from the start, passes `amount`. If none does, it is
     /// the last. The tree is not empty.
-    template <class Part> [[nodiscard]] Found first_past(Part Sum::*part, Part amount) const {
+    template <class Part> [[nodiscard]] Found first_past(Part Counts::*part, Part amount) const {
         Found found{0, {}, {}};
         for (Id id = root_;;) {
             const Node& node = nodes_[id];
@@ -45,13 +46,13 @@ public:
                 continue;
             }
             found.index += left.count;
-            found.before = found.before + left.total;
+            found.before.add(left.total);
             if (node.right == none || found.before.*part + node.own.*part > amount) {
                 found.value = node.value;
                 return found;
             }
             ++found.index;
-            found.before = found.before + node.own;
+            found.before.add(node.own);
             id = node.right;
         }
     }
@@ -99,7 +100,9 @@ private:
     Id sum_up(Id id) {
         Node& node = nodes_[id];
         node.count = nodes_[node.left].count + 1 + nodes_[node.right].count;
-        node.total = nodes_[node.left].total + node.own + nodes_[node.right].total;
+        node.total = node.left == none ? node.own : nodes_[node.left].total;
+        if (node.left != none) node.total.add(node.own);
+        if (node.right != none) node.total.add(nodes_[node.right].total);
         return id;
     }
 

@@ -21,7 +21,8 @@ public:
         const SheetId first = new_sheet();
         std::swap(sheet(first).text, text);
         std::swap(sheet(first).laid, laid);
-        add_pieces(0, first, sheet(first).lines().size(), false);
+        pieces_.insert(0, {}, {});
+        show_sheet(0, first, sheet(first).lines().size(), false);
         traits_ = traits();
         sum_up();
     }
@@ -77,14 +78,15 @@ public:
 
     Result<void> lay_out_edits(Typesetter& typesetter, Registry& fonts) override {
         while (pieces_.total().drafts != 0) {
-            const Found found = pieces_.first_past(&LineSums::drafts, 0U);
+            const Found found = pieces_.first_past(&LineCounts::drafts, 0U);
             const Piece& piece = found.value;
             GLYPHCACHE_TRY(lay_out(typesetter, fonts, sheet(piece.draft)));
-            do erase(found.index);
-            while (found.index < pieces_.size() && pieces_[found.index].is_replaced);
+            const std::size_t next = found.index + 1;
+            while (next < pieces_.size() && pieces_[next].is_replaced) erase(next);
             // After its line end, a draft has an empty line, whose place is that of the next piece.
-            const std::size_t lines = sheet(piece.draft).lines().size() - (found.index < pieces_.size() ? 1 : 0);
-            add_pieces(found.index, piece.draft, lines, piece.continues_span);
+            const std::size_t lines = sheet(piece.draft).lines().size() - (next < pieces_.size() ? 1 : 0);
+            show_sheet(found.index, piece.draft, lines, piece.continues_span);
+            release(piece.sheet);
             sum_up();
             fonts_revision_ = fonts.revision();
         }
@@ -100,13 +102,13 @@ public:
     [[nodiscard]] const Overview& overview() const override { return overview_; }
 
     [[nodiscard]] LineRange range_with_line(std::size_t number) const override {
-        return range_of(pieces_.first_past(&LineSums::lines, as_count(number)));
+        return range_of(pieces_.first_past(&LineCounts::lines, as_count(number)));
     }
     [[nodiscard]] LineRange range_with_offset(std::size_t offset) const override {
-        return range_of(pieces_.first_past(&LineSums::units, as_count(offset)));
+        return range_of(pieces_.first_past(&LineCounts::units, as_count(offset)));
     }
     [[nodiscard]] LineRange range_at_height(double y) const override {
-        return range_of(pieces_.first_past(&LineSums::advance, y - top_));
+        return range_of(pieces_.first_past(&LineCounts::advance, y - top_));
     }
     [[nodiscard]] bool is_current(const Registry& fonts) const override {
         bool is_current = fonts.identity() == fonts_identity_;
@@ -131,7 +133,7 @@ private:
         bool continues_span = false; // its first span is the rest of the last one before it
         bool is_replaced = false;    // by the draft of an earlier piece
     };
-    using Found = SumTree<Piece, LineSums>::Found;
+    using Found = SumTree<Piece, LineSums, LineCounts>::Found;
 
     /// A piece's text as it is now.
     struct Content {
@@ -189,13 +191,13 @@ private:
     }
 
     [[nodiscard]] Found find_text(std::size_t offset) const {
-        return offset < size() ? pieces_.first_past(&LineSums::text_units, as_count(offset))
-                               : pieces_.first_past(&LineSums::texts, pieces_.total().texts - 1);
+        return offset < size() ? pieces_.first_past(&LineCounts::text_units, as_count(offset))
+                               : pieces_.first_past(&LineCounts::texts, pieces_.total().texts - 1);
     }
 
     [[nodiscard]] LineRange range_of(const Found& found) const {
         const Piece& piece = found.value;
-        const LineSums& before = found.before;
+        const LineCounts& before = found.before;
         const Sheet& own = sheet(piece.sheet);
         const Line& line = own.lines()[piece.first];
         const auto earlier_spans =
@@ -259,8 +261,8 @@ private:
         return {};
     }
 
-    /// For the first so many lines of a sheet that has just been laid out.
-    void add_pieces(std::size_t index, SheetId id, std::size_t lines, bool continues_span) {
+    /// Puts the first so many lines of a sheet that has just been laid out in the place of one piece.
+    void show_sheet(std::size_t index, SheetId id, std::size_t lines, bool continues_span) {
         Sheet& own = sheet(id);
         const Layout& layout = own.laid.layout;
         const TextTraits base = TextTraits::of(values_of(style_));
@@ -276,9 +278,14 @@ private:
         for (std::size_t first = 0, end = 0; first < lines; first = end) {
             end = lesser(first + lines_in_piece, lines);
             while (!own.is_fresh_start(end)) ++end;
-            insert(index++, {id, as_count(first), as_count(end), no_sheet,
-                             first == 0 ? continues_span : own.has_span_across(first)});
+            const Piece piece{id, as_count(first), as_count(end), no_sheet,
+                              first == 0 ? continues_span : own.has_span_across(first)};
+            if (first == 0)
+                pieces_.set(index, piece, sums_of(piece));
+            else
+                insert(++index, piece);
         }
+        ++own.users;
     }
 
     void note_font(Font font) {
@@ -294,8 +301,11 @@ private:
     }
 
     void erase(std::size_t index) {
-        const SheetId id = pieces_[index].sheet;
+        release(pieces_[index].sheet);
         pieces_.erase(index);
+    }
+
+    void release(SheetId id) {
         if (--sheet(id).users != 0) return;
         units_in_sheets_ -= sheet(id).text.size();
         discard(id);
@@ -322,7 +332,7 @@ private:
 
     Allocator allocator_;
     Style style_;
-    SumTree<Piece, LineSums> pieces_;
+    SumTree<Piece, LineSums, LineCounts> pieces_;
     Vector<Owned<Sheet>> sheets_;
     Vector<SheetId> unused_;
     Vector<Span> spans_; // working memory

@@ -32,43 +32,52 @@ struct TextTraits {
     bool ties_paragraphs = false;     ///< ruby holds a line end, so a reading's height may depend on another paragraph
 };
 
-/// Of some neighbouring lines. Heights count from the top of the first.
-struct LineSums {
-    LineSums operator+(const LineSums& later) const {
-        LineSums sum = *this;
-        sum.units += later.units;
-        sum.lines += later.lines;
-        sum.clusters += later.clusters;
-        sum.spans += later.spans;
-        sum.advance += later.advance;
-        sum.bottom = greater(bottom, advance + later.bottom);
-        sum.widest = greater(widest, later.widest);
-        sum.across = {lesser(across.left, later.across.left), greater(across.right, later.across.right)};
-        sum.word_broken |= later.word_broken;
-        sum.traits = traits + later.traits;
-        sum.text_units += later.text_units;
-        sum.text_spans += later.text_spans;
-        sum.texts += later.texts;
-        sum.drafts += later.drafts;
-        return sum;
+/// Of some neighbouring lines: what says where the next one lies.
+struct LineCounts {
+    GLYPHCACHE_INLINE void add(const LineCounts& later) {
+        units += later.units;
+        lines += later.lines;
+        clusters += later.clusters;
+        spans += later.spans;
+        text_units += later.text_units;
+        text_spans += later.text_spans;
+        texts += later.texts;
+        drafts += later.drafts;
+        advance += later.advance;
     }
 
     std::uint32_t units = 0;
     std::uint32_t lines = 0;
     std::uint32_t clusters = 0;
     std::uint32_t spans = 0; ///< that begin in them
-    double advance = 0;      ///< to the top of the next line
-    double bottom = -1e300;
-    double widest = 0;
-    Extent across;
-    TextTraits traits; ///< of their spans
-    bool word_broken = false;
 
-    // These are of the text that is there now, which edits may have changed since the lines were laid out.
+    // These four are of the text that is there now, which edits may have changed since the lines were laid out.
     std::uint32_t text_units = 0;
     std::uint32_t text_spans = 0;
     std::uint32_t texts = 0;  ///< pieces that have not been replaced
     std::uint32_t drafts = 0; ///< pieces whose text waits to be laid out
+
+    double advance = 0; ///< from the top of the first to the top of the next line
+};
+
+/// With what the text's metrics need.
+struct LineSums : LineCounts {
+    GLYPHCACHE_INLINE void add(const LineSums& later) {
+        bottom = greater(bottom, advance + later.bottom);
+        widest = greater(widest, later.widest);
+        across = {lesser(across.left, later.across.left), greater(across.right, later.across.right)};
+        word_broken |= later.word_broken;
+        if (GLYPHCACHE_UNLIKELY(later.has_traits)) traits = traits + later.traits;
+        has_traits |= later.has_traits;
+        LineCounts::add(later);
+    }
+
+    double bottom = -1e300; ///< from the top of the first
+    double widest = 0;
+    Extent across;
+    TextTraits traits;       ///< of their spans
+    bool has_traits = false; ///< they may have some
+    bool word_broken = false;
 };
 
 /// Once it is laid out it never changes. An edit makes a new one for the paragraphs that it touches.
@@ -122,6 +131,7 @@ struct Sheet {
             sums.across.add(line.outer_left(), line.outer_left() + line.outer_width());
             sums.word_broken |= line.breaks_word;
         }
+        sums.has_traits = spans_have_traits;
         for (std::size_t index = 0; spans_have_traits && index < spans.size(); ++index)
             sums.traits = sums.traits + traits_of(spans[index]);
         return sums;
