@@ -5,7 +5,15 @@
 
 namespace {
 
-struct Driver {
+/// It starts sooner than a graphics driver, and keeps a frame to be read.
+struct SoftwareRendering {
+    SoftwareRendering() {
+        SDL_SetHint(SDL_HINT_RENDER_DRIVER, "software");
+        SDL_SetHint(SDL_HINT_FRAMEBUFFER_ACCELERATION, "0");
+    }
+};
+
+struct Driver : SoftwareRendering {
     void send(SDL_Event event) {
         REQUIRE(SDL_PushEvent(&event) == 1);
         REQUIRE(editor.frame());
@@ -143,6 +151,12 @@ TEST_CASE_FIXTURE(Driver, "the editor scrolls to its caret") {
     press(SDLK_UP, KMOD_SHIFT);
     CHECK(field.caret_box().top == doctest::Approx(Editor::field_box.top));
     screenshot("editor-scrolled.png");
+
+    SDL_Event wheel{SDL_MOUSEWHEEL};
+    wheel.wheel.y = 99;
+    send(wheel);
+    CHECK(field.origin().y == Editor::field_box.top);
+    CHECK(field.caret_box().empty());
 
     SDL_Event quit{SDL_QUIT};
     SDL_PushEvent(&quit);

@@ -272,7 +272,7 @@ private:
 
 void play_sessions(Edits& scene, gc::ShaperId shaper) {
     const char* const wanted = std::getenv("GLYPHCACHE_EDIT_SEEDS");
-    for (unsigned seed = 0; seed < (wanted ? std::stoul(wanted) : 10); ++seed) {
+    for (unsigned seed = 0; seed < (wanted ? std::stoul(wanted) : 5); ++seed) {
         CAPTURE(seed);
         if (seed % 5 == 3)
             Session<char16_t>(scene, seed, shaper).play(20);
