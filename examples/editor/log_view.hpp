@@ -60,13 +60,7 @@ private:
 
     /// It stops before the last column. The cells borrow the text.
     void print(std::size_t column, std::size_t row, gc::TextView text, gc::Colour colour) {
-        for (std::size_t offset = 0; offset < text.size();) {
-            const gc::TextView cluster = gc::next_cluster(text, offset);
-            const std::size_t width = gc::columns_of(cluster);
-            if (column + width >= columns_) return;
-            if (width != 0) at(column, row) = gc::ConsoleCell(cluster).wide(width == 2).colour(colour);
-            column += width;
-        }
+        gc::print_cells({&at(column, row), columns_ - 1 - column}, text, gc::ConsoleCell().colour(colour));
     }
 
     std::deque<Entry> entries_;
