@@ -53,7 +53,7 @@ void check_motion(gc::Cache& cache, test::TextCase& sample, const test::Choose& 
     const auto hook = [&](gc::Letter& letter) {
         letter.shift.x = number_from(choose, 50);
         letter.angle = number_from(choose, 7);
-        letter.scale = 1 + number_from(choose, 2);
+        letter.scale.x = 1 + number_from(choose, 2);
     };
     if (choose(2) == 1) options.each_letter(hook);
     gc::FieldBatch batch;
