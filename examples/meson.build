@@ -22,6 +22,7 @@ foreach name, needs : {
   'opengl': ['sdl2', 'gl'],
   'arena': ['sdl2', 'gl'],
   'showcase': ['sdl2'],
+  'editor': ['sdl2', 'harfbuzz', 'fribidi'],
   'dialogue': ['harfbuzz', 'fribidi', 'icu'],
 }
   libraries = name == 'demo' ? [ours, adapters] : [ours, threads]

@@ -142,6 +142,7 @@ foreach file, needs : {
   'backends/opengl_test.cpp': ['egl', 'gl'],
   'backends/sdl2_test.cpp': ['sdl2'],
   'backends/sdl3_test.cpp': ['sdl3'],
+  'examples/editor_test.cpp': ['sdl2'],
   'ext/fontconfig_test.cpp': ['fontconfig'],
   'ext/icu_test.cpp': ['icu'],
 }
@@ -222,7 +223,7 @@ foreach name : ['console', 'dialogue']
   endif
 endforeach
 
-foreach name : ['sdl2', 'sdl3', 'opengl', 'arena', 'showcase']
+foreach name : ['sdl2', 'sdl3', 'opengl', 'arena', 'showcase', 'editor']
   if name in examples
     arguments = [
       files('examples/screenshot.py'),

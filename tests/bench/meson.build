@@ -3,6 +3,7 @@ bench_sources = [
   'cliffs.cpp',
   'colour.cpp',
   'console.cpp',
+  'editing.cpp',
   'fields.cpp',
   'growth.cpp',
   'jobs.cpp',
