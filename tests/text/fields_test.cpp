@@ -83,7 +83,8 @@ TEST_CASE("fields look like ordinary pictures from a quarter to sixteen times th
                                  Case{",", 768, {190, 230}, 0.02}}) {
             CAPTURE(each.size);
             const gc::Style style = scene.style(each.size).anchor(gc::Anchor::baseline);
-            const gc::Point origin{2.25F, std::floor(static_cast<float>(each.screen.height) * (each.size > 100 ? 0.5F : 0.75F))};
+            const gc::Point origin{
+                2.25F, std::floor(static_cast<float>(each.screen.height) * (each.size > 100 ? 0.5F : 0.75F))};
             scene.draw(each.text, origin, style);
             const gc::Image drawn = scene.present(each.screen);
             const gc::Image expected = from_pictures(each.text, origin, style, each.screen);

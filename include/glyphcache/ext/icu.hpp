@@ -1,7 +1,6 @@
 // Line breaks between the words of Thai, Lao, Khmer and Burmese, from ICU's dictionaries. Link with icuuc.
 #pragma once
 
-#include "../api/break_hook.hpp"
 #include "../glyphcache.hpp"
 
 #include <unicode/ubrk.h>
