@@ -127,6 +127,7 @@ private:
     };
 
     Result<void> load() {
+        GLYPHCACHE_TRY(gl_detail::require_usable_context());
         if (loaded_) return {};
         const Result<gl_detail::Functions> functions = gl_detail::Loading::run(loader_);
         GLYPHCACHE_TRY(functions);
@@ -217,7 +218,7 @@ private:
     template <class BatchType, class BindFn>
     Result<void> draw_runs(const BatchType& batch, Input input, BindFn&& bind_quads) {
         GLYPHCACHE_TRY(pages_.validate(batch));
-        if (batch.empty()) return {};
+        if (batch.empty() || !gl_detail::require_usable_context()) return {};
         int view[4] = {};
         gl_.get_integerv(gl_detail::viewport, view);
         if (view[2] <= 0 || view[3] <= 0) return {};

@@ -195,6 +195,17 @@ struct Functions {
     [[nodiscard]] unsigned current(unsigned name) const { return static_cast<unsigned>(integer(name)); }
 };
 
+/// In a browser, a call without a context throws. A query of a lost one gives zeros, and putting those back as the
+/// host's state would spoil Emscripten's own record of it.
+inline Result<void> require_usable_context() {
+#ifdef __EMSCRIPTEN__
+    const EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context = emscripten_webgl_get_current_context();
+    if (context == 0) return Error(Errc::backend_failed, "no OpenGL context is current");
+    if (emscripten_is_webgl_context_lost(context) != 0) return Error(Errc::backend_failed, "the WebGL context is lost");
+#endif
+    return {};
+}
+
 /// Fills in Functions for the current context.
 class Loading {
 public:
