@@ -12,4 +12,8 @@ namespace test {
 enum class Api { core, es3, es2, webgl1 };
 } // namespace test
 
+#ifdef __EMSCRIPTEN__
+#include "web/gl_driver_webgl.hpp"
+#else
 #include "gl_driver_mesa.hpp"
+#endif
