@@ -259,6 +259,24 @@ static void a_style_has_colours_and_effects(void) {
     CHECK(flush(NULL).partly_covered == 0);
 }
 
+static void a_style_chooses_how_crisp_text_is(void) {
+    style.size = 20; // an l advances by 5.56 pixels
+    draw("llll");
+    CHECK(statistics().glyphs == 1);
+    const double plain = flush(NULL).ink;
+    style.gamma = 2;
+    draw("l");
+    CHECK(flush(NULL).ink > 1.05 * plain);
+    style.gamma = 1;
+    style.subpixel_phases = 2;
+    draw("llll");
+    CHECK(statistics().glyphs == 3);
+    style.subpixel_phases = 1;
+    style.snap = 0;
+    const glyphcache_vertex* corners = draw("ll").vertices;
+    NEAR(corners[4].position.x - corners[0].position.x, 569 * 20 / 2048.0);
+}
+
 static void options_clip_reveal_turn_and_tint(void) {
     options.reveal = 2;
     CHECK(draw("HHHH").vertex_count == 8);
@@ -483,6 +501,7 @@ int main(int argc, char** argv) {
     run(metrics_and_single_glyphs_are_the_fonts);
     run(a_style_lays_text_out);
     run(a_style_has_colours_and_effects);
+    run(a_style_chooses_how_crisp_text_is);
     run(options_clip_reveal_turn_and_tint);
     run(markup_has_styles_fonts_and_arguments);
     run(fonts_have_families_fallbacks_and_axes);

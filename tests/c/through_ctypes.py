@@ -112,6 +112,10 @@ class ThroughCtypes(unittest.TestCase):
         for name, value in list(CONSTANTS.items())[:CONSTANTS["BACKEND_FAILED"] + 1]:
             self.assertEqual(FUNCTIONS["status_name"](value).decode(), name.lower())
 
+    def test_the_version_is_the_projects(self) -> None:
+        stated = subprocess.run([sys.executable, ROOT / "packaging/version.py"], check=True, capture_output=True).stdout
+        self.assertEqual(FUNCTIONS["version"](), stated.strip())
+
     def test_the_manuals_python_prints_the_fonts_advance(self) -> None:
         program, = blocks_of_manual("python")
         printed = subprocess.run([sys.executable, "-c", program, DEJAVU_SANS], check=True, capture_output=True).stdout
