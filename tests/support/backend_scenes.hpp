@@ -83,6 +83,7 @@ public:
 
     int tolerance = 2; ///< levels by which its blending may round differently
     bool premultiplies = true;
+    int subpixel_bits = 8;      ///< to which it rounds the places of corners
     std::size_t draw_calls = 0; ///< in the latest show; left at 0 by a device that cannot count them
 };
 
@@ -132,11 +133,11 @@ inline void draw_motion(Scene& scene) {
     scene.draw("Tumbling", {160, 80}, style, gc::DrawOptions().each_letter(tumble).clip({0, 86, 250, 102}));
 }
 
-/// A GPU places corners to a 256th of a pixel, and filters with few bits.
+/// A GPU rounds the places of corners, and filters with few bits.
 inline void check_motion(Device& device) {
     Scene scene(gc::Page(256, 256).format(gc::PixelFormat::a8));
     draw_motion(scene);
-    device.tolerance = 5;
+    device.tolerance = 5 + (128 >> device.subpixel_bits);
     present_and_compare(device, scene);
 }
 

@@ -66,11 +66,12 @@ inline void check_fields(ShaderDevice& device, gc::FieldKind kind) {
     scene.draw("plain", {200, 100}, gc::Style(scene.font, 20).colour({200, 90, 0, 200}));
     CHECK(relative_error(present_fields(device, scene, nullptr)) < 0.015);
 
-    // An underline is a few texels stretched far along one axis.
+    // An underline is a few texels stretched far along one axis. It is a pixel thick, so rounded corners show.
+    const double tolerance = device.subpixel_bits >= 8 ? 0.05 : 0.05 + std::ldexp(0.5, -device.subpixel_bits);
     for (const float angle : {0.0F, 0.06F, 0.4F}) {
         scene.draw("i                                           i", {8, 8.3F}, scene.style(16).underline(),
                    gc::DrawOptions().transform(gc::Transform::rotation(angle)));
-        CHECK(relative_error(present_fields(device, scene, nullptr)) < 0.05);
+        CHECK(relative_error(present_fields(device, scene, nullptr)) < tolerance);
     }
 }
 
