@@ -74,6 +74,7 @@ public:
     ValidatedGpu() {
         // Without this, the layer of the 1.3.239 SDK looks for hazards only within each command buffer.
         setenv("VK_LAYER_ENABLES", "VALIDATION_CHECK_ENABLE_SYNCHRONIZATION_VALIDATION_QUEUE_SUBMIT", 0);
+        setenv("GALLIVM_PERF", "nopt", 0); // Mesa's software driver spends most of the time on compiling shaders
         watch = {};
         auto listener =
             zeroed<VkDebugUtilsMessengerCreateInfoEXT>(VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT);
@@ -359,15 +360,23 @@ TEST_CASE("a render pass may have samples and a depth buffer, and may be replace
     VulkanDevice device;
     Scene scene(gc::Page(256, 256));
     draw_sampler(scene);
-    const gc::Image expected = expected_screen(scene.cache, scene.batch);
-    for (std::size_t round = 0; round < gc::limits::vulkan_targets + 2; ++round) {
-        const RenderPass pass(*device.gpu, *device.frame);
-        CHECK(device.flush(scene.cache).complete());
-        pass.begin(device.commands());
-        must(device.backend.draw(device.commands(), pass.target, scene.batch));
-        vkCmdEndRenderPass(device.commands());
-        CHECK(difference(device.finish().view(), expected.view()) <= 2);
+    CHECK(device.flush(scene.cache).complete());
+    // The first pass loses its pipeline before it is submitted. Only it and the last are run, to save time.
+    const GpuFrame never_run(*device.gpu, screen_size, unorm);
+    never_run.begin();
+    const std::size_t last = gc::limits::vulkan_targets + 1;
+    for (std::size_t round = 0; round <= last; ++round) {
+        const bool is_run = round == 0 || round == last;
+        const GpuFrame& frame = is_run ? *device.frame : never_run;
+        const RenderPass pass(*device.gpu, frame);
+        const VkImageLayout drawn = VK_IMAGE_LAYOUT_COLOR_ATTACHMENT_OPTIMAL;
+        const VkPipelineStageFlags stage = VK_PIPELINE_STAGE_COLOR_ATTACHMENT_OUTPUT_BIT;
+        frame.change_layout(frame.screen.image, drawn, drawn, stage, stage);
+        pass.begin(frame.commands);
+        must(device.backend.draw(frame.commands, pass.target, scene.batch));
+        vkCmdEndRenderPass(frame.commands);
     }
+    CHECK(difference(device.finish().view(), expected_screen(scene.cache, scene.batch).view()) <= 2);
 }
 
 TEST_CASE("text follows the target's viewport and scissor") {
