@@ -40,7 +40,7 @@ public:
         if (markup.size() > limits::text_units) return too_long();
         begin(markup);
         for (std::size_t at = next_sign(0); at < source_.size() && is_within_limits(); at = next_sign(at))
-            at += source_[at] == '{' || source_[at] == '}' ? read_brace(at) : read_tag(at);
+            at += read_sign(at);
         consume(source_.size(), 0);
         while (!state_.open.empty()) close_unclosed(state_.open.size() - 1);
         if (is_within_limits()) return {};
@@ -84,6 +84,13 @@ private:
 
     [[nodiscard]] std::size_t next_sign(std::size_t at) const {
         return byte_roles.find(source_, at, openers_ | ByteRoles::brace);
+    }
+
+    /// Returns how many bytes it has dealt with, as the other functions named `read` do.
+    std::size_t read_sign(std::size_t at) {
+        if (!opens_tag(source_[at])) return read_brace(at);
+        const std::size_t size = read_usual_closing_tag(at);
+        return size != 0 ? size : read_tag(at);
     }
 
     /// From bytes of the source to the markup's own units. `at` never decreases.
@@ -194,9 +201,7 @@ private:
         return known ? Meaning{known->action, nullptr, known->character} : Meaning();
     }
 
-    /// Returns how many bytes it has dealt with.
     std::size_t read_tag(std::size_t at) {
-        if (const std::size_t size = read_usual_closing_tag(at)) return size;
         WrittenTag tag(source_.substr(at));
         const Meaning meaning = meaning_of(tag);
         if (!meaning.is_known()) return read_unknown_tag(tag, at);
@@ -349,7 +354,8 @@ private:
         const Definition* own = meaning.definition;
         if (own && own->range == Definition::Range::empty)
             return state_.ranges.close(open_range(own->name(), tag.value, tag.attributes), written());
-        if (!make_way_for(meaning)) return;
+        const bool has_way = only_changes_style(meaning.action) && state_.open.size() < limits::markup_nesting;
+        if (!has_way && !make_way_for(meaning)) return;
         if (meaning.action == TagAction::no_breaks && follows_unbroken_stretch()) insert(0x200B);
 
         const Definition* style = meaning.action == TagAction::link ? find_definition(vocabulary_, "link") : own;

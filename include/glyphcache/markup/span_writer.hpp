@@ -53,13 +53,16 @@ GLYPHCACHE_INLINE void copy_style(Style& to, const Style& from) {
     std::memcpy(reinterpret_cast<char*>(&to) + half, reinterpret_cast<const char*>(&from) + half, sizeof(Style) - half);
 }
 
+/// The colour is what differs most often, and needs no call to compare.
+inline bool same_style(const Style& a, const Style& b) { return a.colour() == b.colour() && a == b; }
+
 struct SpanWriter {
     explicit SpanWriter(const Allocator& allocator) : bytes(allocator), spans(allocator) {}
 
     /// Gives a style to the bytes from `begin` on. They join the span before them if that has the same.
     void style_from(std::size_t begin, const Style& style) {
         if (begin == bytes.size()) return;
-        if (!spans.empty() && spans.back().end == begin && spans.back().style == style) {
+        if (!spans.empty() && spans.back().end == begin && same_style(spans.back().style, style)) {
             spans.back().end = bytes.size();
         } else {
             spans.resize_unwritten(spans.size() + 1);

@@ -63,7 +63,7 @@ struct StyledState {
 
     /// Gives the innermost style to the bytes from `begin` on. Those in the base style need no span.
     void style_from(std::size_t begin) {
-        if (!open.empty() && styles.back().style != base()) out.style_from(begin, styles.back().style);
+        if (!open.empty() && !same_style(styles.back().style, base())) out.style_from(begin, styles.back().style);
     }
 
     /// Returns the style inside it, which is still the one around it.
