@@ -30,10 +30,11 @@ def fuzz_target(target: str, minutes: float) -> None:
     log = folder / "log.txt"
     say(f"Fuzzing {target} for {minutes:g} minutes; the log is {log}")
     seeds = [path for path in (ROOT / "tests/fuzz/seeds" / target, SEEDS / target) if path.is_dir()]
+    dictionaries = [f"-dict={path}" for path in (ROOT / "tests/fuzz").glob(f"{target}.dict")]
     for stale in folder.glob("slow-unit-*"):
         stale.unlink()
     try:
-        run("sh", "-c", 'exec "$@" 2> "$0"', log, folder / "fuzzer", corpus, *seeds, "-timeout=10",
+        run("sh", "-c", 'exec "$@" 2> "$0"', log, folder / "fuzzer", corpus, *seeds, *dictionaries, "-timeout=10",
             f"-report_slow_units={SLOW_SECONDS}", "-max_len=100000",
             f"-max_total_time={max(1, round(minutes * 60))}", f"-artifact_prefix={folder}/", cwd=folder)
     except Failure as failure:
