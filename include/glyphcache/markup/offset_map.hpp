@@ -1,6 +1,7 @@
 // Maps offsets between markup and its plain text.
 #pragma once
 
+#include "../api/detail/vector.hpp"
 #include "../api/text_view.hpp"
 #include "bisect.hpp"
 #include "words.hpp"
