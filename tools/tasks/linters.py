@@ -9,7 +9,8 @@ from .report import Check, Report
 from .shell import SCRATCH, Failure, files, name_of, read, run, say
 from .structure import header_groups
 
-CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "src", "tests", "examples")]
+CPP_PATTERNS = [f"{folder}/**/*.[ch]pp" for folder in ("include", "src", "tests", "examples", "playground")]
+C_PATTERNS = ["include/**/*.h", "tests/**/*.c", "examples/*.c"]
 # They need windows.h or a generated file, or hold only doctest's code or the library's.
 NOT_FOR_TIDY = [*(f"tests/consumers/drop_in/{name}.cpp" for name in ("windows", "every_header", "library")),
                 "tests/main.cpp"]
@@ -20,7 +21,8 @@ GROUP_FILES = 12
 
 
 def formatting(report: Report) -> None:
-    report.check({"clang-format": partial(run, "clang-format", "--dry-run", "--Werror", *files(*CPP_PATTERNS))})
+    sources = files(*CPP_PATTERNS, *C_PATTERNS)
+    report.check({"clang-format": partial(run, "clang-format", "--dry-run", "--Werror", *sources)})
 
 
 def python(report: Report) -> None:
