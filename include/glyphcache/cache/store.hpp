@@ -6,8 +6,8 @@
 #include "../raster/colouring.hpp"
 #include "baked_colours.hpp"
 #include "budget.hpp"
-#include "flush_budget.hpp"
 #include "job_queue.hpp"
+#include "pages.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -15,11 +15,10 @@ namespace detail {
 
 /// A miss is three steps: plan finds the picture's box and a place, paint makes its pixels, and commit puts them in
 /// the page. Calls that take the registry can reach a Source, so they need a Visit.
-class Store {
+class Store : public Pages {
 public:
     explicit Store(const Allocator& allocator)
-        : allocator_(allocator), room_(allocator), looks_(allocator), planner_(allocator), coverage_(allocator),
-          baked_colours_(allocator) {}
+        : Pages(allocator), looks_(allocator), planner_(allocator), coverage_(allocator), baked_colours_(allocator) {}
 
     // Before fetching.
 
@@ -29,36 +28,20 @@ public:
     }
     [[nodiscard]] bool has_followed(const Registry& fonts) const { return fonts.revision() == fonts_revision_; }
 
-    [[nodiscard]] Result<void> require_page() const {
-        if (page_count() != 0) return {};
-        return Error(Errc::no_page, "the cache has no page to draw into: call add_page first");
-    }
-
     /// follow() and require_page(), for a call that hands out glyphs.
     Result<void> begin_drawing(Registry& fonts) {
         follow(fonts);
-        handed_out_ |= page_count() != 0;
+        if (page_count() != 0) note_handed_out();
         return require_page();
     }
 
-    /// The user holds quads of this frame, so until it ends the scale stays and no page doubles.
-    void note_handed_out() { handed_out_ = true; }
-
-    [[nodiscard]] const Target& target() const { return target_; }
-
-    /// Changes when all ready-made quads may be wrong: with the scale, the mode, the pages or the fonts. After
-    /// follow(), it is not that of any other cache.
-    [[nodiscard]] std::uint64_t revision() const { return revision_; }
-
     // Pictures.
 
-    /// Finds or makes the picture, and marks it as used. It counts only what it paints; see count().
+    /// Finds or makes the picture, and marks it as used. Hits and misses are for the caller to count().
     GLYPHCACHE_NOINLINE Fetched fetch(Registry& fonts, const Request& request, When when = When::now) {
         const Fetched fetched = find_or_make(fonts, request, when);
-        if (GLYPHCACHE_LIKELY(!flush_budget_) || when == When::ahead) return fetched;
-        const bool may_show =
-            when == When::if_ready ? !flush_budget_->is_held(fetched.entry) : flush_budget_->book(room_, fetched.entry);
-        return may_show ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
+        if (GLYPHCACHE_LIKELY(!has_flush_budget()) || when == When::ahead) return fetched;
+        return will_be_sent(fetched.entry, when) ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
     }
 
     /// The same for prewarming: there is no budget, and pages may double. The picture joins the sets once it is cached.
@@ -70,7 +53,7 @@ public:
     }
 
     /// Whether a budget or jobs can put a picture off.
-    [[nodiscard]] bool may_defer() const { return budget_.is_capped() || flush_budget_ || uses_jobs_; }
+    [[nodiscard]] bool may_defer() const { return budget_.is_capped() || has_flush_budget() || uses_jobs_; }
 
     struct Letter {
         bool is_whole = false; ///< otherwise it is put off, and none of its layers should be drawn
@@ -122,38 +105,8 @@ public:
         return planner_.artwork_of(fonts, request.key());
     }
 
-    // Entries.
+    // Giving pictures up.
 
-    /// In device pixels from the pen.
-    [[nodiscard]] Rect picture_rect(EntryId id) const { return room_.entries()[id].rect(); }
-    [[nodiscard]] Rect texture_rect(EntryId id) const {
-        return room_.atlas().texture_rect(room_.entries()[id].place(), room_.entries()[id].size());
-    }
-    [[nodiscard]] PageId page_of(EntryId id) const { return room_.entries()[id].page; }
-
-    /// For a pen at (0, 0), with its box in device pixels times `box_scale`.
-    [[nodiscard]] Quad quad_of(EntryId id, const Request& request, float box_scale = 1) const {
-        const PageValues& values = page(page_of(id));
-        return {page_of(id),
-                values.format,
-                values.size,
-                scaled(to_box(picture_rect(id)), box_scale),
-                to_uv(to_box(texture_rect(id)), values.size),
-                request.quad_colour(room_.entries()[id].key.get(Key::own_colours) != 0, values.format)};
-    }
-
-    void touch(EntryId id) { room_.touch(id); }
-    /// `last_used()[id] = frame()` is touch() for a tight loop. Entry 0 is a dummy. The pointer lasts until a fetch.
-    [[nodiscard]] std::uint32_t* last_used() { return room_.last_used(); }
-    [[nodiscard]] std::uint32_t frame() const { return room_.clock().frame; }
-    /// Every id is below this.
-    [[nodiscard]] EntryId entry_end() const { return room_.entries().end_id(); }
-
-    /// The entries that a fetch, follow() or end_frame() has removed or moved since forget_changed().
-    [[nodiscard]] View<const EntryId> changed() const { return room_.changed(); }
-    void forget_changed() { room_.forget_changed(); }
-
-    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets(); }
     void unpin(int set) {
         room_.unpin(set);
         if (jobs_) jobs_->leave_sets(bit_of_set(set));
@@ -163,79 +116,23 @@ public:
         if (jobs_) jobs_->cancel();
     }
 
-    // Pages.
-
-    GLYPHCACHE_COLD Result<PageId> add_page(const PageValues& values) {
-        Result<PageId> added = room_.atlas().add(values);
-        if (added) retarget();
-        return added;
-    }
-    [[nodiscard]] bool has_page(PageKind kind) const { return room_.atlas().has_kind(kind); }
-    [[nodiscard]] std::size_t page_count() const { return room_.atlas().size(); }
-    [[nodiscard]] bool has_colour_page() const { return room_.atlas().has_kind(PageKind::colour); }
-    [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas()[id].values; }
-    [[nodiscard]] PageContents contents(PageId id) const {
-        const AtlasPage& state = room_.atlas()[id];
-        return {state.copy.view(), state.values.region, state.values.size, state.generation};
-    }
+    // Frames and settings, as Cache describes them.
 
     FlushReport flush(const FlushValues& options, bool (*send)(void* context, const Upload&), void* context) {
-        const FlushReport report = flush_budget_ ? flush_budget_->flush(room_, options, send, context)
-                                                 : room_.atlas().flush(options, send, context);
+        const FlushReport report = send_uploads(options, send, context);
         counts_.uploads += report.uploads;
         counts_.uploaded_bytes += report.bytes;
         return report;
     }
-    void invalidate() {
-        room_.atlas().invalidate();
-        ration_uploads();
-    }
-
-    // Frames and settings, as Cache describes them.
-
     void end_frame(Registry& fonts) {
         follow(fonts);
-        flush_budget_ ? flush_budget_->end_frame(room_) : room_.end_frame();
-        handed_out_ = false;
+        end_frame_of_pages();
         budget_.end_frame();
         if (jobs_) jobs_->end_frame();
         if (spikes_.should_release_after_frame(working_memory_)) release_working_memory();
-        apply_scale();
-    }
-    void gpu_finished() { room_.gpu_finished(); }
-
-    Result<void> set_frames_in_flight(int frames) {
-        GLYPHCACHE_TRY(validate_count("frames_in_flight", frames, 0, limits::frames_in_flight));
-        frames_in_flight_ = static_cast<std::uint32_t>(frames);
-        protect_recent_frames();
-        return {};
-    }
-    Result<void> set_scale(float scale) {
-        GLYPHCACHE_TRY(validate_scale(scale));
-        next_scale_ = scale;
-        if (!handed_out_) apply_scale();
-        return {};
-    }
-    void set_colour_mode(ColourMode mode) {
-        if (std::exchange(target_.mode, mode) != mode) retarget();
     }
     void set_budget(std::size_t glyphs) { budget_.cap_pictures(glyphs); }
     void set_texel_budget(std::size_t texels) { budget_.cap_texels(texels); }
-    Result<void> set_flush_budget(std::size_t bytes, int row_alignment) {
-        GLYPHCACHE_TRY(validate_count("row_alignment", row_alignment, 1, limits::row_alignment));
-        if (bytes == 0) {
-            if (flush_budget_) flush_budget_->hand_back(room_);
-            flush_budget_ = {};
-            protect_recent_frames();
-            return {};
-        }
-        const bool is_new = !flush_budget_;
-        if (is_new) flush_budget_ = make_owned<FlushBudget>(allocator_, allocator_);
-        flush_budget_->set(bytes, static_cast<std::size_t>(row_alignment));
-        if (is_new) ration_uploads();
-        protect_recent_frames();
-        return {};
-    }
 
     // Paint jobs, as Cache describes them. They are defined in store_jobs.hpp.
 
@@ -265,8 +162,6 @@ public:
         removed_before_ = room_.removed();
     }
 
-    [[nodiscard]] const Room& room() const { return room_; }
-
 private:
     void add_task(Registry& fonts, const Order& order, JobWork& work);
     Fetched commit_task(const JobWork::Task& task);
@@ -288,11 +183,6 @@ private:
             if (room_.entries()[other].is_coverage != 0) return recolour(other, key, when);
         }
         return fetch_missing(fonts, request, key, when);
-    }
-
-    Fetched use(EntryId entry) {
-        touch(entry);
-        return {Fetched::hit, false, false, false, entry};
     }
 
     Key with_look(Key key, const Look& look) {
@@ -437,74 +327,11 @@ private:
                             could_hold(plan.rect.size(), PageKind::colour, when));
     }
 
-    [[nodiscard]] bool may_double(When when) const { return when == When::ahead && !handed_out_; }
-    [[nodiscard]] bool could_hold(Size size, PageKind kind, When when) const {
-        return room_.atlas().could_hold(size, kind, may_double(when));
-    }
-
-    Place find_place(const Key& key, Size size, PageKind kind, When when) {
-        while (may_double(when)) {
-            if (const Place place = room_.atlas().allocate(size, kind)) return place;
-            if (!room_.atlas().double_page(size, kind)) break;
-            retarget();
-            ration_uploads();
-        }
-        return room_.find_place(key, size, kind, when != When::ahead);
-    }
-
-    GLYPHCACHE_NOINLINE Fetched commit(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
-        Entry entry;
-        entry.key = key;
-        entry.set_place(place);
-        entry.left = static_cast<std::int16_t>(rect.x);
-        entry.top = static_cast<std::int16_t>(rect.y);
-        entry.width = static_cast<std::uint16_t>(rect.width);
-        entry.height = static_cast<std::uint16_t>(rect.height);
-        entry.is_coverage = is_coverage;
-        const EntryId id = room_.add(entry);
-        const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
-        const MutableImageView slot = room_.atlas().write(place, rect.size());
-        if (GLYPHCACHE_UNLIKELY(page(place.page).holds_fields))
-            store_field(picture, slot, page(place.page).gutter);
-        else
-            store_picture(picture, tint, slot, page(place.page).gutter, key.shows(Subject::tile));
-        return written(id);
-    }
-
-    Fetched written(EntryId id) {
-        if (flush_budget_) flush_budget_->hold(id);
-        return {Fetched::made, false, false, false, id};
-    }
-
-    /// Under a flush budget the last frame counts as in flight too. Otherwise a glyph that is on the screen could be
-    /// evicted before this frame draws it, and would then vanish while it waits to be sent again.
-    void protect_recent_frames() { room_.set_frames_in_flight(greater(frames_in_flight_, flush_budget_ ? 1U : 0U)); }
-
-    /// The pages have queued uploads of pictures that may have ready-made quads.
-    GLYPHCACHE_COLD void ration_uploads() {
-        if (!flush_budget_) return;
-        flush_budget_->take_over(room_, handed_out_);
-        ++revision_;
-    }
-
-    /// Something has changed that makes other quads of the same text.
-    GLYPHCACHE_COLD void retarget() {
-        target_.has_mask_page = room_.atlas().has_kind(PageKind::mask);
-        target_.has_colour_page = room_.atlas().has_kind(PageKind::colour);
-        target_.has_only_field_pages = page_count() != 0 && !target_.has_mask_page && !target_.has_colour_page;
-        room_.forget_answers();
-        ++revision_;
-    }
-
-    void apply_scale() {
-        if (std::exchange(target_.scale, next_scale_) != next_scale_) retarget();
-    }
-
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void retire_stale_faces(Registry& fonts) {
         const bool same_registry = std::exchange(fonts_identity_, fonts.identity()) == fonts.identity();
         const std::uint64_t followed = std::exchange(fonts_revision_, fonts.revision());
         // The product puts consecutive serials far apart, so that two caches that count on from theirs never meet.
-        if (!same_registry) revision_ = fonts.next_serial() * 0x9E3779B97F4A7C15ULL;
+        if (!same_registry) restart_revision(fonts.next_serial() * 0x9E3779B97F4A7C15ULL);
         retarget();
         for (EntryId id = 1; id < entry_end(); ++id) {
             const Key key = room_.entries()[id].key;
@@ -513,8 +340,6 @@ private:
         }
     }
 
-    Allocator allocator_;
-    Room room_;
     Looks looks_;
     Planner planner_;
     Owned<Painter> painter_;
@@ -523,15 +348,8 @@ private:
     SpikeWatch spikes_;
     BakedColours baked_colours_;
     Budget budget_;
-    Owned<FlushBudget> flush_budget_; // these two are null until they are asked for
-    Owned<JobQueue> jobs_;
+    Owned<JobQueue> jobs_; // null until it is asked for
     bool uses_jobs_ = false;
-
-    Target target_;
-    std::uint64_t revision_ = 0;
-    float next_scale_ = 1;
-    std::uint32_t frames_in_flight_ = 0;
-    bool handed_out_ = false; // since end_frame
 
     std::uint64_t fonts_identity_ = 0;
     std::uint64_t fonts_revision_ = 0;
