@@ -69,25 +69,6 @@ inline Tables calling_capitals(const std::string& innermost, int levels, int cal
     return font.tables();
 }
 
-/// Every pair of glyphs meets so many lookups of `count` subtables, and each lookup adds one unit.
-inline Tables kerned_capitals(int lookups, int count) {
-    Tables tables = capitals_of({box_glyph(0, 0, 500, 500)}).tables();
-    const Data scripts = Data().u16({1}).text("DFLT").u16({8, 4, 0, 0, 0xFFFF, 1, 0});
-    Data features = Data().u16({1}).text("kern").u16({8, 0, lookups});
-    Data list = Data().u16({lookups});
-    for (int i = 0; i < lookups; ++i) {
-        features.u16({i});
-        list.u16({2 + 2 * lookups});
-    }
-    list.u16({2, 0, count});
-    for (int i = 0; i < count; ++i) list.u16({6 + 2 * count});
-    // Format 2 with one class each way, and a coverage of one range.
-    list.u16({2, 18, 4, 0, 0, 0, 1, 1, 1}).u16({2, 1, 0, 27, 0});
-    tables["GPOS"].u16({1, 0, 10, 10 + scripts.length(), 10 + scripts.length() + features.length()});
-    tables["GPOS"].add(scripts).add(features).add(list);
-    return tables;
-}
-
 inline Tables with_em(Tables tables, int units) {
     tables["head"].set16(18, units);
     return tables;

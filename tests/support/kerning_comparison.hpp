@@ -48,25 +48,31 @@ inline void move_to(hb_font_t* font, const Place& place) {
     if (!place.empty()) hb_font_set_variations(font, variations.data(), static_cast<unsigned>(variations.size()));
 }
 
+/// A HarfBuzz font that reads its tables from `tables`, which must outlive it.
+inline hb_font_t* font_over(TableSource& tables, const Place& place) {
+    const auto serve = [](hb_face_t*, hb_tag_t tag, void* source) {
+        const glyphcache::Bytes bytes = static_cast<TableSource*>(source)->table(tag);
+        return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
+                              HB_MEMORY_MODE_READONLY, nullptr, nullptr);
+    };
+    hb_face_t* face = hb_face_create_for_tables(serve, &tables, nullptr);
+    hb_face_set_glyph_count(face, 0xFFFF);
+    hb_font_t* font = hb_font_create(face);
+    hb_face_destroy(face);
+    move_to(font, place);
+    return font;
+}
+
 /// HarfBuzz with only `kern` on. Glyphs are fed as private-use characters and have no width of their own.
 class HarfBuzzKerning {
 public:
     explicit HarfBuzzKerning(KerningTables tables, const Place& place = {}) : source_(std::move(tables)) {
-        const auto serve = [](hb_face_t*, hb_tag_t tag, void* source) {
-            const glyphcache::Bytes bytes = static_cast<TableSource*>(source)->table(tag);
-            return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
-                                  HB_MEMORY_MODE_READONLY, nullptr, nullptr);
-        };
         const auto glyph_of = [](hb_font_t*, void*, hb_codepoint_t codepoint, hb_codepoint_t* glyph, void*) {
             *glyph = codepoint - private_use;
             return static_cast<hb_bool_t>(codepoint >= private_use);
         };
         const auto no_width = [](hb_font_t*, void*, hb_codepoint_t, void*) { return hb_position_t{0}; };
-        hb_face_t* face = hb_face_create_for_tables(serve, &source_, nullptr);
-        hb_face_set_glyph_count(face, 0xFFFF);
-        font_.reset(hb_font_create(face));
-        hb_face_destroy(face);
-        move_to(font_.get(), place);
+        font_.reset(font_over(source_, place));
         hb_font_funcs_t* funcs = hb_font_funcs_create();
         hb_font_funcs_set_nominal_glyph_func(funcs, glyph_of, nullptr, nullptr);
         hb_font_funcs_set_glyph_h_advance_func(funcs, no_width, nullptr, nullptr);

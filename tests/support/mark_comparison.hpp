@@ -15,11 +15,6 @@ namespace test {
 class HarfBuzzMarks {
 public:
     HarfBuzzMarks(hb_face_t* face, const Place& place) : source_(with_only_lookups(kerning_tables(face), 4, 6)) {
-        const auto serve = [](hb_face_t*, hb_tag_t tag, void* source) {
-            const glyphcache::Bytes bytes = static_cast<TableSource*>(source)->table(tag);
-            return hb_blob_create(reinterpret_cast<const char*>(bytes.data()), static_cast<unsigned>(bytes.size()),
-                                  HB_MEMORY_MODE_READONLY, nullptr, nullptr);
-        };
         const auto glyph_of = [](hb_font_t*, void*, hb_codepoint_t codepoint, hb_codepoint_t* glyph, void*) {
             *glyph = codepoint & 0xFFFF;
             return static_cast<hb_bool_t>(codepoint >= letters);
@@ -33,11 +28,7 @@ public:
         };
         whole_.reset(hb_font_create(face));
         move_to(whole_.get(), place);
-        hb_face_t* reduced = hb_face_create_for_tables(serve, &source_, nullptr);
-        hb_face_set_glyph_count(reduced, 0xFFFF);
-        font_.reset(hb_font_create(reduced));
-        hb_face_destroy(reduced);
-        move_to(font_.get(), place);
+        font_.reset(font_over(source_, place));
         hb_font_funcs_t* funcs = hb_font_funcs_create();
         hb_font_funcs_set_nominal_glyph_func(funcs, glyph_of, nullptr, nullptr);
         hb_font_funcs_set_glyph_h_advance_func(funcs, advance, nullptr, nullptr);

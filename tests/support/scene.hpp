@@ -65,9 +65,9 @@ inline std::vector<gc::Quad> quads_of(const gc::AnyBatch& batch) {
     return quads;
 }
 
-struct Scene {
-    explicit Scene(const gc::Page& page = gc::Page(1024, 1024), const std::string& path = dejavu_sans(),
-                   const gc::Allocator& allocator = {})
+template <class BatchType> struct BasicScene {
+    explicit BasicScene(const gc::Page& page = gc::Page(1024, 1024), const std::string& path = dejavu_sans(),
+                        const gc::Allocator& allocator = {})
         : cache(allocator), font(load(cache.fonts(), path)), batch(allocator) {
         must(cache.add_page(page));
     }
@@ -94,8 +94,12 @@ struct Scene {
 
     gc::Cache cache;
     gc::Font font;
-    gc::Batch batch;
+    BatchType batch;
     gc::SoftwareBackend backend;
+};
+
+struct Scene : BasicScene<gc::Batch> {
+    using BasicScene::BasicScene;
 };
 
 } // namespace test
