@@ -40,7 +40,7 @@ struct AtlasPage {
 /// The owner of a slot that has been handed out, until it is given another. Nothing overwrites or moves it.
 inline constexpr std::uint32_t held_slot = ~std::uint32_t{0};
 
-/// It is like every page.
+/// As a `like` argument, it accepts a page of any format and gutter; see Atlas::are_alike.
 inline constexpr PageId any_page = ~PageId{0};
 
 constexpr std::size_t aligned_pitch(std::size_t row_bytes, std::size_t alignment) {

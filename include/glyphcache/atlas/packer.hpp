@@ -96,8 +96,8 @@ public:
 private:
     enum class Lap : std::uint8_t {
         first,    // nothing lies ahead of the skyline
-        gleaning, // every slot ahead stays
-        circling,
+        gleaning, // it fills the gaps between the slots ahead, and all of those stay
+        circling, // the slots ahead may be evicted
     };
 
     template <class StaysFn> Rect search_nearby(Skyline& skyline, Size size, StaysFn stays) {

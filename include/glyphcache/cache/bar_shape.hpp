@@ -10,15 +10,15 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// It stands in a key in place of the glyph. A solid bar's is just its length in pixels. A wave's lengths count in
-/// thicknesses of its stroke.
+/// A bar's shape as one number, which a key holds in place of a glyph. For a solid bar that is its length in pixels.
+/// A wave's length, period, height and phase are multiples of its stroke's thickness.
 class BarShape {
 public:
     static constexpr int wave_period = 6;
     static constexpr int wave_height = 3;
 
     explicit BarShape(GlyphId code) : code_(code) {}
-    /// It begins `phase` into a period.
+    /// A wave that begins `phase` into a period.
     static BarShape wave(int length, int phase) {
         return BarShape(wavy | static_cast<GlyphId>(phase) << phase_shift | static_cast<GlyphId>(length));
     }
@@ -45,7 +45,8 @@ private:
 
     [[nodiscard]] int wave_length() const { return static_cast<int>(code_ % (1U << phase_shift)); }
 
-    /// On its upper edge (-1) or its lower (1). In a stroke of one pixel, crests lie in the middle of theirs.
+    /// A point on the stroke's upper edge (-1) or its lower (1). If the stroke is one pixel thick, each crest lies in
+    /// the middle of a pixel.
     [[nodiscard]] Point on_wave(int sample, float edge, float thickness) const {
         constexpr float radians = 6.2831853F / wave_period;
         const int start = static_cast<int>((code_ - wavy) >> phase_shift) * samples;

@@ -34,7 +34,7 @@ public:
             (cap_.pictures != 0 && cost.pictures > cap_.pictures) || (cap_.texels != 0 && cost.texels > cap_.texels);
         return !has_refused_;
     }
-    /// Then no glyph is worth reading in this frame.
+    /// Whether a cost was refused in this frame. All later ones will be too, so their glyphs need not even be read.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 
     void spend(PaintCost cost) { spent_ += cost; }

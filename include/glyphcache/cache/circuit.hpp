@@ -81,7 +81,7 @@ public:
 
     void note_placed() { ++placed_; }
 
-    /// Searches that failed may succeed now.
+    /// Call it when room may have been freed, so that searches which failed are tried again.
     void forget_failures() { failures_ = 0; }
 
     /// Call it at the end of each frame. It does nothing after one that placed nothing.

@@ -40,7 +40,7 @@ public:
         return true;
     }
 
-    /// For a picture that is on order.
+    /// The picture, which must be on order, will join these prewarmed sets when its job comes back.
     GLYPHCACHE_OPT_IN virtual void join_sets(const Registry& fonts, const Request& request, Sets sets) {
         states_.find(identity_of(fonts, request))->sets |= sets;
     }

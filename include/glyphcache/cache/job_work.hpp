@@ -51,7 +51,7 @@ public:
         allocator.release(work);
     }
     [[nodiscard]] bool has_both_owners() const { return owners_.load(std::memory_order_acquire) == 2; }
-    /// A queue that has gone has let go, so a later one at its address is not taken for it.
+    /// The address alone would not do: the job's queue may be gone, and a new one lie in its place.
     [[nodiscard]] bool belongs_to(const void* queue) const { return queue == queue_ && has_both_owners(); }
 
     [[nodiscard]] View<const Task> tasks() const { return tasks_; }
@@ -113,7 +113,7 @@ public:
         }
     }
 
-    /// Once its pictures are in the atlas.
+    /// Call it once its pictures are in the atlas.
     void clear() {
         tasks_.clear();
         paintings_.clear();

@@ -15,7 +15,7 @@ inline constexpr float phase_steps = 64;
 /// What a picture shows.
 enum class Subject : std::uint8_t {
     glyph,
-    bar,  ///< a solid bar for underlines, as thick as the key's size and as many pixels long as its glyph
+    bar,  ///< an underline or the like, as thick as the key's size; the key's glyph is a BarShape
     tile, ///< a glyph's own pixels, unscaled, in a gutter that repeats their edge
 };
 

@@ -49,7 +49,7 @@ public:
         return request;
     }
 
-    /// A solid bar in this look, with its top left corner at the pen.
+    /// A bar in this look, with its top left corner at the pen. For a wave, `length_px` is its BarShape::code.
     [[nodiscard]] Request as_bar(int length_px, int thickness_px) const {
         Request request = of(0, static_cast<GlyphId>(clamped(length_px, 0, int{limits::glyphs_in_font - 1})));
         request.key_.set(Key::subject, Subject::bar);

@@ -13,8 +13,8 @@ struct Waiting {
     PageKind kind = PageKind::mask;
     Image texels;         ///< with the gutter, if it was evicted while in use. Then it need not be painted again.
     Place reservation;    ///< if a repack has planned its place
-    bool asked = false;   ///< for, in this frame
-    bool refused = false; ///< in this frame, in which it will find no room later either
+    bool asked = false;   ///< this frame has asked for it
+    bool refused = false; ///< it has found no room in this frame, so it will find none until the next
 };
 
 /// A picture stays on the list for as long as every frame asks for it in vain.

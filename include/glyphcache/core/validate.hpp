@@ -45,7 +45,7 @@ constexpr Bounded as_coordinate(const char* what, float value) {
     return {what, value, -limits::coordinate, limits::coordinate};
 }
 
-/// Whether it is from +0 to `high`. These two compare bits, so that NaN fails under any compiler option.
+/// Whether it is from +0 to `high`. This and is_coordinate compare bits, so NaN fails under any compiler option.
 inline bool is_up_to(float value, float high) {
     return bit_cast<std::uint32_t>(value) <= bit_cast<std::uint32_t>(high);
 }

@@ -36,7 +36,8 @@ public:
         info_.units_per_em = em / fit.scale;
         shift_ = {fit.shift.x * info_.units_per_em, fit.shift.y * info_.units_per_em};
 
-        // Bounds need not be stated within 2 em. With the line in them, culling allows for a line that it raises.
+        // A source need not state its bounds if they lie within 2 em, so take at least that. They take in the ascent
+        // and descent too, so that culling allows for a line which this font makes higher.
         const FontMetrics& line = info.metrics;
         Box& bounds = info_.bounds;
         bounds = {lesser(bounds.left, -2 * em), lesser(lesser(bounds.top, -line.ascent), -2 * em),

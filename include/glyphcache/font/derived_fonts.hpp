@@ -94,7 +94,8 @@ public:
             derive(links[at], {links[at].origin, fit, 0, {}, {}}, [] { return Owned<Source>(); });
             links[at].raises_line = fit->values.raises_line;
             if (!fit->values.first) continue;
-            // The first link must stay the font's own, so what goes before that one is only marked.
+            // Move it before the font that it serves. Link 0 must stay the chain's own font, so a fallback that belongs
+            // before that one stays where it is, and is marked `is_first`.
             std::size_t served = 0;
             while (served < at && links[served].origin != fit->served) ++served;
             links[at].is_first = served == 0 || links[served].is_first;

@@ -135,7 +135,7 @@ public:
         slots_[font.index_].vacate();
     }
 
-    /// A Fit needs a Derivation.
+    /// With a `fit`, install() must have been called first.
     GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback, Owned<Fit> fit = {}) {
         Vector<Fallback>& fallbacks = slots_[font.index_].fallbacks;
         if (fallbacks.size() >= limits::fallback_fonts) {
@@ -163,7 +163,7 @@ public:
         return {};
     }
 
-    /// Some chain holds the font, or may come to.
+    /// Notes that some chain holds the font, or may come to, so that a change to it drops those chains' tables.
     void note_fallback(Font font) { fallback_count_ += !std::exchange(slots_[font.index_].is_fallback, true); }
 
     GLYPHCACHE_COLD void make_layouts_stale() {
@@ -215,7 +215,7 @@ public:
         set_chain(font.index_, std::move(chain), finder);
         return font;
     }
-    /// The tables that hold it must go too.
+    /// The caller must also remove the hidden chains that hold it.
     GLYPHCACHE_COLD void remove_hidden(Font font) {
         slots_[font.index_].changed_at = ++revision_;
         slots_[font.index_].characters = {};
@@ -370,7 +370,7 @@ private:
     std::uint64_t identity_;
     std::uint64_t revision_;
     std::uint64_t serial_;
-    std::size_t fallback_count_ = 0; // of the slots
+    std::size_t fallback_count_ = 0; // no fewer than the fallbacks in any one chain
     std::uint64_t emoji_changed_at_ = 0;
     bool colour_emoji_ = true;
     bool busy_ = false;

@@ -24,7 +24,7 @@ public:
         return info;
     }
 
-    /// Only a console knows the width that is part of an id.
+    /// A glyph's id includes its cell's width, which only the console knows. So it makes the ids itself.
     GlyphId glyph_id(char32_t /*codepoint*/) override { return 0; }
     float advance(GlyphId /*glyph*/) override { return 0; }
 

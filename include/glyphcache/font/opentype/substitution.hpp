@@ -25,7 +25,7 @@ public:
     GLYPHCACHE_COLD explicit Substitution(Source& source)
         : table_(LayoutTable::of_gsub(source.table(make_tag("GSUB")))), classes_(source.table(make_tag("GDEF"))) {}
 
-    /// At most most_items times.
+    /// Call it no more than `most_items` times.
     void push(Item item) { items_[count_++] = item; }
     [[nodiscard]] View<const Item> items() const { return {items_, count_}; }
 

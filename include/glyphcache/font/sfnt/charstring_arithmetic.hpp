@@ -13,7 +13,7 @@ class CharstringCalculator {
 public:
     static constexpr int stack_size = 48;
     static constexpr Fault overflow = "its charstring has more than 48 operands";
-    /// Two more, since apply reads two operands even where an operator takes none.
+    /// It has two spare places, since apply() reads two operands even where an operator takes none.
     using Stack = double[stack_size + 2];
 
     /// Applies the operator written as 12 and `code`. Values stay within the range of a 16.16 number.

@@ -22,7 +22,8 @@ public:
     virtual bool add(std::uint32_t first_index, View<float> values, Budget& budget) const = 0;
 };
 
-inline constexpr std::size_t steps_per_layer = 96; ///< painting even the smallest takes as long
+/// What a layer costs of the budget. Painting even the smallest one takes as long as decoding so many steps.
+inline constexpr std::size_t steps_per_layer = 96;
 
 /// The first fault ends the walk. A cycle is found as a graph that is too deep.
 class PaintReader {

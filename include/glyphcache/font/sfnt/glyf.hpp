@@ -154,7 +154,7 @@ private:
         std::size_t parent_point = 0; ///< these two meet, unless the arguments are offsets
         std::size_t own_point = 0;
         Matrix matrix;
-        bool moves = false; ///< the letter under an accent seldom does
+        bool moves = false; ///< whether `matrix` need be applied; for the letter under an accent it seldom does
         std::size_t bytes = 0;
     };
 

@@ -31,7 +31,7 @@ public:
         const Box* const boxes = boxes_.data();
         const Ranked* const order = order_.data();
         for (std::size_t i = 0, count = edges.size(); i < count; ++i) {
-            const Box box = grown(boxes[i], field_epsilon);
+            const Box box = widened(boxes[i], field_epsilon);
             const auto last_row = static_cast<std::uint32_t>(box.bottom * rows_per_px);
             std::size_t compared = 0;
             std::size_t j = i + 1;
@@ -51,8 +51,6 @@ public:
     [[nodiscard]] View<const Cut> cuts() const { return cuts_; }
 
 private:
-    static Box grown(Box box, float by) { return {box.left - by, box.top - by, box.right + by, box.bottom + by}; }
-
     void sort_by_top(float rows_per_px) {
         order_.resize_unwritten(edges_.size());
         for (std::uint32_t i = 0; i < edges_.size(); ++i)
