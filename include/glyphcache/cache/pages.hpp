@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../raster/colouring.hpp"
+#include "../raster/field/texels.hpp"
 #include "fetched.hpp"
 #include "flush_budget.hpp"
 #include "request.hpp"
