@@ -30,6 +30,18 @@ struct Quads {
     bool operator==(const Quads& other) const {
         return std::equal(all.begin(), all.end(), other.all.begin(), other.all.end(), same_quad);
     }
+    /// The same quads, of which any two that overlap are in the same order. A batch may move others, to join its runs.
+    [[nodiscard]] bool paints_like(Quads other) const {
+        for (const gc::Quad& quad : all) {
+            const auto stops = [&](const gc::Quad& each) {
+                return same_quad(each, quad) || !intersection(each.box, quad.box).empty();
+            };
+            const auto found = std::find_if(other.all.begin(), other.all.end(), stops);
+            if (found == other.all.end() || !same_quad(*found, quad)) return false;
+            other.all.erase(found);
+        }
+        return other.all.empty();
+    }
     [[nodiscard]] bool has(gc::Box box) const {
         return std::any_of(all.begin(), all.end(), [&](const gc::Quad& quad) { return quad.box == box; });
     }
@@ -142,9 +154,10 @@ inline bool all_ways_draw(gc::Cache& cache, const TextCase& sample, const gc::Dr
                            gc::draw_cached(cache, cached, sample.rich(), sample.origin, sample.style, options) &&
                            text.update(cache, sample.origin, options) &&
                            gc::draw(cache, laid_out, text.layout(), sample.origin, options);
-        if (!(drawn && Quads(immediate) == expected && Quads(cached) == expected && Quads(text.batch()) == expected &&
-              laid_out == expected))
-            return false;
+        if (!drawn) return false;
+        for (const Quads& way : {Quads(immediate), Quads(cached), Quads(text.batch()), laid_out}) {
+            if (!expected.paints_like(way)) return false;
+        }
     }
     return true;
 }
