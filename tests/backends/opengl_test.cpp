@@ -20,6 +20,7 @@ GLuint make_texture_as(GLint internal, GLenum channels, gc::ImageView texels) {
 struct GlDevice final : ShaderDevice {
     explicit GlDevice(Api its_api, bool as_instances = false) : api(its_api), instances(as_instances) {
         context.emplace(api);
+        glGetIntegerv(GL_SUBPIXEL_BITS, &subpixel_bits);
     }
 
     gc::FlushReport flush(gc::Cache& cache) override { return backend.flush(cache); }
