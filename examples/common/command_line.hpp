@@ -35,15 +35,17 @@ inline void use_utf8(int& argc, char**& argv) {
     SetConsoleOutputCP(CP_UTF8);
 }
 
-inline std::FILE* create_file(const std::string& path) {
+inline std::FILE* open_file(const std::string& path, const std::string& mode) {
     std::wstring wide(path.size() + 1, L'\0');
     MultiByteToWideChar(CP_UTF8, 0, path.c_str(), -1, wide.data(), int(wide.size()));
-    return _wfopen(wide.c_str(), L"wb");
+    return _wfopen(wide.c_str(), std::wstring(mode.begin(), mode.end()).c_str());
 }
 
 #else
 
 inline void use_utf8(int&, char**&) {}
-inline std::FILE* create_file(const std::string& path) { return std::fopen(path.c_str(), "wb"); }
+inline std::FILE* open_file(const std::string& path, const std::string& mode) {
+    return std::fopen(path.c_str(), mode.c_str());
+}
 
 #endif

@@ -17,7 +17,7 @@
 /// Writes the bytes as they are: one channel as greys, and four as RGBA.
 inline void save_png(const std::string& path, gc::ImageView image) {
     const auto failure = [&] { return std::runtime_error("cannot write " + path + ": " + std::strerror(errno)); };
-    std::FILE* file = create_file(path);
+    std::FILE* file = open_file(path, "wb");
     if (!file) throw failure();
     const auto append = [](void* to, void* bytes, int count) {
         std::fwrite(bytes, 1, static_cast<std::size_t>(count), static_cast<std::FILE*>(to));
