@@ -23,10 +23,10 @@ class Shader(NamedTuple):
 
     def source(self) -> str:
         common = "".join(path.read_text(encoding="utf-8") for path in sorted(BACKENDS.glob("common/*.hpp")))
-        pieces: dict[str, str] = dict(re.findall(r'char (\w+)\[\] = R"\((.*?)\)";', common, re.DOTALL))
+        pieces = dict(re.findall(r'char (\w+)\[\] = R"\((.*?)\)";', common, re.DOTALL))
         text = (BACKENDS / f"vulkan/quad.{self.stage}").read_text(encoding="utf-8")
         start = "#version 450\n" + (f"#define {self.macro}\n" if self.macro else "")
-        return start + re.sub(r"^#include <(\w+)>", lambda found: pieces[found[1]], text, flags=re.MULTILINE)
+        return start + re.sub(r"^#include <(\w+)>", lambda found: str(pieces[found[1]]), text, flags=re.MULTILINE)
 
     def words(self) -> tuple[int, ...]:
         with tempfile.TemporaryDirectory() as folder:
