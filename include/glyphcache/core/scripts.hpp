@@ -37,8 +37,9 @@ inline PairedBracket paired_bracket(char32_t codepoint, CharProperties propertie
     // Every bracket is of one of these classes, so letters and digits cost no search.
     if (kind != L::op && kind != L::op_wide && kind != L::cl && kind != L::cp) return {};
     for (const auto& pair : bracket_pairs) {
-        if (codepoint == pair[0] || codepoint == pair[1])
-            return {pair[0] == 0x2329 ? U'\u3008' : char32_t{pair[0]}, codepoint == pair[0]};
+        const char32_t opening = pair[0];
+        if (codepoint == opening || codepoint == char32_t{pair[1]})
+            return {opening == 0x2329 ? U'\u3008' : opening, codepoint == opening};
     }
     return {};
 }

@@ -107,10 +107,11 @@ public:
     [[nodiscard]] Extent room_of_line_end() const {
         const double x = clusters_.empty() ? placed.line->left : inside_box(x_of(edge_of(end())));
         const double width = double{placed.layout().styles[0].values.size} / 3;
-        const double far = inside_box(forward_side() == Side::right ? x + width : x - width);
+        const double beyond = inside_box(forward_side() == Side::right ? x + width : x - width);
         Extent extent;
-        extent.add(x, far);
-        if (placed.line->width == 0) extent.add(far, forward_side() == Side::right ? far - width : far + width);
+        extent.add(x, beyond);
+        if (placed.line->width == 0)
+            extent.add(beyond, forward_side() == Side::right ? beyond - width : beyond + width);
         return extent;
     }
 

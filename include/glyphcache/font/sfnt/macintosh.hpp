@@ -111,7 +111,7 @@ inline constexpr std::uint32_t no_macintosh_byte = ~0U;
 GLYPHCACHE_COLD inline std::uint32_t to_macintosh(char32_t codepoint, const char16_t* upper_half) {
     if (codepoint < 0x80) return codepoint;
     for (std::uint32_t i = 0; i < 0x80; ++i) {
-        if (upper_half[i] == codepoint) return 0x80 + i;
+        if (char32_t{upper_half[i]} == codepoint) return 0x80 + i;
     }
     return no_macintosh_byte;
 }

@@ -18,8 +18,8 @@ public:
             if (zone.exists) place_in_zone(zone);
         }
         // An accent rises with the letters under it.
-        const Zone& small = zones.each[Zones::x_height];
-        if (small.exists && bottom < small.flat) pin(small.flat, lesser(small.row, small.flat));
+        const Zone& lower = zones.each[Zones::x_height];
+        if (lower.exists && bottom < lower.flat) pin(lower.flat, lesser(lower.row, lower.flat));
 
         for (const InkEdge& edge : edges) {
             const InkEdge* other = is_pinned(edge) ? other_side(edge) : nullptr;

@@ -64,11 +64,11 @@ struct Zones {
             zone.row = std::floor(zone.flat + 0.5F);
         }
         const Zone& base = scaled.each[baseline];
-        Zone& small = scaled.each[x_height];
-        const float own = base.flat - small.flat;
-        if (!small.exists || own < 2) return scaled;
+        Zone& lower = scaled.each[x_height];
+        const float own = base.flat - lower.flat;
+        if (!lower.exists || own < 2) return scaled;
         const float fitted = std::floor(own + 0.7F);
-        small.row = base.row - fitted;
+        lower.row = base.row - fitted;
         for (const Name name : {cap_height, ascender, digit_height}) {
             Zone& tall = scaled.each[name];
             const float height = base.flat - tall.flat;
