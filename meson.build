@@ -119,6 +119,12 @@ foreach name, wanted : {
   optional += {name: library}
 endforeach
 
+direct3d11 = dependency('', required: false)
+if host_machine.system() == 'windows'
+  direct3d11 = declare_dependency(dependencies: [cpp.find_library('d3d11'), cpp.find_library('d3dcompiler')])
+endif
+optional += {'direct3d11': direct3d11}
+
 font_dir = get_option('font_dir')
 
 examples = {}

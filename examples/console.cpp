@@ -127,6 +127,7 @@ void draw_screen(const std::string& path, float scale) {
 } // namespace
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         if (argc > 3 || (argc > 1 && argv[1][0] == '-')) throw std::runtime_error("usage: console [OUT.png [SCALE]]");
         draw_screen(argc > 1 ? argv[1] : "console.png", argc > 2 ? std::strtof(argv[2], nullptr) : 1);

@@ -146,6 +146,7 @@ void draw_panels(const std::string& path, float scale) {
 } // namespace
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         if (argc > 3 || (argc > 1 && argv[1][0] == '-')) throw std::runtime_error("usage: dialogue [OUT.png [SCALE]]");
         draw_panels(argc > 1 ? argv[1] : "dialogue.png", argc > 2 ? std::strtof(argv[2], nullptr) : 1);

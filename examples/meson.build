@@ -7,6 +7,16 @@ threads = dependency('threads')
 
 settings = get_option('optimise_examples') ? [] : ['optimization=0']
 
+# hello.cpp includes no helper, so on Windows a manifest gives it UTF-8 arguments.
+utf8 = []
+if host_machine.system() == 'windows'
+  utf8 = import('windows').compile_resources(
+    'common/utf8.rc',
+    depend_files: 'common/utf8.manifest',
+    include_directories: include_directories('common'),
+  )
+endif
+
 # Each example, and the optional libraries without which it is left out.
 foreach name, needs : {
   'hello': [],
@@ -20,6 +30,8 @@ foreach name, needs : {
   'sdl2': ['sdl2'],
   'sdl3': ['sdl3'],
   'opengl': ['sdl2', 'gl'],
+  'vulkan': ['vulkan'],
+  'direct3d11': ['direct3d11'],
   'arena': ['sdl2', 'gl'],
   'showcase': ['sdl2'],
   'editor': ['sdl2', 'harfbuzz', 'fribidi'],
@@ -32,11 +44,12 @@ foreach name, needs : {
     buildable = buildable and optional[need].found()
   endforeach
   if buildable
-    examples += {name: executable(name, name + '.cpp', dependencies: libraries, override_options: settings)}
+    sources = [name + '.cpp', name == 'hello' ? utf8 : []]
+    examples += {name: executable(name, sources, dependencies: libraries, override_options: settings)}
   endif
 endforeach
 
-examples += {'hello-header-only': executable('hello-header-only', 'hello.cpp', dependencies: ours_header_only)}
+examples += {'hello-header-only': executable('hello-header-only', 'hello.cpp', utf8, dependencies: ours_header_only)}
 
 render_sources = ['render/arguments.cpp', 'render/main.cpp']
 if optional['cxxopts'].found() and optional['json'].found()

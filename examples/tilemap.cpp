@@ -36,6 +36,7 @@ static void draw_view(const std::string& path) {
 }
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         if (argc > 2 || (argc == 2 && argv[1][0] == '-')) throw std::runtime_error("usage: tilemap [OUT.png]");
         draw_view(argc > 1 ? argv[1] : "tilemap.png");

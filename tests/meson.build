@@ -139,9 +139,11 @@ endforeach
 
 # These need a further library, and have a program each.
 foreach file, needs : {
+  'backends/direct3d11_test.cpp': ['direct3d11'],
   'backends/opengl_test.cpp': ['egl', 'gl'],
   'backends/sdl2_test.cpp': ['sdl2'],
   'backends/sdl3_test.cpp': ['sdl3'],
+  'backends/vulkan_test.cpp': ['vulkan'],
   'examples/editor_test.cpp': ['sdl2'],
   'ext/fontconfig_test.cpp': ['fontconfig'],
   'ext/icu_test.cpp': ['icu'],
@@ -212,9 +214,11 @@ foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
   )
 endforeach
 
-foreach name : ['letters', 'loading_screen', 'render_thread']
-  arguments = [font_dir / 'truetype/dejavu/DejaVuSans.ttf', meson.project_build_root() / name + '.png']
-  test(f'examples/@name@.cpp', examples[name], args: arguments, kwargs: plain)
+foreach name : ['letters', 'loading_screen', 'render_thread', 'vulkan']
+  if name in examples
+    arguments = [font_dir / 'truetype/dejavu/DejaVuSans.ttf', meson.project_build_root() / name + '.png']
+    test(f'examples/@name@.cpp', examples[name], args: arguments, kwargs: name == 'vulkan' ? headless : plain)
+  endif
 endforeach
 
 foreach name : ['console', 'dialogue']

@@ -15,9 +15,10 @@ struct FontFile {
     static FontFile of(const Value& value) {
         std::error_code ignored;
         const std::size_t colon = value.text.rfind(':');
-        if (colon == std::string::npos || std::filesystem::exists(value.text, ignored)) return {value.text};
+        if (colon == std::string::npos || std::filesystem::exists(std::filesystem::u8path(value.text), ignored))
+            return {value.text};
         const std::string path = value.text.substr(0, colon);
-        if (!std::filesystem::is_regular_file(path, ignored)) return {value.text};
+        if (!std::filesystem::is_regular_file(std::filesystem::u8path(path), ignored)) return {value.text};
         const Value index{value.flag + " " + path + ":INDEX", value.text.substr(colon + 1)};
         return {path, index.whole_number(0, std::numeric_limits<int>::max())};
     }
@@ -44,7 +45,7 @@ public:
             gc::Result<gc::Font> font = load(FontFile::of(value));
             if (font) font = instances.choose(fonts, *font, value.text);
             if (!font) throw std::runtime_error(value.flag + " " + value.text + ": " + explain(font.error()));
-            by_stem_[std::filesystem::path(FontFile::of(value).path).stem().string()] = *font;
+            by_stem_[std::filesystem::u8path(FontFile::of(value).path).stem().u8string()] = *font;
             return chain_.emplace_back(*font);
         };
         for (const Value& value : flags.all("font")) {

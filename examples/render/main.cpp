@@ -82,6 +82,7 @@ void render(const Arguments& flags) {
 } // namespace
 
 int main(int argc, char** argv) {
+    use_utf8(argc, argv);
     try {
         const Arguments flags(argc, argv);
         if (flags.has("help"))

@@ -1,6 +1,7 @@
 // The text, from --text or --text-file. Its bytes are never changed, so that offsets count from the file's start.
 #pragma once
 
+#include "../common/command_line.hpp"
 #include "../common/or_throw.hpp"
 #include "arguments.hpp"
 
@@ -15,7 +16,7 @@ inline void complain(const std::string& message) { std::fprintf(stderr, "glyphca
 inline std::string read_text_file(const std::string& path) {
     const auto failure = [&](const std::string& why) { return std::runtime_error("--text-file " + path + ": " + why); };
     const auto close = [](std::FILE* opened) { std::fclose(opened); };
-    const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : std::fopen(path.c_str(), "rb"), close);
+    const std::unique_ptr<std::FILE, decltype(close)> file(path == "-" ? stdin : open_file(path, "rb"), close);
     if (!file) throw failure(std::strerror(errno));
     std::string text;
     char block[1 << 16];

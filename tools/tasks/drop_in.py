@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from .flags import SEPARATE, WARNINGS, lacks_sdl3, library_flags, stb_dir
+from .flags import SEPARATE, WARNINGS, lacks_sdl3, library_flags, needs_windows, stb_dir
 from .report import Check, Report
 from .shell import DEJAVU_SANS, ROOT, SCRATCH, empty_folder, files, run
 
@@ -73,7 +73,7 @@ def compile_every_header(sdl: str, *compiler: str) -> None:
     """SDL2 and SDL3 cannot share a file."""
     folder = empty_folder(FOLDER / f"every-header-{sdl}")
     headers = [path for path in files("single_include/glyphcache/*/*.hpp")
-               if path.stem == sdl or "sdl" not in path.stem]
+               if (path.stem == sdl or "sdl" not in path.stem) and not needs_windows(path)]
     (folder / "opt_in_headers.hpp").write_text("".join(f'#include "{path}"\n' for path in headers))
     run(*compiler, "-std=c++17", "-fsyntax-only", *WARNINGS, f"-I{folder}", f"-isystem{stb_dir()}",
         *library_flags("freetype", "harfbuzz", "fribidi", sdl), SOURCES / "every_header.cpp")

@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from .flags import FAST_ASSERTS, SEPARATE, WARNINGS, lacks_sdl3, reading_flags
+from .flags import FAST_ASSERTS, SEPARATE, WARNINGS, lacks_sdl3, needs_windows, reading_flags
 from .report import Check, Report
 from .shell import SCRATCH, Failure, files, name_of, read, run, say
 from .structure import header_groups
@@ -55,7 +55,7 @@ def tidy(report: Report) -> None:
     whole_library, *alone = header_groups(folder)
     together: list[Path] = []
     for source in files("tests/**/*.cpp", "examples/**/*.cpp"):
-        if name_of(source) not in NOT_FOR_TIDY:
+        if name_of(source) not in NOT_FOR_TIDY and not needs_windows(source):
             (alone if NEEDS_FILE_SCOPE.search(read(source)) else together).append(source)
 
     units = {folder / f"group_{at // GROUP_FILES}.cpp": together[at:at + GROUP_FILES]
