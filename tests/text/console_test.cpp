@@ -474,9 +474,9 @@ TEST_CASE_FIXTURE(Ruled, "a bad console is refused with its cause, and draws not
         return gc::draw_console(cache, batch, shape, origin, cell_at, options);
     };
     CHECK(fails_with(gc::draw_console(cache, batch, grid(2, 2), {}, Cells(3)), invalid, "2x2 was given 3 cells"));
-    CHECK(fails_with(draw(grid(-1)), invalid, "the columns"));
-    CHECK(fails_with(draw(grid(1, -1)), invalid, "the rows"));
-    CHECK(fails_with(draw(grid(gc::limits::console_columns + 1)), too_much, "the columns"));
+    CHECK(fails_with(draw(grid(-1)), invalid, "number of columns"));
+    CHECK(fails_with(draw(grid(1, -1)), invalid, "number of rows"));
+    CHECK(fails_with(draw(grid(gc::limits::console_columns + 1)), too_much, "number of columns"));
     CHECK(fails_with(draw(grid(10000, 10000)), too_much, "give a clip"));
     CHECK(fails_with(draw(grid(1).cell_size(nan, 0)), invalid, "a cell's width"));
     CHECK(fails_with(draw(grid(1).cell_size(0, -1)), invalid, "a cell's height"));

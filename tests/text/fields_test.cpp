@@ -279,6 +279,35 @@ TEST_CASE("emoji are scaled pictures, and spans without fields are drawn as ever
     CHECK(difference(scene.present({50, 30}).view(), ordinary.present({50, 30}).view()) <= 1);
 }
 
+TEST_CASE("a span that is smaller than its text has room for the effects that it inherits") {
+    FieldScene scene;
+    const gc::Outline outline = gc::Outline(3).colour({});
+    for (const gc::Field& field : {gc::Field(), gc::Field().em(64), gc::Field().range(12)}) {
+        const gc::Style text = scene.style(32).field(field).outline(outline);
+        const gc::Style small = gc::Style(text).size(16);
+        REQUIRE(mentions(gc::draw(scene.cache, scene.batch, "ab", {}, small), "range"));
+        const gc::Span spans[] = {{0, 2, small}};
+        scene.draw({"ab", spans}, {8, 8}, text);
+        const gc::Image drawn = scene.present();
+        CHECK(ink(drawn.view()) == doctest::Approx(ink(from_pictures("ab", {8, 8}, small).view())).epsilon(0.05));
+
+        gc::StyledText ruby(text);
+        CHECK(scene.draw(ruby.add_ruby("a", "b"), {8, 8}, text).quads == 4);
+        scene.batch.clear();
+        // What would be too wide for the text itself is still reported.
+        const gc::Span too_wide[] = {{0, 2, gc::Style(small).outline(gc::Outline(8))}};
+        CHECK(mentions(gc::draw(scene.cache, scene.batch, {"ab", too_wide}, {}, text), "range"));
+    }
+}
+
+TEST_CASE("a smaller span whose effects fit shares its text's fields") {
+    FieldScene scene;
+    const gc::Style text = scene.style(32).outline(gc::Outline(1));
+    const gc::Span spans[] = {{1, 2, gc::Style(text).size(16)}};
+    scene.draw({"aa", spans}, {8, 8}, text);
+    CHECK(scene.cache.statistics().rasterised == 1);
+}
+
 TEST_CASE("what fields cannot do is refused with its cause, and draws nothing") {
     FieldScene scene(field_page(FieldKind::sdf));
     const auto attempt = [&](const gc::Style& style) { return gc::draw(scene.cache, scene.batch, "ab", {}, style); };

@@ -33,7 +33,8 @@ public:
     /// With 0, the default, each font gets 48, or up to 192 if its thinnest strokes need more.
     Field& em(int texels) { return set(values_.em, texels); }
     /// The span of the distances, half of it outside the glyph. With 0, the default, it is a quarter of the em.
-    /// Unless the em is set, this is for an em of 48 and grows with it.
+    /// Unless the em is set, this is for an em of 48 and grows with it. A span that is smaller than its text, and has
+    /// the same Field, gets a wider range if its effects need one.
     Field& range(int texels) { return set(values_.range, texels); }
 };
 

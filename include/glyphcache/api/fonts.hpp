@@ -70,6 +70,7 @@ public:
 
     /// Another instance of a loaded variable font, from any loader, by the options' `instance` and `axis`. Axes that
     /// they leave alone stay where `font` has them. It shares the font's bytes, may outlive it, and has no fallbacks.
+    /// It keeps the font's face and colours, so options that name others are refused.
     Result<Font> load_instance(std::string_view name, Font font, const FontOptions& options);
 
     /// Takes any kind of font, such as one of your own: `add("name", make_owned<MySource>(fonts.allocator()))`.

@@ -20,8 +20,8 @@ public:
         GLYPHCACHE_TRY(fonts_.validate(grid_.font));
         if (!is_valid_drawing(origin_, options_)) return invalid_drawing(origin_, options_);
         if (options_.counts()) return Error(Errc::invalid_value, "a grid of cells takes no cursor and no reveal");
-        GLYPHCACHE_TRY(validate_count("the columns", grid_.cells.width, 0, limits::grid_side));
-        GLYPHCACHE_TRY(validate_count("the rows", grid_.cells.height, 0, limits::grid_side));
+        GLYPHCACHE_TRY(validate_count("the number of columns", grid_.cells.width, 0, limits::grid_side));
+        GLYPHCACHE_TRY(validate_count("the number of rows", grid_.cells.height, 0, limits::grid_side));
         GLYPHCACHE_TRY(
             validate_numbers({{"a cell's width", grid_.cell_size.x, limits::smallest_text_size, limits::coordinate},
                               {"a cell's height", grid_.cell_size.y, limits::smallest_text_size, limits::coordinate}}));

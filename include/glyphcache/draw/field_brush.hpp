@@ -2,12 +2,15 @@
 #pragma once
 
 #include "../cache/store.hpp"
+#include "../layout/field_reach.hpp"
 #include "../raster/field/field_painter.hpp"
 #include "quad_tables.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
+
+static_assert(em_of_field_ranges == usual_field_em);
 
 /// The picture that shows a glyph or a bar.
 struct FieldSource {
@@ -141,8 +144,6 @@ public:
 private:
     static constexpr float least_picture_em = 16;
     static constexpr float largest_picture_em = 256;
-    /// A smoothstep over this many sigmas to each side is within 0.03 of a Gaussian's blurred edge.
-    static constexpr float fade_sigmas = 2;
 
     GLYPHCACHE_INLINE static Brush without_effects(Brush brush) {
         LookValues& look = brush.look;

@@ -105,8 +105,8 @@ inline Result<void> validate_console(Size grid, Point origin, const ConsoleConte
     if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
     if (options.counts() || options.motion_code)
         return Error(Errc::invalid_value, "a console's options may have only a clip and occluders");
-    GLYPHCACHE_TRY(validate_count("the columns", grid.width, 0, limits::console_columns));
-    GLYPHCACHE_TRY(validate_count("the rows", grid.height, 0, limits::grid_side));
+    GLYPHCACHE_TRY(validate_count("the number of columns", grid.width, 0, limits::console_columns));
+    GLYPHCACHE_TRY(validate_count("the number of rows", grid.height, 0, limits::grid_side));
     if (content.read_row || static_cast<std::uint64_t>(area(grid)) == content.cells.size()) return {};
     return Error(Errc::invalid_value, "a console of %dx%d was given %zu cells", grid.width, grid.height,
                  content.cells.size());

@@ -35,12 +35,17 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_instance(Fonts& fonts, std::stri
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> Fonts::load_instance(std::string_view name, Font font,
                                                                  const FontOptions& options) {
+    const detail::FontValues& values = values_of(options);
+    if (values.face != 0 || values.palette != 0 || values.plain_outlines) {
+        return Error(Errc::invalid_value,
+                     "an instance keeps its font's face, palette and plain_outlines: load the file again for others");
+    }
     detail::Registry& registry = state_->registry();
     Owned<Source> instance;
     {
         const detail::Visit visit(registry);
         GLYPHCACHE_TRY(validate_call(visit, registry, font));
-        Result<Owned<Source>> varied = vary_by_options(registry.face(font).source(), values_of(options), allocator());
+        Result<Owned<Source>> varied = vary_by_options(registry.face(font).source(), values, allocator());
         GLYPHCACHE_TRY(varied);
         instance = std::move(*varied);
     }

@@ -1,6 +1,7 @@
 // Step 1 of layout: a text and its spans become runs, each of one resolved style.
 #pragma once
 
+#include "field_reach.hpp"
 #include "layout.hpp"
 
 namespace glyphcache {
@@ -50,6 +51,11 @@ inline std::uint32_t resolve_span_style(Registry& fonts, const StyleValues& styl
     return static_cast<std::uint32_t>(count);
 }
 
+inline std::uint32_t style_of_span(Registry& fonts, const StyleValues& style, Layout& layout) {
+    if (GLYPHCACHE_LIKELY(style.field.kind == FieldKind::none)) return resolve_span_style(fonts, style, layout);
+    return resolve_span_style(fonts, with_range_for_effects(style, layout.styles[0].values), layout);
+}
+
 GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> spans, bool only_colours,
                                               Layout& layout) {
     const auto narrow = [](std::size_t value) { return static_cast<std::uint32_t>(value); };
@@ -61,7 +67,7 @@ GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> 
         const Span& span = spans[index];
         if (span.begin != std::exchange(reached, span.end))
             *next++ = {narrow(span.begin), StyleRun::open, 0, 0, base_colour};
-        const std::uint32_t style = only_colours ? 0 : resolve_span_style(fonts, values_of(span.style), layout);
+        const std::uint32_t style = only_colours ? 0 : style_of_span(fonts, values_of(span.style), layout);
         *next++ = {narrow(span.end), StyleRun::open, style, narrow(index + 1), span.style.colour()};
     }
     layout.runs.set_size(static_cast<std::size_t>(next - layout.runs.data()));
