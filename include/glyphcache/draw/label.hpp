@@ -1,4 +1,5 @@
-// The one short cut: for unwrapped text in one style, the tight loop of layout feeds the kernel with no items between.
+// The short cut for labels: for unwrapped text in one style, the tight loop of layout feeds the kernel with no items
+// between.
 #pragma once
 
 #include "../layout/plain_walk.hpp"
