@@ -120,7 +120,8 @@ def build_webgl_tests() -> Path:
 
 
 def test_webgl(report: Report) -> None:
-    report.count_cases("the OpenGL tests on WebGL 1 and 2", in_browser("webgl.js", build_webgl_tests()), succeeded=True)
+    output = in_browser("webgl.js", build_webgl_tests())
+    report.count_cases("the OpenGL tests on WebGL 1 and 2", output, succeeded="[doctest] Status: SUCCESS!" in output)
 
 
 def test_playground(report: Report) -> None:
