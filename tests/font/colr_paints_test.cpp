@@ -1,10 +1,9 @@
 // COLRv1 glyphs from the table to the pixels. Expected colours are worked out from OpenType's and the W3C's formulas.
 #include "support/jobs.hpp"
 #include "support/paint_builder.hpp"
+#include "support/placed_glyphs.hpp"
+#include "support/repertoire_font.hpp"
 #include "support/source_checks.hpp"
-
-#include <glyphcache/font/paint_transform.hpp>
-#include <glyphcache/raster/painter.hpp>
 
 #ifdef GLYPHCACHE_HAS_FREETYPE
 #include <glyphcache/ext/freetype.hpp>
@@ -260,20 +259,19 @@ TEST_CASE("each transform moves a shape and its gradient together") {
     }
 }
 
-TEST_CASE("paints that are slanted and moved afterwards look as if the font had done it") {
-    const Data paint = clipped(Font::square, gradient(6, {300, 400, 50, 600, 600, 400}, red_to_blue));
-    const auto picture = [](const Data& font, bool transforms) {
-        gc::Artwork artwork = must_describe(*must_open(font), 5);
-        if (transforms) gc::detail::transform_paints(artwork, 0.5F, -0.25F, {100, -200});
-        gc::detail::Recipe recipe;
-        recipe.scale = 0.1F;
-        gc::detail::Painter painter({});
-        gc::Image image;
-        must(image.assign(must(painter.paint(artwork, {}, recipe))));
-        return image;
-    };
-    const gc::Image expected = picture(font_of(affine({0.5, 0, 0.125, 0.5, 100, 200}, paint)), false);
-    CHECK(difference(picture(font_of(paint), true).view(), expected.view()) <= 1);
+TEST_CASE("a shifted fallback's paints look as if the font had moved them") {
+    for (const Data& fill : {gradient(4, {0, 0, 1000, 400, -400, 1000}, red_to_blue),
+                             gradient(6, {300, 400, 50, 600, 600, 400}, red_to_blue), solid(red)}) {
+        const Data paint = clipped(Font::square, fill);
+        gc::Fonts fonts;
+        const gc::Style shifted = gc::Style(add_repertoire(fonts, U"#"), 100).anchor(gc::Anchor::baseline);
+        must(fonts.add_fallback(shifted.font(), must(fonts.load_copy("", font_of(paint))),
+                                gc::FallbackOptions().shift({0.5F, -0.25F})));
+        const gc::Font moved = must(fonts.load_copy("", font_of(affine({1, 0, 0, 1, 500, 250}, paint))));
+        const gc::Style expected = gc::Style(shifted).font(moved);
+        CHECK(ink_box(fonts, "A", shifted) == ink_box(fonts, "A", expected));
+        CHECK(style_difference(fonts, "A", shifted, expected) <= 1);
+    }
 }
 
 TEST_CASE("every composite mode gives the W3C's colour where two shapes meet, and where each is alone") {

@@ -17,6 +17,17 @@ struct Synthesis {
     [[nodiscard]] bool any() const { return bold || slanted; }
 };
 
+/// Moves a glyph's path, and with it the boxes and gradients of any COLRv1 paints.
+inline void move_outline(Artwork& artwork, Point by) {
+    for (Point& point : artwork.path().points()) point = {point.x + by.x, point.y + by.y};
+    for (Paint& node : paints_of(artwork).nodes) {
+        node.ink = moved(node.ink, by);
+        node.outline_bounds = moved(node.outline_bounds, by);
+        Gradient& g = node.gradient;
+        g.origin = {g.origin.x - by.x * g.across.x - by.y * g.down.x, g.origin.y - by.x * g.across.y - by.y * g.down.y};
+    }
+}
+
 /// It keeps the font's units, so that the font's tables still hold, and scales by counting fewer of them to the em.
 class AlteredSource final : public WrappedSource {
 public:
@@ -72,7 +83,7 @@ public:
         }
         if (artwork.layers().empty() && strength_ > 0) embolden(artwork.path(), strength_);
         if (artwork.layers().empty() && slanted_) slant(artwork.path());
-        for (Point& point : artwork.path().points()) point = {point.x + shift_.x, point.y + shift_.y};
+        move_outline(artwork, shift_);
         return {};
     }
 
