@@ -171,8 +171,17 @@ if get_option('b_sanitize') == 'none'
   # The sanitisers would see the same code again.
   ways += {'header-only': ours_header_only}
 endif
-foreach file : ['compat/api_0_1.cpp', 'compat/backends_0_1.cpp', 'compat/ext_0_1.cpp']
+foreach file : [
+  'compat/api_0_1.cpp',
+  'compat/api_0_2.cpp',
+  'compat/backends_0_1.cpp',
+  'compat/ext_0_1.cpp',
+  'compat/ext_0_2.cpp',
+]
   libraries = [references]
+  if fs.stem(file) == 'ext_0_2'
+    libraries += [optional['fontconfig'], optional['icu']]
+  endif
   if fs.stem(file).startswith('backends')
     # SDL2 and SDL3 cannot share a program, and have the same back end.
     libraries += optional[optional['sdl3'].found() ? 'sdl3' : 'sdl2']
@@ -203,7 +212,7 @@ if not python.found()
   subdir_done()
 endif
 
-foreach file : ['compat/render_flags_0_1.py', 'examples/render_test.py']
+foreach file : ['compat/render_flags_0_1.py', 'compat/render_flags_0_2.py', 'examples/render_test.py']
   test(
     file,
     python,

@@ -248,6 +248,17 @@ TEST_CASE("a pixel font is struck twice for bold, and slides by whole pixels for
     CHECK(ink(slanted.view()) == ink(once.view()));
 }
 
+TEST_CASE("a pixel font's bold keeps gaps of one pixel") {
+    gc::Fonts fonts;
+    const std::uint8_t comb[] = {255, 0, 255, 0, 0, 255};
+    const gc::Font font = must(
+        gc::load_grid(fonts, "", gc::GridFont({6, 1}).pixels({comb, 6, 1, 6, gc::PixelFormat::a8}).characters("m")));
+    const gc::Image bold = text_picture(fonts, "m", gc::Style(font, 1).bold());
+    std::string row;
+    for (int x = 0; x < bold.size().width; ++x) row += bold.view().at(x, 0)[3] != 0 ? '#' : '.';
+    CHECK(row == "#.##.##");
+}
+
 TEST_CASE("a label, a layout and a span in bold draw alike, and warm ones allocate nothing") {
     CountingHeap heap;
     Scene scene(gc::Page(512, 512), dejavu_sans(), heap.allocator());

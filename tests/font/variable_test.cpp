@@ -204,6 +204,10 @@ TEST_CASE("an axis or instance that a font lacks is refused with those that it h
                 "not variable");
     check_error(fonts.load_instance("", gc::Font(), weight(700)), gc::Errc::stale_font, "");
 
+    const gc::Font inter = must(fonts.load_file("", test::inter_variable()));
+    for (const gc::FontOptions& options : {weight(700).palette(1), weight(700).plain_outlines(), weight(700).face(1)})
+        check_error(fonts.load_instance("", inter, options), gc::Errc::invalid_value, "keeps its font's");
+
     gc::FontOptions many;
     for (gc::Tag tag = 0; tag < gc::limits::font_axes + 2; ++tag) many.axis(tag, 1);
     check_error(fonts.load_file("", test::inter_variable(), many), gc::Errc::limit_exceeded, "64 axes");

@@ -138,14 +138,18 @@ private:
     }
 
     /// The more opaque pixel wins, and then the brighter, so that a letter's dark outline does not cover its fill.
-    static void strike_again(MutableImageView image, int y, int distance) {
+    /// Pixel art keeps a gap of one pixel, without which an m is a block.
+    void strike_again(MutableImageView image, int y, int distance) const {
         const auto bytes = static_cast<std::size_t>(bytes_per_pixel(image.format));
         const auto rank = [&](const std::uint8_t* pixel) {
             return bytes == 1 ? int{pixel[0]} : 1024 * pixel[3] + pixel[0] + pixel[1] + pixel[2];
         };
-        for (int x = image.width - 1; x >= distance; --x) {
+        const bool keeps_gaps = placement_.pixel_art && smear_ == 1;
+        for (int x = image.width - 1, to_the_right = 0; x >= distance; --x) {
             const std::uint8_t* struck = image.at(x - distance, y);
-            if (rank(struck) > rank(image.at(x, y))) std::memcpy(image.at(x, y), struck, bytes);
+            const int own = rank(image.at(x, y));
+            const bool is_gap = std::exchange(to_the_right, own) > own && keeps_gaps;
+            if (rank(struck) > own && !is_gap) std::memcpy(image.at(x, y), struck, bytes);
         }
     }
 
