@@ -175,14 +175,16 @@ foreach file : [
   'compat/api_0_1.cpp',
   'compat/api_0_2.cpp',
   'compat/backends_0_1.cpp',
+  'compat/backends_0_2.cpp',
   'compat/ext_0_1.cpp',
   'compat/ext_0_2.cpp',
 ]
   libraries = [references]
   if fs.stem(file) == 'ext_0_2'
     libraries += [optional['fontconfig'], optional['icu']]
-  endif
-  if fs.stem(file).startswith('backends')
+  elif fs.stem(file) == 'backends_0_2'
+    libraries += optional['vulkan']
+  elif fs.stem(file) == 'backends_0_1'
     # SDL2 and SDL3 cannot share a program, and have the same back end.
     libraries += optional[optional['sdl3'].found() ? 'sdl3' : 'sdl2']
   endif

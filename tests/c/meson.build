@@ -4,6 +4,7 @@ endif
 
 c99 = {'dependencies': glyphcache_c_dep, 'c_args': warnings, 'override_options': ['c_std=c99', 'optimization=0']}
 test('c/interface.c', executable('c-interface', 'interface.c', kwargs: c99), args: font_dir)
+test('compat/c_0_2.c', executable('compat-c_0_2', '../compat/c_0_2.c', kwargs: c99), args: font_dir)
 test('examples/hello.c', executable('hello-c', '../../examples/hello.c', kwargs: c99))
 
 # Python cannot load a library that needs a sanitiser's runtime.

@@ -192,6 +192,9 @@ def run_variant(name: str, report: Report) -> None:
         report.check({"the single header after windows.h, with non-ASCII paths": partial(windows_drop_in, variant)})
     if name == "direct3d11":
         report.check(windows_headers_alone(variant))
+        report.check({"tests/compat/backends_0_2.cpp compiles for Windows": partial(
+            run, variant.compiler, "-fsyntax-only", *base_flags(), *WARNINGS, SEPARATE,
+            "tests/compat/backends_0_2.cpp")})
     run_tests(report, name, variant, tests)
 
 

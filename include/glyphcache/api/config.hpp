@@ -1,7 +1,7 @@
 // The version, the language check, and the few macros that differ between compilers.
 #pragma once
 
-#define GLYPHCACHE_VERSION "0.1.0"
+#define GLYPHCACHE_VERSION "0.2.0"
 
 #if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
 #error "glyphcache needs C++17 or later: compile with -std=c++17 or /std:c++17"

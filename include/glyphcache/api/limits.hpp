@@ -1,4 +1,5 @@
-// Every limit on a size, depth or count. Past one, a call refuses with Errc::limit_exceeded.
+// Limits on sizes, depths and counts. Past one, a call refuses with Errc::limit_exceeded, unless its comment says
+// otherwise.
 #pragma once
 
 #include <cstddef>
@@ -53,7 +54,7 @@ inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units
 inline constexpr std::size_t lines = std::size_t{16} << 20;      ///< in one text
 inline constexpr std::size_t spans = std::size_t{1} << 20;
 inline constexpr std::size_t occluders = 1024;
-inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< draw_cached forgets texts past it
+inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< past it, draw_cached keeps no more
 inline constexpr int grid_side = 1 << 24;                              ///< columns or rows of cells
 inline constexpr std::size_t visible_cells = std::size_t{1} << 24;
 
@@ -100,7 +101,7 @@ inline constexpr std::size_t glyph_layers = 4096; ///< of COLRv0
 inline constexpr int paint_nesting = 64;          ///< of COLRv1
 inline constexpr std::size_t glyph_bitmap_pixels = std::size_t{1} << 20; ///< only FreeType reads larger ones
 inline constexpr std::size_t charstring_operands = 50000;                ///< that draw, with its subroutines
-inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past this, the whole font does
+inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past it, the font is damaged
 
 // Painting one glyph. An em counts as 24 device pixels at least.
 inline constexpr float outline_ems = 1024;                          ///< the length of its outline, in all layers
