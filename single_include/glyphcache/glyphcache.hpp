@@ -31,6 +31,243 @@
 // ---- api/text_layout.hpp ----
 // Measuring a text, and a layout to keep: for a text field's caret and selection, or to draw without laying out again.
 
+// ---- api/editing.hpp ----
+// Places for a caret, the ways in which it moves, and the words of a text.
+
+// ---- api/text_view.hpp ----
+// Borrowed text in UTF-8, UTF-16 or UTF-32.
+
+// ---- api/config.hpp ----
+// The version, the language check, and the few macros that differ between compilers.
+
+#define GLYPHCACHE_VERSION "0.2.0"
+
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
+#error "glyphcache needs C++17 or later: compile with -std=c++17 or /std:c++17"
+#endif
+
+/// Reports a caller's bug. Define it before including glyphcache to use your engine's assertion.
+#ifndef GLYPHCACHE_ASSERT
+#include <cassert>
+#define GLYPHCACHE_ASSERT(condition) assert(condition)
+#endif
+
+// By default everything is inline. Define GLYPHCACHE_SEPARATE for all files, and GLYPHCACHE_IMPLEMENTATION too in
+// one of them, to compile the library once. GLYPHCACHE_API marks the definition of what api/ only declares.
+#if defined(GLYPHCACHE_IMPLEMENTATION) && !defined(GLYPHCACHE_SEPARATE)
+#error "GLYPHCACHE_IMPLEMENTATION needs GLYPHCACHE_SEPARATE, defined for every file that includes glyphcache"
+#endif
+#ifdef GLYPHCACHE_SEPARATE
+#define GLYPHCACHE_API
+#define GLYPHCACHE_API_INLINE
+#else
+#define GLYPHCACHE_API inline
+#define GLYPHCACHE_API_INLINE GLYPHCACHE_INLINE // for what a user calls once a quad
+#endif
+
+// GLYPHCACHE_COLD marks code that runs once a font or on an error: it is compiled for size, which is also quicker
+// to compile. GLYPHCACHE_NOINLINE keeps a miss out of a warm loop, and GLYPHCACHE_INLINE keeps a kernel inside one.
+#if defined(__GNUC__) || defined(__clang__)
+#define GLYPHCACHE_COLD __attribute__((cold))
+#define GLYPHCACHE_NOINLINE __attribute__((noinline))
+#define GLYPHCACHE_INLINE __attribute__((always_inline)) inline
+#define GLYPHCACHE_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
+#define GLYPHCACHE_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
+#else
+#define GLYPHCACHE_COLD
+#define GLYPHCACHE_NOINLINE __declspec(noinline)
+#define GLYPHCACHE_INLINE __forceinline
+#define GLYPHCACHE_LIKELY(condition) (condition)
+#define GLYPHCACHE_UNLIKELY(condition) (condition)
+#endif
+
+// GLYPHCACHE_OPT_IN marks a virtual function of a class that only some programs construct. Without it, g++ guesses that
+// a virtual call goes there, and compiles the function into every program.
+#if defined(__GNUC__) && !defined(__clang__)
+#define GLYPHCACHE_OPT_IN __attribute__((noipa))
+#else
+#define GLYPHCACHE_OPT_IN
+#endif
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
+#elif defined(__GNUC__) || defined(__clang__)
+#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#else
+#define GLYPHCACHE_PRINTF(format_at, first_at)
+#endif
+
+// ---- api/detail/utf.hpp ----
+// Decodes and encodes single characters of UTF-8 and UTF-16.
+
+#include <cstddef>
+#include <cstdint>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+inline constexpr char32_t replacement_character = 0xFFFD;
+inline constexpr char32_t last_codepoint = 0x10FFFF;
+
+struct Decoded {
+    char32_t codepoint;
+    std::uint32_t length; // in code units, at least 1
+};
+
+constexpr bool is_surrogate(char32_t codepoint) { return (codepoint & ~0x7FFU) == 0xD800; }
+
+/// Any number that is no codepoint counts as U+FFFD.
+constexpr char32_t valid_codepoint(char32_t number) {
+    return number <= last_codepoint && !is_surrogate(number) ? number : replacement_character;
+}
+
+/// Each maximal subpart of an ill-formed sequence gives one U+FFFD (Unicode 3.9, table 3-7).
+inline Decoded decode_utf8(const std::uint8_t* text, std::size_t available) {
+    const std::uint32_t lead = text[0];
+    if (lead < 0x80) return {lead, 1};
+    if (lead < 0xC2 || lead > 0xF4) return {replacement_character, 1};
+    const std::uint32_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
+    std::uint32_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
+    std::uint32_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
+    char32_t codepoint = lead & (0x7FU >> length);
+    for (std::uint32_t i = 1; i < length; ++i) {
+        if (i == available || text[i] < low || text[i] > high) return {replacement_character, i};
+        codepoint = codepoint << 6 | (text[i] & 0x3FU);
+        low = 0x80;
+        high = 0xBF;
+    }
+    return {codepoint, length};
+}
+
+/// `second` is 0 at the end of the text.
+constexpr Decoded decode_utf16(char32_t first, char32_t second) {
+    if (!is_surrogate(first)) return {first, 1};
+    if (first >= 0xDC00 || second < 0xDC00 || second > 0xDFFF) return {replacement_character, 1};
+    return {0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00), 2};
+}
+
+/// Writes up to four bytes, and returns how many.
+inline std::size_t encode_utf8(char32_t codepoint, char* out) {
+    const std::size_t length = codepoint < 0x80 ? 1 : codepoint < 0x800 ? 2 : codepoint < 0x10000 ? 3 : 4;
+    for (std::size_t i = length - 1; i > 0; --i, codepoint >>= 6) out[i] = static_cast<char>(0x80 | (codepoint & 0x3F));
+    out[0] = static_cast<char>(length == 1 ? codepoint : (0xFF00U >> length) | codepoint);
+    return length;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <cstring>
+#include <string_view>
+#include <type_traits>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+template <class T>
+inline constexpr bool is_character =
+    std::is_same_v<T, char> || std::is_same_v<T, char16_t> || std::is_same_v<T, char32_t> ||
+    std::is_same_v<T, wchar_t> || std::is_same_v<T, decltype(u8' ')>;
+
+} // namespace detail
+
+/// The size of the character type gives the encoding: UTF-8, UTF-16 or UTF-32. Every offset into a text counts its
+/// code units, which in UTF-8 are bytes.
+class TextView {
+public:
+    constexpr TextView() = default;
+    template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
+    constexpr TextView(const Char* text, std::size_t size)
+        : data_(text), size_(text ? size : 0), unit_bytes_(sizeof(Char)) {}
+    /// Up to its terminating zero; null is the empty text.
+    template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
+    constexpr TextView(const Char* text) : TextView(text, text ? std::char_traits<Char>::length(text) : 0) {}
+    /// From any string or string view.
+    template <class String, class = std::enable_if_t<detail::is_character<typename String::value_type>>>
+    constexpr TextView(const String& text) : TextView(text.data(), text.size()) {}
+
+    [[nodiscard]] constexpr const void* data() const { return data_; }
+    [[nodiscard]] constexpr std::size_t size() const { return size_; }
+    [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
+    [[nodiscard]] constexpr std::size_t unit_bytes() const { return unit_bytes_; }
+
+    /// The codepoint at `offset`, which is moved past it. An ill-formed piece gives U+FFFD.
+    char32_t next(std::size_t& offset) const {
+        GLYPHCACHE_ASSERT(offset < size_);
+        const detail::Decoded decoded = decode(offset);
+        offset += decoded.length;
+        return decoded.codepoint;
+    }
+
+private:
+    [[nodiscard]] const std::uint8_t* bytes() const { return static_cast<const std::uint8_t*>(data_); }
+
+    template <class Unit> [[nodiscard]] char32_t unit(std::size_t offset) const {
+        Unit value = 0;
+        if (offset < size_) std::memcpy(&value, bytes() + offset * sizeof value, sizeof value);
+        return value;
+    }
+
+    [[nodiscard]] detail::Decoded decode(std::size_t offset) const {
+        if (unit_bytes_ == 1) return detail::decode_utf8(bytes() + offset, size_ - offset);
+        if (unit_bytes_ == 2) return detail::decode_utf16(unit<char16_t>(offset), unit<char16_t>(offset + 1));
+        return {detail::valid_codepoint(unit<char32_t>(offset)), 1};
+    }
+
+    const void* data_ = nullptr;
+    std::size_t size_ = 0;
+    std::size_t unit_bytes_ = 1;
+};
+
+} // namespace v0
+} // namespace glyphcache
+
+#include <cstdint>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// One offset can show in two places: where a line wraps, and where two directions meet. The affinity says whether the
+/// caret then goes with the character after the offset (downstream), or with the one before it (upstream).
+enum class Affinity : std::uint8_t { downstream, upstream };
+
+/// A place for a caret. After typing, make it upstream, so that it stays beside what was typed.
+struct TextPosition {
+    std::size_t offset = 0;
+    Affinity affinity = Affinity::downstream;
+    /// Moving up or down sets these, so that the caret comes back to its x after a short line. They are not compared.
+    bool has_column = false;
+    float column = 0;
+
+    friend bool operator==(const TextPosition& a, const TextPosition& b) {
+        return a.offset == b.offset && a.affinity == b.affinity;
+    }
+    friend bool operator!=(const TextPosition& a, const TextPosition& b) { return !(a == b); }
+};
+
+/// The code units from `begin` up to `end`.
+struct TextRange {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// `left` and `right` are as they are seen, whatever the text's direction. A line is one that is seen, too.
+enum class Move : std::uint8_t { left, right, up, down, line_start, line_end };
+
+/// What a double click selects: the word, spaces or punctuation mark that has the code unit at `offset`, by UAX #29.
+/// At the end of a paragraph, it is what comes last in it, and on a blank line it is the line end.
+[[nodiscard]] TextRange word_at(TextView text, std::size_t offset);
+
+/// The end of the next word and the start of the previous one, past any spaces and punctuation; or else the text's end.
+[[nodiscard]] std::size_t next_word(TextView text, std::size_t offset);
+[[nodiscard]] std::size_t previous_word(TextView text, std::size_t offset);
+
+} // namespace v0
+} // namespace glyphcache
+
 // ---- api/fonts.hpp ----
 // The registry of fonts: loading, names, fallbacks, and what can be asked of a font without drawing it.
 
@@ -63,42 +300,23 @@ private:
 } // namespace v0
 } // namespace glyphcache
 
-// ---- api/font.hpp ----
-// The handles by which users name what the registry owns.
+// ---- api/fallback_options.hpp ----
+// Choices that fit a fallback to the font that it serves.
 
-#include <cstdint>
+// ---- api/codepoint_range.hpp ----
+// A stretch of Unicode.
 
 namespace glyphcache {
 inline namespace v0 {
-namespace detail {
-class Registry;
-} // namespace detail
 
-/// One font, at all sizes. It is cheap to copy and never dangles: once the font is unloaded, calls given the handle
-/// fail with Errc::stale_font, as they do for an empty handle or one from another cache.
-class Font {
-public:
-    constexpr Font() = default;
-
-    friend constexpr bool operator==(Font a, Font b) { return a.index_ == b.index_ && a.generation_ == b.generation_; }
-    friend constexpr bool operator!=(Font a, Font b) { return !(a == b); }
-
-private:
-    friend class detail::Registry;
-    constexpr Font(std::uint32_t index, std::uint32_t generation) : index_(index), generation_(generation) {}
-
-    std::uint32_t index_ = 0;
-    std::uint32_t generation_ = 0;
+/// From `first` up to and including `last`.
+struct CodepointRange {
+    char32_t first = 0;
+    char32_t last = 0;
 };
-
-/// A shaper that Fonts::add_shaper has taken.
-enum class ShaperId : std::uint8_t { none = 0 };
 
 } // namespace v0
 } // namespace glyphcache
-
-// ---- api/font_options.hpp ----
-// Choices for loading a font file.
 
 // ---- api/detail/options.hpp ----
 // The base of every class of options that are set by name.
@@ -123,149 +341,8 @@ protected:
 } // namespace v0
 } // namespace glyphcache
 
-// ---- api/limits.hpp ----
-// Every limit on a size, depth or count. Past one, a call refuses with Errc::limit_exceeded.
-
-#include <cstddef>
-
-namespace glyphcache {
-inline namespace v0 {
-namespace limits {
-
-// Files and pictures.
-inline constexpr std::size_t file_bytes = std::size_t{512} << 20;
-inline constexpr int image_side = 16384;
-inline constexpr std::size_t image_pixels = std::size_t{64} << 20;
-/// A picture file may decode to the greater of these two, and so may all the pages of a BMFont together.
-inline constexpr std::size_t small_file_pixels = std::size_t{16} << 20;
-inline constexpr std::size_t pixels_per_file_byte = 258; ///< the most that a PNG of 8-bit RGBA can reach
-
-// The registry.
-inline constexpr std::size_t fonts = 4096;
-inline constexpr std::size_t font_name_bytes = 1024;
-inline constexpr std::size_t fallback_fonts = 256; ///< in one font's whole chain, however it is nested
-inline constexpr std::size_t shapers = 255;
-inline constexpr std::size_t glyphs_in_font = std::size_t{1} << 21;
-inline constexpr int advance_ems = 60; ///< a longer advance or kerning is cut to this
-
-// Styles. Sizes and effects hold in logical pixels and again in device pixels.
-inline constexpr float smallest_text_size = 1.0F / 64;
-inline constexpr float text_size = 4096;
-inline constexpr float sigma = 128;
-inline constexpr float outline_width = 128; ///< also a shadow's or a glow's spread
-inline constexpr float smallest_gamma = 0.25F;
-inline constexpr float largest_gamma = 4;
-inline constexpr float smallest_scale = 0.0625F;
-inline constexpr float largest_scale = 16;
-inline constexpr int subpixel_phases = 64;
-inline constexpr float line_spacing = 100;
-inline constexpr float tab_width = 65536;
-inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, offset or width
-
-// Motion.
-inline constexpr float zoom = 1e4F;     ///< the magnitude of a letter's scale, and of each part of a transform's axes
-inline constexpr float zoomed_em = 512; ///< in device pixels; a zoom past it stretches pictures
-
-// Text.
-inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units in one text
-inline constexpr std::size_t lines = std::size_t{16} << 20;      ///< in one text
-inline constexpr std::size_t spans = std::size_t{1} << 20;
-inline constexpr std::size_t occluders = 1024;
-inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< draw_cached forgets texts past it
-inline constexpr int grid_side = 1 << 24;                              ///< columns or rows of cells
-inline constexpr std::size_t visible_cells = std::size_t{1} << 24;
-
-// The atlas.
-inline constexpr int page_side = 16384;
-inline constexpr std::size_t cached_glyphs = (std::size_t{1} << 24) - 1; ///< past it, the atlas counts as full
-inline constexpr int gutter = 16;
-inline constexpr std::size_t pages = 1024;
-inline constexpr int frames_in_flight = 64;
-inline constexpr int prewarm_sets = 31;
-inline constexpr int row_alignment = 4096;
-
-// Kerning, and again the placing of marks. What lies past one of these is not read, and moves nothing.
-inline constexpr std::size_t kerning_scripts = 1024;
-inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
-inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
-inline constexpr std::size_t stacked_marks = 32; ///< on one letter; the next one starts from the letter again
-
-// Variable fonts.
-inline constexpr std::size_t font_axes = 64;
-inline constexpr std::size_t named_instances = 1024;   ///< later ones are not read
-inline constexpr std::size_t variation_regions = 2048; ///< for one advance, kerning or metric; past it, that stays put
-
-// Fonts that are pictures.
-inline constexpr std::size_t bmfont_bytes = std::size_t{64} << 20; ///< the .fnt file
-inline constexpr std::size_t bmfont_pages = 1024;
-inline constexpr std::size_t bmfont_kerning_pairs = std::size_t{1} << 21;
-inline constexpr int picture_font_length = 65535; ///< the magnitude of a size, offset or advance, in the font's pixels
-inline constexpr std::size_t picture_font_pixels = std::size_t{256} << 20; ///< in all that one font has loaded
-/// A BMFont character with more pixels is large. Those drawn may have as many in all as their pages, or
-/// small_file_pixels. One that is also past glyph_square_ems is drawn only at sizes that bring it under this.
-inline constexpr std::size_t large_character_pixels = std::size_t{1} << 16;
-inline constexpr float icon_ems = 64; ///< the magnitude of an icon's size, offset or advance
-
-// One glyph of a TrueType or OpenType font. Past these, the glyph counts as damaged.
-inline constexpr std::size_t glyph_points = std::size_t{1} << 17; ///< in all its components and layers
-inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstring bytes run, and records visited
-/// In a small file those two are less: these, and one more point for every 16 bytes of the file, or step for every 2.
-inline constexpr std::size_t small_file_points = std::size_t{1} << 14;
-inline constexpr std::size_t small_file_steps = std::size_t{1} << 15;
-inline constexpr int glyph_nesting = 16;          ///< of components, and of subroutines
-inline constexpr float glyph_square_ems = 256;    ///< in its box; a quarter of it for layers or a bitmap
-inline constexpr std::size_t glyph_layers = 4096; ///< of COLRv0
-inline constexpr int paint_nesting = 64;          ///< of COLRv1
-inline constexpr std::size_t glyph_bitmap_pixels = std::size_t{1} << 20; ///< only FreeType reads larger ones
-inline constexpr std::size_t charstring_operands = 50000;                ///< that draw, with its subroutines
-inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past this, the whole font does
-
-// Painting one glyph. An em counts as 24 device pixels at least.
-inline constexpr float outline_ems = 1024;                          ///< the length of its outline, in all layers
-inline constexpr float layer_square_ems = 1024;                     ///< in the boxes of all a colour glyph's layers
-inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
-inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
-inline constexpr std::size_t group_pixels = std::size_t{1} << 27;   ///< in a COLRv1 group, times how deep it lies
-
-// Distance fields. The em and the range are in texels.
-inline constexpr int smallest_field_em = 8;
-inline constexpr int field_em = 512;
-inline constexpr int smallest_field_range = 2;
-inline constexpr int field_range = 128;
-inline constexpr std::size_t field_edges = std::size_t{1} << 18; ///< in one glyph, once its curves are cut up
-inline constexpr float field_square_ems = 16384; ///< in the boxes of all those edges, each grown by the range
-
-// Composing a grapheme cluster and choosing its font.
-inline constexpr std::size_t cluster_characters = 32;               ///< a longer cluster is done a piece at a time
-inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for each font; then all are forgotten
-
-// Joining one emoji sequence by `GSUB`.
-inline constexpr std::size_t substitution_lookups = 4096; ///< later ones are not applied
-inline constexpr std::size_t substitution_steps = 32768;  ///< records and glyphs visited; past it, the parts stay apart
-
-// Shaped text.
-inline constexpr std::size_t shaped_text_bytes = std::size_t{1} << 20; ///< remembered; past it, old text is forgotten
-inline constexpr std::size_t shaped_text_units = 4096;                 ///< a longer paragraph is not remembered
-/// Where a clip or max_lines hides the rest of a paragraph, at least so many more code units decide its directions.
-inline constexpr std::size_t shaping_lookahead = 4096;
-
-// The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
-inline constexpr std::size_t shaped_characters = 1024; ///< in one call of HarfBuzz
-inline constexpr std::size_t shaped_marks = 256;       ///< on one base
-inline constexpr std::size_t bidi_brackets = 2048;     ///< brackets and isolates, with no letter outside them all
-
-} // namespace limits
-} // namespace v0
-} // namespace glyphcache
-
-// ---- api/source.hpp ----
-// The interface behind which every kind of font stands, yours too.
-
-// ---- api/artwork.hpp ----
-// What a glyph looks like, short of its pixels: fonts fill it in, and the rasteriser paints it.
-
-// ---- api/colour.hpp ----
-// Colours, and the formats in which texels hold them.
+// ---- api/geometry.hpp ----
+// Points and rectangles. y points down.
 
 // ---- api/detail/maths.hpp ----
 // Small arithmetic, under names that the min and max macros of windows.h leave alone.
@@ -341,56 +418,6 @@ constexpr std::uint32_t hash_bits(std::uint64_t key) {
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache
-
-#include <type_traits>
-
-namespace glyphcache {
-inline namespace v0 {
-
-/// Four bytes in the order red, green, blue, alpha; straight unless said otherwise. The default is opaque white.
-struct Colour {
-    std::uint8_t r = 255;
-    std::uint8_t g = 255;
-    std::uint8_t b = 255;
-    std::uint8_t a = 255;
-
-    /// From 0xRRGGBB.
-    static constexpr Colour rgb(std::uint32_t hex) { return rgba(hex << 8 | 0xFFU); }
-    /// From 0xRRGGBBAA.
-    static constexpr Colour rgba(std::uint32_t hex) {
-        return {static_cast<std::uint8_t>(hex >> 24), static_cast<std::uint8_t>(hex >> 16),
-                static_cast<std::uint8_t>(hex >> 8), static_cast<std::uint8_t>(hex)};
-    }
-
-    /// From 0 to 255. A fraction does not compile, since 0.5 would become 0.
-    [[nodiscard]] constexpr Colour with_alpha(std::uint8_t alpha) const { return {r, g, b, alpha}; }
-    template <class Fraction, class = std::enable_if_t<std::is_floating_point_v<Fraction>>>
-    Colour with_alpha(Fraction) const = delete;
-    [[nodiscard]] constexpr Colour premultiplied() const {
-        return {detail::multiply_bytes(r, a), detail::multiply_bytes(g, a), detail::multiply_bytes(b, a), a};
-    }
-};
-
-constexpr bool operator==(Colour a, Colour b) { return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a; }
-constexpr bool operator!=(Colour a, Colour b) { return !(a == b); }
-
-/// Names give the order of the bytes in memory. An `a8` texel stands for (1, 1, 1, a), and an `a8_premultiplied` one
-/// for (a, a, a, a).
-enum class PixelFormat : std::uint8_t { a8, a8_premultiplied, rgba8, rgba8_premultiplied, bgra8, bgra8_premultiplied };
-
-constexpr bool is_mask(PixelFormat format) { return format <= PixelFormat::a8_premultiplied; }
-constexpr bool is_bgra(PixelFormat format) { return format >= PixelFormat::bgra8; }
-constexpr bool is_premultiplied(PixelFormat format) { return (static_cast<unsigned>(format) & 1U) != 0; }
-constexpr int bytes_per_pixel(PixelFormat format) { return is_mask(format) ? 1 : 4; }
-
-} // namespace v0
-} // namespace glyphcache
-
-// ---- api/detail/paints.hpp ----
-// A colour glyph as a tree of fills, clips and composites: fonts build it, and the rasteriser paints it.
-
-// ---- api/geometry.hpp ----
-// Points and rectangles. y points down.
 
 namespace glyphcache {
 inline namespace v0 {
@@ -490,72 +517,285 @@ constexpr Box widened(Box box, float by) { return {box.left - by, box.top - by, 
 } // namespace v0
 } // namespace glyphcache
 
+// ---- api/limits.hpp ----
+// Limits on sizes, depths and counts. Past one, a call refuses with Errc::limit_exceeded, unless its comment says
+// otherwise.
+
+#include <cstddef>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace limits {
+
+// Files and pictures.
+inline constexpr std::size_t file_bytes = std::size_t{512} << 20;
+inline constexpr int image_side = 16384;
+inline constexpr std::size_t image_pixels = std::size_t{64} << 20;
+/// A picture file may decode to the greater of these two, and so may all the pages of a BMFont together.
+inline constexpr std::size_t small_file_pixels = std::size_t{16} << 20;
+inline constexpr std::size_t pixels_per_file_byte = 258; ///< the most that a PNG of 8-bit RGBA can reach
+
+// The registry.
+inline constexpr std::size_t fonts = 4096;
+inline constexpr std::size_t font_name_bytes = 1024;
+inline constexpr std::size_t fallback_fonts = 256; ///< in one font's whole chain, however it is nested
+inline constexpr std::size_t fallback_ranges = 64;
+inline constexpr float fallback_scale = 16; ///< and its inverse
+inline constexpr float fallback_shift = 16; ///< in ems
+/// Hidden fonts for weights, slants and fitted fallbacks. They count among `fonts`. Past this, the plain font shows.
+inline constexpr std::size_t derived_fonts = 2048;
+inline constexpr std::size_t exact_weights = 32; ///< of one font; later ones are rounded to tens
+inline constexpr std::size_t shapers = 255;
+inline constexpr std::size_t glyphs_in_font = std::size_t{1} << 21;
+inline constexpr int advance_ems = 60; ///< a longer advance or kerning is cut to this
+
+// Styles. Sizes and effects hold in logical pixels and again in device pixels.
+inline constexpr float smallest_text_size = 1.0F / 64;
+inline constexpr float text_size = 4096;
+inline constexpr float weight = 1000;
+inline constexpr float sigma = 128;
+inline constexpr float outline_width = 128; ///< also a shadow's or a glow's spread
+inline constexpr float smallest_gamma = 0.25F;
+inline constexpr float largest_gamma = 4;
+inline constexpr float smallest_scale = 0.0625F;
+inline constexpr float largest_scale = 16;
+inline constexpr int subpixel_phases = 64;
+inline constexpr float line_spacing = 100;
+inline constexpr float tab_width = 65536;
+inline constexpr float coordinate = 1e8F; ///< the magnitude of any position, offset or width
+
+// Motion.
+inline constexpr float zoom = 1e4F;     ///< the magnitude of a letter's scale, and of each part of a transform's axes
+inline constexpr float zoomed_em = 512; ///< in device pixels; a zoom past it stretches pictures
+
+// Text.
+inline constexpr std::size_t text_units = std::size_t{64} << 20; ///< code units in one text
+inline constexpr std::size_t lines = std::size_t{16} << 20;      ///< in one text
+inline constexpr std::size_t spans = std::size_t{1} << 20;
+inline constexpr std::size_t occluders = 1024;
+inline constexpr std::size_t cached_text_bytes = std::size_t{8} << 20; ///< past it, draw_cached keeps no more
+inline constexpr int grid_side = 1 << 24;                              ///< columns or rows of cells
+inline constexpr std::size_t visible_cells = std::size_t{1} << 24;
+
+// The atlas.
+inline constexpr int page_side = 16384;
+inline constexpr std::size_t cached_glyphs = (std::size_t{1} << 24) - 1; ///< past it, the atlas counts as full
+inline constexpr int gutter = 16;
+inline constexpr std::size_t pages = 1024;
+inline constexpr int frames_in_flight = 64;
+inline constexpr int prewarm_sets = 31;
+inline constexpr int row_alignment = 4096;
+
+// Kerning, and again the placing of marks. What lies past one of these is not read, and moves nothing.
+inline constexpr std::size_t kerning_scripts = 1024;
+inline constexpr std::size_t kerning_subtables = 16384;           ///< over all scripts that kern differently
+inline constexpr std::size_t kerning_work = std::size_t{1} << 22; ///< records and glyphs visited on first use
+inline constexpr std::size_t stacked_marks = 32; ///< on one letter; the next one starts from the letter again
+
+// Variable fonts.
+inline constexpr std::size_t font_axes = 64;
+inline constexpr std::size_t named_instances = 1024;   ///< later ones are not read
+inline constexpr std::size_t variation_regions = 2048; ///< for one advance, kerning or metric; past it, that stays put
+
+// Fonts that are pictures.
+inline constexpr std::size_t bmfont_bytes = std::size_t{64} << 20; ///< the .fnt file
+inline constexpr std::size_t bmfont_pages = 1024;
+inline constexpr std::size_t bmfont_kerning_pairs = std::size_t{1} << 21;
+inline constexpr int picture_font_length = 65535; ///< the magnitude of a size, offset or advance, in the font's pixels
+inline constexpr std::size_t picture_font_pixels = std::size_t{256} << 20; ///< in all that one font has loaded
+/// A BMFont character with more pixels is large. Those drawn may have as many in all as their pages, or
+/// small_file_pixels. One that is also past glyph_square_ems is drawn only at sizes that bring it under this.
+inline constexpr std::size_t large_character_pixels = std::size_t{1} << 16;
+inline constexpr float icon_ems = 64; ///< the magnitude of an icon's size, offset or advance
+
+// One glyph of a TrueType or OpenType font. Past these, the glyph counts as damaged.
+inline constexpr std::size_t glyph_points = std::size_t{1} << 17; ///< in all its components and layers
+inline constexpr std::size_t glyph_steps = std::size_t{1} << 19;  ///< charstring bytes run, and records visited
+/// In a small file those two are less: these, and one more point for every 16 bytes of the file, or step for every 2.
+inline constexpr std::size_t small_file_points = std::size_t{1} << 14;
+inline constexpr std::size_t small_file_steps = std::size_t{1} << 15;
+inline constexpr int glyph_nesting = 16;          ///< of components, and of subroutines
+inline constexpr float glyph_square_ems = 256;    ///< in its box; a quarter of it for layers or a bitmap
+inline constexpr std::size_t glyph_layers = 4096; ///< of COLRv0
+inline constexpr int paint_nesting = 64;          ///< of COLRv1
+inline constexpr std::size_t glyph_bitmap_pixels = std::size_t{1} << 20; ///< only FreeType reads larger ones
+inline constexpr std::size_t charstring_operands = 50000;                ///< that draw, with its subroutines
+inline constexpr std::size_t cff_dict_bytes = 16384;                     ///< past it, the font is damaged
+
+// Painting one glyph. An em counts as 24 device pixels at least.
+inline constexpr float outline_ems = 1024;                          ///< the length of its outline, in all layers
+inline constexpr float layer_square_ems = 1024;                     ///< in the boxes of all a colour glyph's layers
+inline constexpr std::size_t outline_length = std::size_t{1} << 22; ///< in device pixels; a shorter edge counts as one
+inline constexpr std::size_t layer_pixels = std::size_t{1} << 30;   ///< in the boxes of all a colour glyph's layers
+inline constexpr std::size_t group_pixels = std::size_t{1} << 27;   ///< in a COLRv1 group, times how deep it lies
+
+// Distance fields. The em and the range are in texels.
+inline constexpr int smallest_field_em = 8;
+inline constexpr int field_em = 512;
+inline constexpr int smallest_field_range = 2;
+inline constexpr int field_range = 128;
+inline constexpr std::size_t field_edges = std::size_t{1} << 18; ///< in one glyph, once its curves are cut up
+inline constexpr float field_square_ems = 16384; ///< in the boxes of all those edges, each grown by the range
+
+// Composing a grapheme cluster and choosing its font.
+inline constexpr std::size_t cluster_characters = 32;               ///< a longer cluster is done a piece at a time
+inline constexpr std::size_t remembered_cluster_characters = 32768; ///< for each font; then all are forgotten
+
+// Joining one emoji sequence by `GSUB`.
+inline constexpr std::size_t substitution_lookups = 4096; ///< later ones are not applied
+inline constexpr std::size_t substitution_steps = 32768;  ///< records and glyphs visited; past it, the parts stay apart
+
+// Shaped text.
+inline constexpr std::size_t shaped_text_bytes = std::size_t{1} << 20; ///< remembered; past it, old text is forgotten
+inline constexpr std::size_t shaped_text_units = 4096;                 ///< a longer paragraph is not remembered
+/// Where a clip or max_lines hides the rest of a paragraph, at least so many more code units decide its directions.
+inline constexpr std::size_t shaping_lookahead = 4096;
+
+// The HarfBuzz shaper. Past these it works on a piece at a time, which keeps its time linear.
+inline constexpr std::size_t shaped_characters = 1024; ///< in one call of HarfBuzz
+inline constexpr std::size_t shaped_marks = 256;       ///< on one base
+inline constexpr std::size_t bidi_brackets = 2048;     ///< brackets and isolates, with no letter outside them all
+
+} // namespace limits
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+struct FallbackValues {
+    float scale = 1;
+    Point shift;
+    bool first = false;
+    bool raises_line = false;
+    std::size_t range_count = 0; ///< past the limit if too many were named
+    CodepointRange ranges[limits::fallback_ranges];
+};
+
+} // namespace detail
+
+/// They hold for that one font in that one place: not for its own fallbacks, nor where a style names it.
+class FallbackOptions : public detail::Options<FallbackOptions, detail::FallbackValues> {
+public:
+    /// Multiplies the size of its glyphs and advances.
+    FallbackOptions& scale(float factor) { return set(values_.scale, factor); }
+    /// Moves its glyphs right and down, in ems of the text. The advances stay.
+    FallbackOptions& shift(Point ems) { return set(values_.shift, ems); }
+    /// Adds to the characters that it may show, both ends included. With no range, it may show any.
+    FallbackOptions& range(char32_t first, char32_t last) {
+        const std::size_t at = values_.range_count++;
+        return at < limits::fallback_ranges ? set(values_.ranges[at], CodepointRange{first, last}) : *this;
+    }
+    /// Asks it before the font that it serves.
+    FallbackOptions& first(bool on = true) { return set(values_.first, on); }
+    /// A line that shows one of its glyphs is at least as high as its own lines, above and below the baseline.
+    FallbackOptions& raise_line(bool on = true) { return set(values_.raises_line, on); }
+};
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/font.hpp ----
+// The handles by which users name what the registry owns.
+
+#include <cstdint>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+class Registry;
+} // namespace detail
+
+/// One font, at all sizes. It is cheap to copy and never dangles: once the font is unloaded, calls given the handle
+/// fail with Errc::stale_font, as they do for an empty handle or one from another cache.
+class Font {
+public:
+    constexpr Font() = default;
+
+    friend constexpr bool operator==(Font a, Font b) { return a.index_ == b.index_ && a.generation_ == b.generation_; }
+    friend constexpr bool operator!=(Font a, Font b) { return !(a == b); }
+
+private:
+    friend class detail::Registry;
+    constexpr Font(std::uint32_t index, std::uint32_t generation) : index_(index), generation_(generation) {}
+
+    std::uint32_t index_ = 0;
+    std::uint32_t generation_ = 0;
+};
+
+/// A shaper that Fonts::add_shaper has taken.
+enum class ShaperId : std::uint8_t { none = 0 };
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/font_options.hpp ----
+// Choices for loading a font file.
+
+// ---- api/source.hpp ----
+// The interface behind which every kind of font stands, yours too.
+
+// ---- api/artwork.hpp ----
+// What a glyph looks like, short of its pixels: fonts fill it in, and the rasteriser paints it.
+
+// ---- api/colour.hpp ----
+// Colours, and the formats in which texels hold them.
+
+#include <type_traits>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// Four bytes in the order red, green, blue, alpha; straight unless said otherwise. The default is opaque white.
+struct Colour {
+    std::uint8_t r = 255;
+    std::uint8_t g = 255;
+    std::uint8_t b = 255;
+    std::uint8_t a = 255;
+
+    /// From 0xRRGGBB.
+    static constexpr Colour rgb(std::uint32_t hex) { return rgba(hex << 8 | 0xFFU); }
+    /// From 0xRRGGBBAA.
+    static constexpr Colour rgba(std::uint32_t hex) {
+        return {static_cast<std::uint8_t>(hex >> 24), static_cast<std::uint8_t>(hex >> 16),
+                static_cast<std::uint8_t>(hex >> 8), static_cast<std::uint8_t>(hex)};
+    }
+
+    /// From 0 to 255. A fraction does not compile, since 0.5 would become 0.
+    [[nodiscard]] constexpr Colour with_alpha(std::uint8_t alpha) const { return {r, g, b, alpha}; }
+    template <class Fraction, class = std::enable_if_t<std::is_floating_point_v<Fraction>>>
+    Colour with_alpha(Fraction) const = delete;
+    [[nodiscard]] constexpr Colour premultiplied() const {
+        return {detail::multiply_bytes(r, a), detail::multiply_bytes(g, a), detail::multiply_bytes(b, a), a};
+    }
+};
+
+constexpr bool operator==(Colour a, Colour b) { return a.r == b.r && a.g == b.g && a.b == b.b && a.a == b.a; }
+constexpr bool operator!=(Colour a, Colour b) { return !(a == b); }
+
+/// Names give the order of the bytes in memory. An `a8` texel stands for (1, 1, 1, a), and an `a8_premultiplied` one
+/// for (a, a, a, a).
+enum class PixelFormat : std::uint8_t { a8, a8_premultiplied, rgba8, rgba8_premultiplied, bgra8, bgra8_premultiplied };
+
+constexpr bool is_mask(PixelFormat format) { return format <= PixelFormat::a8_premultiplied; }
+constexpr bool is_bgra(PixelFormat format) { return format >= PixelFormat::bgra8; }
+constexpr bool is_premultiplied(PixelFormat format) { return (static_cast<unsigned>(format) & 1U) != 0; }
+constexpr int bytes_per_pixel(PixelFormat format) { return is_mask(format) ? 1 : 4; }
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/detail/paints.hpp ----
+// A colour glyph as a tree of fills, clips and composites: fonts build it, and the rasteriser paints it.
+
 // ---- api/detail/vector.hpp ----
 // A growing array on an Allocator. Unlike std::vector it can grow without writing its elements, and all its
 // instantiations share the code that reallocates, which keeps compile time down.
 
 // ---- api/allocator.hpp ----
 // Where memory comes from, and a pointer that owns one object in it.
-
-// ---- api/config.hpp ----
-// The version, the language check, and the few macros that differ between compilers.
-
-#define GLYPHCACHE_VERSION "0.1.0"
-
-#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
-#error "glyphcache needs C++17 or later: compile with -std=c++17 or /std:c++17"
-#endif
-
-/// Reports a caller's bug. Define it before including glyphcache to use your engine's assertion.
-#ifndef GLYPHCACHE_ASSERT
-#include <cassert>
-#define GLYPHCACHE_ASSERT(condition) assert(condition)
-#endif
-
-// By default everything is inline. Define GLYPHCACHE_SEPARATE for all files, and GLYPHCACHE_IMPLEMENTATION too in
-// one of them, to compile the library once. GLYPHCACHE_API marks the definition of what api/ only declares.
-#if defined(GLYPHCACHE_IMPLEMENTATION) && !defined(GLYPHCACHE_SEPARATE)
-#error "GLYPHCACHE_IMPLEMENTATION needs GLYPHCACHE_SEPARATE, defined for every file that includes glyphcache"
-#endif
-#ifdef GLYPHCACHE_SEPARATE
-#define GLYPHCACHE_API
-#define GLYPHCACHE_API_INLINE
-#else
-#define GLYPHCACHE_API inline
-#define GLYPHCACHE_API_INLINE GLYPHCACHE_INLINE // for what a user calls once a quad
-#endif
-
-// GLYPHCACHE_COLD marks code that runs once a font or on an error: it is compiled for size, which is also quicker
-// to compile. GLYPHCACHE_NOINLINE keeps a miss out of a warm loop, and GLYPHCACHE_INLINE keeps a kernel inside one.
-#if defined(__GNUC__) || defined(__clang__)
-#define GLYPHCACHE_COLD __attribute__((cold))
-#define GLYPHCACHE_NOINLINE __attribute__((noinline))
-#define GLYPHCACHE_INLINE __attribute__((always_inline)) inline
-#define GLYPHCACHE_LIKELY(condition) __builtin_expect(static_cast<bool>(condition), 1)
-#define GLYPHCACHE_UNLIKELY(condition) __builtin_expect(static_cast<bool>(condition), 0)
-#else
-#define GLYPHCACHE_COLD
-#define GLYPHCACHE_NOINLINE __declspec(noinline)
-#define GLYPHCACHE_INLINE __forceinline
-#define GLYPHCACHE_LIKELY(condition) (condition)
-#define GLYPHCACHE_UNLIKELY(condition) (condition)
-#endif
-
-// GLYPHCACHE_OPT_IN marks a virtual function of a class that only some programs construct. Without it, g++ guesses that
-// a virtual call goes there, and compiles the function into every program.
-#if defined(__GNUC__) && !defined(__clang__)
-#define GLYPHCACHE_OPT_IN __attribute__((noipa))
-#else
-#define GLYPHCACHE_OPT_IN
-#endif
-
-#if defined(__MINGW32__) && !defined(__clang__)
-#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(gnu_printf, format_at, first_at)))
-#elif defined(__GNUC__) || defined(__clang__)
-#define GLYPHCACHE_PRINTF(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
-#else
-#define GLYPHCACHE_PRINTF(format_at, first_at)
-#endif
 
 #include <cstddef>
 #include <cstdio>
@@ -1648,137 +1888,6 @@ public:
 } // namespace v0
 } // namespace glyphcache
 
-// ---- api/text_view.hpp ----
-// Borrowed text in UTF-8, UTF-16 or UTF-32.
-
-// ---- api/detail/utf.hpp ----
-// Decodes and encodes single characters of UTF-8 and UTF-16.
-
-#include <cstddef>
-#include <cstdint>
-
-namespace glyphcache {
-inline namespace v0 {
-namespace detail {
-
-inline constexpr char32_t replacement_character = 0xFFFD;
-inline constexpr char32_t last_codepoint = 0x10FFFF;
-
-struct Decoded {
-    char32_t codepoint;
-    std::uint32_t length; // in code units, at least 1
-};
-
-constexpr bool is_surrogate(char32_t codepoint) { return (codepoint & ~0x7FFU) == 0xD800; }
-
-/// Any number that is no codepoint counts as U+FFFD.
-constexpr char32_t valid_codepoint(char32_t number) {
-    return number <= last_codepoint && !is_surrogate(number) ? number : replacement_character;
-}
-
-/// Each maximal subpart of an ill-formed sequence gives one U+FFFD (Unicode 3.9, table 3-7).
-inline Decoded decode_utf8(const std::uint8_t* text, std::size_t available) {
-    const std::uint32_t lead = text[0];
-    if (lead < 0x80) return {lead, 1};
-    if (lead < 0xC2 || lead > 0xF4) return {replacement_character, 1};
-    const std::uint32_t length = lead < 0xE0 ? 2 : lead < 0xF0 ? 3 : 4;
-    std::uint32_t low = lead == 0xE0 ? 0xA0 : lead == 0xF0 ? 0x90 : 0x80;
-    std::uint32_t high = lead == 0xED ? 0x9F : lead == 0xF4 ? 0x8F : 0xBF;
-    char32_t codepoint = lead & (0x7FU >> length);
-    for (std::uint32_t i = 1; i < length; ++i) {
-        if (i == available || text[i] < low || text[i] > high) return {replacement_character, i};
-        codepoint = codepoint << 6 | (text[i] & 0x3FU);
-        low = 0x80;
-        high = 0xBF;
-    }
-    return {codepoint, length};
-}
-
-/// `second` is 0 at the end of the text.
-constexpr Decoded decode_utf16(char32_t first, char32_t second) {
-    if (!is_surrogate(first)) return {first, 1};
-    if (first >= 0xDC00 || second < 0xDC00 || second > 0xDFFF) return {replacement_character, 1};
-    return {0x10000 + ((first - 0xD800) << 10) + (second - 0xDC00), 2};
-}
-
-/// Writes up to four bytes, and returns how many.
-inline std::size_t encode_utf8(char32_t codepoint, char* out) {
-    const std::size_t length = codepoint < 0x80 ? 1 : codepoint < 0x800 ? 2 : codepoint < 0x10000 ? 3 : 4;
-    for (std::size_t i = length - 1; i > 0; --i, codepoint >>= 6) out[i] = static_cast<char>(0x80 | (codepoint & 0x3F));
-    out[0] = static_cast<char>(length == 1 ? codepoint : (0xFF00U >> length) | codepoint);
-    return length;
-}
-
-} // namespace detail
-} // namespace v0
-} // namespace glyphcache
-
-#include <cstring>
-#include <string_view>
-#include <type_traits>
-
-namespace glyphcache {
-inline namespace v0 {
-namespace detail {
-
-template <class T>
-inline constexpr bool is_character =
-    std::is_same_v<T, char> || std::is_same_v<T, char16_t> || std::is_same_v<T, char32_t> ||
-    std::is_same_v<T, wchar_t> || std::is_same_v<T, decltype(u8' ')>;
-
-} // namespace detail
-
-/// The size of the character type gives the encoding: UTF-8, UTF-16 or UTF-32. Every offset into a text counts its
-/// code units, which in UTF-8 are bytes.
-class TextView {
-public:
-    constexpr TextView() = default;
-    template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
-    constexpr TextView(const Char* text, std::size_t size)
-        : data_(text), size_(text ? size : 0), unit_bytes_(sizeof(Char)) {}
-    /// Up to its terminating zero; null is the empty text.
-    template <class Char, class = std::enable_if_t<detail::is_character<Char>>>
-    constexpr TextView(const Char* text) : TextView(text, text ? std::char_traits<Char>::length(text) : 0) {}
-    /// From any string or string view.
-    template <class String, class = std::enable_if_t<detail::is_character<typename String::value_type>>>
-    constexpr TextView(const String& text) : TextView(text.data(), text.size()) {}
-
-    [[nodiscard]] constexpr const void* data() const { return data_; }
-    [[nodiscard]] constexpr std::size_t size() const { return size_; }
-    [[nodiscard]] constexpr bool empty() const { return size_ == 0; }
-    [[nodiscard]] constexpr std::size_t unit_bytes() const { return unit_bytes_; }
-
-    /// The codepoint at `offset`, which is moved past it. An ill-formed piece gives U+FFFD.
-    char32_t next(std::size_t& offset) const {
-        GLYPHCACHE_ASSERT(offset < size_);
-        const detail::Decoded decoded = decode(offset);
-        offset += decoded.length;
-        return decoded.codepoint;
-    }
-
-private:
-    [[nodiscard]] const std::uint8_t* bytes() const { return static_cast<const std::uint8_t*>(data_); }
-
-    template <class Unit> [[nodiscard]] char32_t unit(std::size_t offset) const {
-        Unit value = 0;
-        if (offset < size_) std::memcpy(&value, bytes() + offset * sizeof value, sizeof value);
-        return value;
-    }
-
-    [[nodiscard]] detail::Decoded decode(std::size_t offset) const {
-        if (unit_bytes_ == 1) return detail::decode_utf8(bytes() + offset, size_ - offset);
-        if (unit_bytes_ == 2) return detail::decode_utf16(unit<char16_t>(offset), unit<char16_t>(offset + 1));
-        return {detail::valid_codepoint(unit<char32_t>(offset)), 1};
-    }
-
-    const void* data_ = nullptr;
-    std::size_t size_ = 0;
-    std::size_t unit_bytes_ = 1;
-};
-
-} // namespace v0
-} // namespace glyphcache
-
 namespace glyphcache {
 inline namespace v0 {
 
@@ -1841,6 +1950,7 @@ public:
 
     /// Another instance of a loaded variable font, from any loader, by the options' `instance` and `axis`. Axes that
     /// they leave alone stay where `font` has them. It shares the font's bytes, may outlive it, and has no fallbacks.
+    /// It keeps the font's face and colours, so options that name others are refused.
     Result<Font> load_instance(std::string_view name, Font font, const FontOptions& options);
 
     /// Takes any kind of font, such as one of your own: `add("name", make_owned<MySource>(fonts.allocator()))`.
@@ -1856,7 +1966,13 @@ public:
     /// What `font` lacks is sought in its fallbacks in the order added, each with its own fallbacks. They are drawn
     /// at the same em size on the same baseline. Cycles are harmless.
     Result<void> add_fallback(Font font, Font fallback);
+    /// The same, fitted to `font`. One that has been added already keeps its place, and takes the new options.
+    Result<void> add_fallback(Font font, Font fallback, const FallbackOptions& options);
     Result<void> clear_fallbacks(Font font);
+
+    /// Makes one family of the two fonts, and of all that were joined to either. A style's weight and slant choose
+    /// among them, by what FontInfo says of each. A font leaves its family when it is unloaded.
+    Result<void> join_family(Font font, Font member);
 
     /// Keeps `Owned<Source> find(MissingCharacter)`, in place of any earlier one, and asks it once for each character
     /// that no font of a chain has. It gives an empty pointer, or a font, as from open_font_file, which then follows
@@ -1918,6 +2034,28 @@ Result<Owned<Source>> open_font_file(TextView path, const FontOptions& options =
 } // namespace v0
 } // namespace glyphcache
 
+// ---- api/metrics.hpp ----
+// What measuring a text gives.
+
+#include <cstddef>
+
+namespace glyphcache {
+inline namespace v0 {
+
+/// The room that a text takes, by advances and line boxes. For where its ink lies, see ink_bounds.
+struct TextMetrics {
+    float width = 0; ///< of the longest line, with its indent, and without the spaces that hang at a wrap
+    float height = 0;
+    std::size_t lines = 0;
+    Box box;                  ///< around the lines, from the origin, after alignment and anchor
+    float baseline = 0;       ///< of the first line, from the origin
+    bool truncated = false;   ///< max_lines left text out
+    bool word_broken = false; ///< a line ends inside a word, which was too long for it
+};
+
+} // namespace v0
+} // namespace glyphcache
+
 // ---- api/rich_text.hpp ----
 // A text in several styles.
 
@@ -1957,7 +2095,8 @@ public:
     /// With 0, the default, each font gets 48, or up to 192 if its thinnest strokes need more.
     Field& em(int texels) { return set(values_.em, texels); }
     /// The span of the distances, half of it outside the glyph. With 0, the default, it is a quarter of the em.
-    /// Unless the em is set, this is for an em of 48 and grows with it.
+    /// Unless the em is set, this is for an em of 48 and grows with it. A span that is smaller than its text, and has
+    /// the same Field, gets a wider range if its effects need one.
     Field& range(int texels) { return set(values_.range, texels); }
 };
 
@@ -2275,16 +2414,48 @@ struct Statistics {
 } // namespace v0
 } // namespace glyphcache
 
+#include <initializer_list>
+
 namespace glyphcache {
 inline namespace v0 {
 
 /// Within the wrap width. With none, lines begin at, centre on, or end at the origin.
-enum class Align : std::uint8_t { left, centre, right };
+enum class Align : std::uint8_t {
+    left,
+    centre,
+    right,
+    justify, ///< lines that wrap fill the width, and any other lies at the start
+    start,   ///< left, or right in a paragraph that a shaper finds to run from right to left
+    end,
+};
+
+/// Where lines may break. Each value allows less than the one before.
+enum class Breaks : std::uint8_t {
+    normal,      ///< by Unicode's rules, and between the clusters of a word that is longer than the line
+    keep_korean, ///< Korean wraps at its spaces, as English does
+    whole_words, ///< a word that is longer than the line overflows
+    none,        ///< only at line ends
+};
+
+/// A span's part in ruby. The reading is in the text, right after its base.
+enum class Ruby : std::uint8_t { none, base, reading };
 
 /// The part of the text that lies at the origin's height; `baseline` is the first line's.
 enum class Anchor : std::uint8_t { top, middle, baseline, bottom };
 
+struct DrawReport;
+struct FontInfo;
+class Source;
+
 namespace detail {
+
+struct Emphasis {
+    float weight = 0; // 0 is the font's own
+    bool italic = false;
+    bool sharp = false;
+    std::uint8_t unused[6] = {};
+    float sharp_scale = 0; // the display scale that glyphs are fitted to
+};
 
 struct EffectValues {
     Point offset;
@@ -2293,6 +2464,30 @@ struct EffectValues {
     Colour colour = {0, 0, 0, 0}; // transparent is off
     SpreadForm form = {};
     std::uint8_t unused[3] = {};
+};
+
+struct UnderlineValues {
+    Colour colour;
+    bool has_colour = false;
+    bool wavy = false;
+    std::uint8_t unused[2] = {};
+};
+
+/// What Option::decoration stands for.
+struct Decoration {
+    float baseline_shift = 0;
+    Colour background = {0, 0, 0, 0}; // transparent is off
+    UnderlineValues underline;
+};
+
+/// What Option::flow stands for, with the last three values of Align.
+struct Flow {
+    float paragraph_spacing = 0;
+    float first_line_indent = 0;
+    float hanging_indent = 0;
+    Breaks breaks = Breaks::normal;
+    Ruby ruby = Ruby::none;
+    std::uint8_t unused[2] = {};
 };
 
 /// A style has a bit for each of these that is not at its default, so that one test rules them all out.
@@ -2317,6 +2512,9 @@ enum class Option : unsigned {
     snap,
     max_lines,
     field,
+    emphasis,
+    decoration,
+    flow,
     tab_width
 };
 
@@ -2332,17 +2530,41 @@ const Kernels* field_kernels();
 LineEnd fit_line(LineSetter& setter);
 void end_with_ellipsis(LineSetter& setter, Line& line);
 
+class Registry;
+class QuadBuffer;
+struct Easel;
+struct StyleValues;
+struct TextAdder;
+Font font_with_emphasis(Registry& fonts, const StyleValues& style);
+Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out);
+Owned<Source> sharpened(Source& inner, Owned<Source> owned, const FontInfo& info, const Allocator& allocator);
+
+struct Bar;
+struct BarSite;
+bool find_decorated_bar(const BarSite& site, bool under, Bar& bar);
+
+class Composition;
+class Typesetter;
+struct Demand;
+Result<void> set_with_composer(Typesetter& typesetter, Composition& work, const Demand& demand);
+
 /// The code of the features that a style has named. A program that never names one doesn't compile it.
 struct StyleCode {
     EffectCode effects;
     LineEnd (*fit_line)(LineSetter&) = nullptr;
     void (*end_with_ellipsis)(LineSetter&, Line&) = nullptr;
+    decltype(&detail::font_with_emphasis) font_with_emphasis = nullptr;
+    decltype(&detail::add_emphasised) add_emphasised = nullptr;
+    decltype(&detail::sharpened) sharpened = nullptr;
     const Kernels* (*field_kernels)() = nullptr;
+    decltype(&detail::set_with_composer) set_with_composer = nullptr;
+    decltype(&detail::find_decorated_bar) find_decorated_bar = nullptr;
 };
 
 /// Up to `code` it has no padding, so that styles can be compared and hashed as bytes.
 struct StyleValues {
-    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues);
+    static constexpr std::size_t rare_bytes = sizeof(Decoration) + sizeof(Flow);
+    static constexpr std::size_t compared_bytes = 72 + 3 * 24 + sizeof(FieldValues) + sizeof(Emphasis) + rare_bytes;
 
     Colour colour; // first, so that all the rest can be compared in one piece
     float opacity = 1;
@@ -2374,6 +2596,9 @@ struct StyleValues {
     EffectValues glow;
     EffectValues outline;
     FieldValues field;
+    Emphasis emphasis;
+    Decoration decoration; // these two come last, and count only where their bits are set
+    Flow flow;
     StyleCode code;
 };
 static_assert(offsetof(StyleValues, code) == StyleValues::compared_bytes);
@@ -2409,6 +2634,23 @@ public:
     Glow& spread(float width) { return set(values_.spread, width); }
 };
 
+/// An underline that is straight and in the text's colour, unless set otherwise.
+class Underline : public detail::Options<Underline, detail::UnderlineValues> {
+public:
+    Underline& colour(Colour value) {
+        values_.has_colour = true;
+        return set(values_.colour, value);
+    }
+    Underline& wavy(bool on = true) { return set(values_.wavy, on); }
+};
+
+class Style;
+
+namespace detail {
+/// The style with all its lengths times `factor`, but for the wrap width and the advance grid.
+inline Style scaled_style(Style style, float factor);
+} // namespace detail
+
 /// Lengths are logical pixels. A bad value is refused by the call that is given the style.
 /// The setters change the style itself: write `Style(base).size(12)` for a variant of `base`.
 class Style : public detail::Options<Style, detail::StyleValues> {
@@ -2423,6 +2665,13 @@ public:
 
     Style& font(Font value) { return set(values_.font, value); }
     Style& size(float em) { return set(values_.size, em); }
+    /// From 1 to 1000 as in CSS, where 400 is regular; 0, the default, is each font's own. It comes from a variable
+    /// font's axis or from the font's family. Failing those, 600 and over is a synthetic bold.
+    Style& weight(float value) { return emphasise(values_.emphasis.weight, value); }
+    /// A weight of 700, or else each font's own.
+    Style& bold(bool on = true) { return weight(on ? 700.0F : 0.0F); }
+    /// Found in the same three ways. When it is off, each font has its own slant.
+    Style& italic(bool on = true) { return emphasise(values_.emphasis.italic, on); }
     /// Of the fill; white by default. Its alpha makes no new pictures, so a fade is free.
     Style& colour(Colour value) { return set(values_.colour, value); }
     /// From 0 to 1. It multiplies the fill and every effect.
@@ -2452,7 +2701,17 @@ public:
         return note(Option::glow, values_.glow, values_of(value), values_of(value).colour.a != 0);
     }
     Style& underline(bool on = true) { return note(Option::underline, values_.underline, on, on); }
+    /// Turns it on, in this form, which it keeps when it is turned off and on again.
+    Style& underline(const Underline& form) {
+        return underline().decorate(values_.decoration.underline, values_of(form));
+    }
     Style& strike_through(bool on = true) { return note(Option::strike_through, values_.strike_through, on, on); }
+    /// A box as high as the line, under all other layers. A transparent colour turns it off.
+    Style& background(Colour value) {
+        return decorate(values_.decoration.background, value.a != 0 ? value : Colour{0, 0, 0, 0});
+    }
+    /// Raises the glyphs, or lowers them if it is negative. Their line grows to hold them.
+    Style& baseline_shift(float pixels) { return decorate(values_.decoration.baseline_shift, pixels); }
 
     /// Draws from distance fields, which needs a Page::field and a FieldBatch. Such text is never snapped, and the
     /// colour mode, phases, gamma and `unsmoothed` mean nothing to it.
@@ -2474,6 +2733,22 @@ public:
     /// Shapes the text, for ligatures, marks, complex scripts and right-to-left order.
     Style& shaper(ShaperId id) { return note(Option::shaper, values_.shaper, id, id != ShaperId::none); }
 
+    /// The two looks for small text; each replaces the other. This one places glyphs between pixels, so that spacing
+    /// is the font's own at any display scale.
+    Style& even() {
+        values_.emphasis.sharp = false;
+        values_.emphasis.sharp_scale = 0;
+        return note_emphasis().advance_grid(0).subpixel_phases(4);
+    }
+    /// This one fits the letters to the pixels of a display with this scale, and rounds advances, kerning and the
+    /// distance between lines to them.
+    Style& sharp(float display_scale) {
+        values_.code.sharpened = detail::sharpened;
+        values_.emphasis.sharp_scale = display_scale;
+        emphasise(values_.emphasis.sharp, true);
+        return advance_grid(display_scale > 0 ? 1 / display_scale : 0).subpixel_phases(1);
+    }
+
     /// Rounds advances and kerning to multiples of this; 0 leaves them exact.
     Style& advance_grid(float pixels) {
         return note(Option::advance_grid, values_.advance_grid, pixels, differs(pixels, 0));
@@ -2487,6 +2762,11 @@ public:
     /// Raises coverage to the power of 1 / gamma. About 1.4 suits light text on dark.
     Style& gamma(float value) { return note(Option::gamma, values_.gamma, value, differs(value, 1)); }
 
+    /// The whole text's holds in its spans too. A span's own holds between its characters.
+    Style& breaks(Breaks value) { return direct(values_.flow.breaks, value); }
+    /// The spans of a reading stand over the spans of the base just before them, and never part from those.
+    Style& ruby(Ruby part) { return direct(values_.flow.ruby, part); }
+
     // The rest shape the whole text, and are ignored in a span.
 
     /// The width of the lines; 0 breaks at line ends only.
@@ -2494,7 +2774,17 @@ public:
         values_.code.fit_line = detail::fit_line;
         return note(Option::wrap, values_.wrap, width, differs(width, 0));
     }
-    Style& align(Align value) { return note(Option::align, values_.align, value, value != Align::left); }
+    Style& align(Align value) {
+        if (value > Align::right) values_.code.set_with_composer = detail::set_with_composer;
+        note(Option::align, values_.align, value, value != Align::left);
+        return note_flow();
+    }
+    /// Extra room between paragraphs. U+2028 ends a line, and not its paragraph.
+    Style& paragraph_spacing(float pixels) { return direct(values_.flow.paragraph_spacing, pixels); }
+    /// Of each paragraph's first line, on the side where it starts.
+    Style& first_line_indent(float pixels) { return direct(values_.flow.first_line_indent, pixels); }
+    /// Of all other lines.
+    Style& hanging_indent(float pixels) { return direct(values_.flow.hanging_indent, pixels); }
     Style& anchor(Anchor value) { return note(Option::anchor, values_.anchor, value, value != Anchor::top); }
     /// Multiplies the distance from one line to the next.
     Style& line_spacing(float factor) {
@@ -2519,22 +2809,69 @@ public:
     friend bool operator!=(const Style& a, const Style& b) { return !(a == b); }
 
 private:
+    friend Style detail::scaled_style(Style style, float factor);
     using Option = detail::Option;
 
     static bool differs(float value, float usual) { return !detail::within(value, usual, usual); }
 
-    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+    template <class T> Style& emphasise(T& member, T value) {
+        values_.code.font_with_emphasis = detail::font_with_emphasis;
+        values_.code.add_emphasised = detail::add_emphasised;
+        return set(member, value).note_emphasis();
+    }
+    Style& note_emphasis() {
+        const detail::Emphasis& emphasis = values_.emphasis;
+        return note(Option::emphasis, differs(emphasis.weight, 0) || emphasis.italic || emphasis.sharp);
+    }
+
+    template <class T> Style& decorate(T& member, const T& value) {
+        member = value;
+        values_.code.find_decorated_bar = detail::find_decorated_bar;
+        return note(Option::decoration, is_set(values_.decoration));
+    }
+    template <class T> Style& direct(T& member, const T& value) {
+        values_.code.set_with_composer = detail::set_with_composer;
+        return set(member, value).note_flow();
+    }
+    Style& note_flow() { return note(Option::flow, values_.align > Align::right || is_set(values_.flow)); }
+
+    template <class Group> static bool is_set(const Group& group) {
+        const Group usual;
+        return !detail::same_bytes(&group, &usual, sizeof group);
+    }
+
+    Style& note(Option option, bool is_unusual) {
         const std::uint32_t bit = detail::bits_of(option);
-        values_.unusual = is_unusual ? values_.unusual | bit : values_.unusual & ~bit;
-        return set(member, value);
+        return set(values_.unusual, is_unusual ? values_.unusual | bit : values_.unusual & ~bit);
+    }
+    template <class T> Style& note(Option option, T& member, const T& value, bool is_unusual) {
+        return note(option, is_unusual).set(member, value);
     }
 };
+
+inline Style detail::scaled_style(Style style, float factor) {
+    StyleValues& values = style.values_;
+    for (float* length :
+         {&values.size, &values.blur, &values.letter_spacing, &values.tab_width, &values.decoration.baseline_shift,
+          &values.flow.paragraph_spacing, &values.flow.first_line_indent, &values.flow.hanging_indent})
+        *length *= factor;
+    for (EffectValues* effect : {&values.shadow, &values.glow, &values.outline}) {
+        for (float* length : {&effect->offset.x, &effect->offset.y, &effect->sigma, &effect->spread}) *length *= factor;
+    }
+    return style;
+}
 
 } // namespace v0
 } // namespace glyphcache
 
 namespace glyphcache {
 inline namespace v0 {
+
+class TextLayout;
+
+namespace detail {
+struct StyledState;
+} // namespace detail
 
 /// A style for the code units from `begin` up to `end`. It takes effect at whole grapheme clusters.
 struct Span {
@@ -2554,27 +2891,84 @@ public:
     View<const Span> spans;
 };
 
-/// Builds a text with spans piece by piece, so that nobody counts offsets. It owns its text, in UTF-8, and converts
-/// to a RichText that lasts until the next change.
+/// The part of a StyledText that lies in a link, or in a tag of your own. Its strings last until the text changes.
+struct TaggedRange {
+    std::string_view name;       ///< as you defined it, or "link"
+    std::string_view value;      ///< after the equals sign, without quotes
+    std::string_view attributes; ///< what follows the value, as it was written
+    std::size_t begin = 0;       ///< offsets in the plain text
+    std::size_t end = 0;
+
+    /// False if none was found.
+    explicit operator bool() const { return !name.empty(); }
+
+    /// Empty if it has none of that name.
+    [[nodiscard]] std::string_view attribute(std::string_view key) const;
+    /// The number with which its value, or an attribute's, begins.
+    [[nodiscard]] float number(float otherwise) const;
+    [[nodiscard]] float number(std::string_view key, float otherwise) const;
+};
+
+/// Builds a text with spans, piece by piece or by Markup::parse, so that nobody counts offsets. It owns its text, in
+/// UTF-8, and converts to a RichText that lasts until the next change.
 class StyledText {
 public:
-    explicit StyledText(const Allocator& allocator = {}) : bytes_(allocator), spans_(allocator) {}
+    explicit StyledText(const Allocator& allocator = {});
+    /// `base` is the style that the whole text will be drawn with. What is pushed inherits from it.
+    explicit StyledText(const Style& base, const Allocator& allocator = {});
+    /// `other` is left as a new one is.
+    StyledText(StyledText&& other) noexcept;
+    StyledText& operator=(StyledText&& other) noexcept;
+    ~StyledText();
 
-    /// In the style that the whole text is drawn with.
+    /// In the style that has been pushed, or else in the one that the whole text is drawn with.
     StyledText& add(TextView piece);
-    /// In a style of its own, which is usually a changed copy of the whole text's.
+    /// In a style of its own, which inherits nothing.
     StyledText& add(TextView piece, const Style& style);
+    /// For text that a player wrote. It is put between U+2068 and U+2069, so that its direction stays inside it.
+    StyledText& add_isolated(TextView piece);
+    /// With `reading` over it, at half its size. The reading must not lie in this text.
+    StyledText& add_ruby(TextView piece, TextView reading);
 
-    void clear() {
-        bytes_.clear();
-        spans_.clear();
+    /// Calls `change(Style&)` on a copy of the current style, and uses that until the matching pop().
+    template <class ChangeFn> StyledText& push(ChangeFn&& change) {
+        return push_change([&](Style& style) { change(style); });
     }
+    /// Begins a TaggedRange, which the matching pop() ends. One named "link" is a link. The strings are copied, and
+    /// must not be those of one of this text's ranges.
+    StyledText& push_tag(std::string_view name, std::string_view value = {}, std::string_view attributes = {});
+    /// It does nothing if nothing is pushed.
+    StyledText& pop();
 
-    operator RichText() const { return {TextView(bytes_.data(), bytes_.size()), spans_}; }
+    /// Both keep its memory. The first keeps its base style too.
+    void clear();
+    void clear(const Style& base);
+
+    operator RichText() const;
+    /// The plain text.
+    [[nodiscard]] std::string_view text() const;
+
+    /// Links and tags of your own, in the order in which they begin.
+    [[nodiscard]] std::size_t tag_count() const;
+    [[nodiscard]] TaggedRange tag(std::size_t index) const;
+    /// The innermost of this name around an offset, such as a Letter's.
+    [[nodiscard]] TaggedRange tag_at(std::size_t offset, std::string_view name) const;
+    /// The link under a point, which counts from the origin of this text's layout. TextLayout::for_each_rectangle
+    /// gives a link's rectangles.
+    [[nodiscard]] TaggedRange link_at(const TextLayout& layout, Point point) const;
+
+    /// Between offsets in the plain text and in the markup that it was parsed from, which counts its own code units.
+    /// What a tag or an argument put in maps to the start of that, and a place in a tag to the text after it.
+    [[nodiscard]] std::size_t markup_offset(std::size_t in_text) const;
+    [[nodiscard]] std::size_t text_offset(std::size_t in_markup) const;
 
 private:
-    detail::Vector<char> bytes_;
-    detail::Vector<Span> spans_;
+    friend class Markup;
+    detail::StyledState& state();
+    StyledText& push_change(detail::Callback<void(Style&)> change);
+
+    Allocator allocator_;
+    Owned<detail::StyledState> state_; // made on first use
 };
 
 } // namespace v0
@@ -2584,18 +2978,10 @@ namespace glyphcache {
 inline namespace v0 {
 
 namespace detail {
+struct KeptLayout;
 struct Layout;
+class TextState;
 } // namespace detail
-
-/// The room that a text takes, by advances and line boxes. For where its ink lies, see ink_bounds.
-struct TextMetrics {
-    float width = 0; ///< of the longest line, without the spaces that hang at a wrap
-    float height = 0;
-    std::size_t lines = 0;
-    Box box;                ///< around the lines, from the origin, after alignment and anchor
-    float baseline = 0;     ///< of the first line, from the origin
-    bool truncated = false; ///< max_lines left text out
-};
 
 /// Agrees exactly with drawing, and needs no page. The empty text is 0 wide and one line high.
 Result<TextMetrics> measure(Fonts& fonts, const RichText& text, const Style& style);
@@ -2614,6 +3000,7 @@ struct TextLine {
     std::size_t end = 0;
     Box box;
     float baseline = 0;
+    bool right_to_left = false; ///< of its paragraph
 };
 
 struct Caret {
@@ -2667,15 +3054,40 @@ public:
         visit_rectangles(begin, end, [&](Box box) { found(Box(box)); });
     }
 
+    // A text field uses the calls below, which know both places that an offset can have.
+
+    /// In spaces that hang at a wrap, it stays within the wrap width.
+    [[nodiscard]] Caret caret_at(TextPosition position) const;
+
+    /// Whose caret is nearest to a point, on the point's own line.
+    [[nodiscard]] TextPosition position_at(Point point) const;
+
+    /// Where an arrow key, Home or End takes a caret; Page Up and Page Down are a `count` of lines. Up from the first
+    /// line is its start, and down from the last is its end.
+    [[nodiscard]] TextPosition moved(TextPosition position, Move move, std::size_t count = 1) const;
+
+    /// Calls `found(Box)` for what a selection highlights: its clusters, and some room for each line end in it, so that
+    /// blank lines show. The range's ends may be in either order.
+    template <class FoundFn> void for_each_selected(TextRange range, FoundFn&& found) const {
+        for_each_selected(range, {-3e38F, -3e38F, 3e38F, 3e38F}, found);
+    }
+    /// The same, trimmed to a box. It then costs what lies in that box.
+    template <class FoundFn> void for_each_selected(TextRange range, Box visible, FoundFn&& found) const {
+        visit_selected(range, visible, [&](Box box) { found(Box(box)); });
+    }
+
 private:
-    /// Null until something has been laid out.
-    friend const detail::Layout* layout_of(const TextLayout& layout) { return layout.layout_.get(); }
+    friend class detail::TextState;
+    /// Both are null until something has been laid out.
+    friend detail::KeptLayout* kept_of(const TextLayout& layout) { return layout.kept_.get(); }
+    friend const detail::Layout* layout_of(const TextLayout& layout);
 
     void visit_glyphs(const Fonts& fonts, detail::Callback<void(PlacedGlyph)> found) const;
     void visit_rectangles(std::size_t begin, std::size_t end, detail::Callback<void(Box)> found) const;
+    void visit_selected(TextRange range, Box visible, detail::Callback<void(Box)> found) const;
 
     Allocator allocator_;
-    Owned<detail::Layout> layout_;
+    Owned<detail::KeptLayout> kept_;
     TextMetrics metrics_;
 };
 
@@ -2697,6 +3109,43 @@ struct TextBitmap {
 
 /// Paints a text with its effects into a picture of its own, for a label that never changes.
 Result<TextBitmap> render_bitmap(Fonts& fonts, const RichText& text, const Style& style, float scale = 1);
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/break_hook.hpp ----
+// More places where lines may break, from a dictionary or from rules of your own.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class BreakHook {
+public:
+    virtual ~BreakHook() = default;
+    virtual void add(View<const char32_t> text, View<bool> before) = 0;
+};
+
+template <class HookFn> class BreakHookOf final : public BreakHook {
+public:
+    explicit BreakHookOf(HookFn fn) : fn_(std::move(fn)) {}
+    void add(View<const char32_t> text, View<bool> before) override { fn_(text, before); }
+
+private:
+    HookFn fn_;
+};
+
+Result<void> install_break_hook(Fonts& fonts, Owned<BreakHook> hook);
+
+} // namespace detail
+
+/// Keeps `hook(View<const char32_t> text, View<bool> before)`, in place of any earlier one. It is given a paragraph
+/// that has to wrap, a long one in parts that end at spaces, and sets `before[i]` where a line may also break before
+/// `text[i]`. It must always give one text the same answer, and must not use the fonts. Setting it makes layouts stale.
+template <class HookFn> Result<void> set_break_hook(Fonts& fonts, HookFn hook) {
+    return detail::install_break_hook(fonts,
+                                      make_owned<detail::BreakHookOf<HookFn>>(fonts.allocator(), std::move(hook)));
+}
 
 } // namespace v0
 } // namespace glyphcache
@@ -3120,7 +3569,10 @@ private:
 } // namespace glyphcache
 
 // ---- api/cells.hpp ----
-// Grids of cells: tilemaps, consoles and roguelikes.
+// Grids of cells: tilemaps and roguelikes. For a grid of text, see console.hpp.
+
+// ---- api/console.hpp ----
+// Consoles: grids of text on whole device pixels, with backgrounds, wide characters, bold and italic.
 
 // ---- api/draw.hpp ----
 // Drawing a text, a layout, or a run of glyphs.
@@ -3658,6 +4110,189 @@ Result<DrawReport> draw_glyphs(Cache& cache, Sink&& sink, View<const RunGlyph> g
 namespace glyphcache {
 inline namespace v0 {
 
+namespace limits {
+inline constexpr int console_columns = 1 << 14;
+inline constexpr std::size_t console_cells = std::size_t{1} << 22; ///< in the rows that are in view
+inline constexpr int console_cell_side = 1023;                     ///< in device pixels
+inline constexpr std::size_t console_cell_characters = 64;         ///< a cell shows no more of its text
+inline constexpr std::size_t console_styles = 32;                  ///< that are remembered
+inline constexpr std::size_t console_clusters = 1 << 16;           ///< that are remembered for one style
+} // namespace limits
+
+namespace detail {
+
+struct ConsoleCellValues {
+    enum Flag : std::uint32_t {
+        bold = 1,
+        italic = 2,
+        wide = 4,
+        underline = 8,
+        strike_through = 16,
+        wavy = 32,
+        has_underline_colour = 64,
+    };
+    static constexpr std::uint32_t all_flags = 0xFF;
+    /// A content with this bit is no codepoint. It has the size of `text`'s units, and their number in its low 16 bits.
+    static constexpr char32_t has_text = 1U << 23;
+
+    [[nodiscard]] char32_t content() const { return packed >> 8; }
+    [[nodiscard]] unsigned flags() const { return packed & all_flags; }
+    void set_content(std::size_t value) { packed = static_cast<std::uint32_t>(value << 8) | flags(); }
+
+    std::uint32_t packed = U' ' << 8; ///< the content, and then the flags
+    Colour colour;
+    Colour background = {0, 0, 0, 0};
+    Colour underline_colour;
+    const void* text = nullptr;
+};
+
+/// Whether a text that is passed as this type is gone at the end of the statement.
+template <class T> using IfTemporaryString = std::enable_if_t<!std::is_trivially_destructible_v<T>>;
+
+inline TextView text_view_of(const void* data, std::size_t units, std::size_t unit_bytes) {
+    if (unit_bytes == 1) return {static_cast<const char*>(data), units};
+    if (unit_bytes == 2) return {static_cast<const char16_t*>(data), units};
+    return {static_cast<const char32_t*>(data), units};
+}
+
+Owned<Source> make_box_drawing_source(const Allocator& allocator);
+
+struct ConsoleGridValues {
+    Style style;
+    Size cells;
+    Point cell_size;
+    decltype(&make_box_drawing_source) make_boxes = nullptr;
+};
+
+} // namespace detail
+
+/// A blank with no background, unless it is given more. It is at most 24 bytes, and can be copied as such.
+class ConsoleCell : public detail::Options<ConsoleCell, detail::ConsoleCellValues> {
+public:
+    ConsoleCell() = default;
+    explicit ConsoleCell(char32_t codepoint) { values_.set_content(detail::valid_codepoint(codepoint)); }
+    /// A whole cluster, such as a letter with its marks, or a flag. One of several codepoints is borrowed, and must
+    /// last until draw_console returns.
+    explicit ConsoleCell(TextView cluster) {
+        std::size_t end = 0;
+        if (!cluster.empty()) values_.set_content(cluster.next(end));
+        if (end == cluster.size()) return;
+        values_.set_content(Values::has_text | cluster.unit_bytes() << 16 |
+                            detail::lesser(cluster.size(), 4 * limits::console_cell_characters));
+        values_.text = cluster.data();
+    }
+    /// A temporary string would be gone before the cell is drawn.
+    template <class Temporary, class = detail::IfTemporaryString<Temporary>>
+    explicit ConsoleCell(Temporary&&) = delete; // NOLINT(bugprone-forwarding-reference-overload)
+
+    /// Of the text and its lines; white by default.
+    ConsoleCell& colour(Colour value) { return set(values_.colour, value); }
+    ConsoleCell& background(Colour value) { return set(values_.background, value); }
+    /// It takes the next column too, and the cell that is there is ignored. In the last column it stays narrow.
+    ConsoleCell& wide(bool on = true) { return flag(Values::wide, on); }
+    /// These two choose fonts as Style::bold and Style::italic do.
+    ConsoleCell& bold(bool on = true) { return flag(Values::bold, on); }
+    ConsoleCell& italic(bool on = true) { return flag(Values::italic, on); }
+    ConsoleCell& underline(bool on = true) { return flag(Values::underline, on); }
+    /// Turns it on, in this form, which it keeps when it is turned off and on again.
+    ConsoleCell& underline(const Underline& form) {
+        const detail::UnderlineValues& line = values_of(form);
+        values_.underline_colour = line.colour;
+        return flag(Values::wavy, line.wavy).flag(Values::has_underline_colour, line.has_colour).underline();
+    }
+    ConsoleCell& strike_through(bool on = true) { return flag(Values::strike_through, on); }
+    /// Takes all from `pen` but its text and its width.
+    ConsoleCell& styled_as(const ConsoleCell& pen) {
+        constexpr std::uint32_t taken = Values::all_flags & ~Values::wide;
+        values_.packed = (values_.packed & ~taken) | (pen.values_.packed & taken);
+        values_.underline_colour = pen.values_.underline_colour;
+        return colour(pen.colour()).background(pen.background());
+    }
+
+    [[nodiscard]] Colour colour() const { return values_.colour; }
+    [[nodiscard]] Colour background() const { return values_.background; }
+    [[nodiscard]] bool is_wide() const { return (values_.packed & Values::wide) != 0; }
+
+private:
+    using Values = detail::ConsoleCellValues;
+
+    ConsoleCell& flag(std::uint32_t bit, bool on) {
+        return set(values_.packed, on ? values_.packed | bit : values_.packed & ~bit);
+    }
+};
+
+/// The shape of a console. Its cells are a whole number of device pixels wide and high: see cell_size_of.
+class ConsoleGrid : public detail::Options<ConsoleGrid, detail::ConsoleGridValues> {
+public:
+    /// The style gives font, size, weight, look and any shaper, and may have no effect, blur or field. Colours and
+    /// lines are each cell's own. Glyphs are tinted, unless the style or the cache names ColourMode::baked.
+    ConsoleGrid(const Style& style, int columns, int rows) { values_ = {style, {columns, rows}, {}, nullptr}; }
+
+    /// In logical pixels. A side of 0, the default, is the style's: the advance of "0" with any letter spacing, and the
+    /// distance between lines.
+    ConsoleGrid& cell_size(float width, float height) { return set(values_.cell_size, {width, height}); }
+    /// Takes box, block, braille and Powerline characters from a built-in source that fills the cell exactly.
+    ConsoleGrid& box_drawing(bool on = true) {
+        return set(values_.make_boxes, on ? &detail::make_box_drawing_source : nullptr);
+    }
+};
+
+namespace detail {
+
+/// Either all the cells, or else `read_row(row, columns, out)`, which writes the first so many of a row.
+struct ConsoleContent {
+    View<const ConsoleCell> cells;
+    const Callback<void(int, int, ConsoleCell*)>* read_row = nullptr;
+};
+
+Result<DrawReport> draw_console_cells(Cache& cache, const Destination& to, const ConsoleGrid& console, Point origin,
+                                      const ConsoleContent& content, const DrawOptions& options);
+
+} // namespace detail
+
+/// Draws the backgrounds and then the text of a console whose top left corner lies at `origin`. `cells` is either all
+/// the ConsoleCells, row after row, or a callable `cell_at(int column, int row)` that gives each. That is asked at most
+/// once for a cell, and only for the rows in or next to the options' clip.
+template <class Sink, class Cells>
+Result<DrawReport> draw_console(Cache& cache, Sink&& sink, const ConsoleGrid& grid, Point origin, Cells&& cells,
+                                const DrawOptions& options = {}) {
+    if constexpr (std::is_invocable_v<Cells&, int, int>) {
+        const auto read = [&](int row, int columns, ConsoleCell* out) {
+            for (int column = 0; column < columns; ++column) out[column] = cells(column, row);
+        };
+        const detail::Callback<void(int, int, ConsoleCell*)> read_row(read);
+        return detail::draw_console_cells(cache, detail::destination_of(sink), grid, origin, {{}, &read_row}, options);
+    } else {
+        return detail::draw_console_cells(cache, detail::destination_of(sink), grid, origin, {cells, nullptr}, options);
+    }
+}
+
+/// The width and height of the grid's cells at the cache's display scale, in logical pixels.
+Result<Point> cell_size_of(Cache& cache, const ConsoleGrid& grid);
+
+/// The grapheme cluster that starts at `offset`, which is moved past it. It is empty at the text's end.
+TextView next_cluster(TextView text, std::size_t& offset);
+
+/// The columns that a cluster takes in a console, which are 0, 1 or 2. For a longer text it is the sum.
+std::size_t columns_of(TextView text);
+
+struct PrintedCells {
+    std::size_t columns = 0; ///< the cells that were written
+    std::size_t units = 0;   ///< of the text, up to the first cluster that found no room
+};
+
+/// Writes the text's clusters into `cells` from the first on, each styled as `pen` and as wide as columns_of says, for
+/// as long as they fit. One of no width, such as a tab or a line end, is passed over. The cells borrow the text.
+PrintedCells print_cells(View<ConsoleCell> cells, TextView text, const ConsoleCell& pen = {});
+template <class Temporary, class = detail::IfTemporaryString<Temporary>>
+PrintedCells print_cells(View<ConsoleCell>, Temporary&&, const ConsoleCell& = {}) = delete;
+
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
 enum class Flip : std::uint8_t { none, horizontal, vertical, both };
 
 /// Empty unless made by tile() or character().
@@ -3801,6 +4436,203 @@ Result<int> count_faces(Bytes bytes);
 /// For a Source of your own: the byte under which a Macintosh `cmap` subtable, with this encoding id and this value in
 /// its language field, lists a character. Negative if it has none. An encoding that isn't known has only ASCII.
 int macintosh_byte(char32_t codepoint, std::uint32_t encoding, std::uint32_t language);
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/fit.hpp ----
+// The largest size at which a text fits a box.
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+struct FitState;
+
+struct FitValues {
+    float width = 0;
+    float height = 0;
+    float smallest = 1;
+    float step = 0.25F;
+};
+
+struct FitFindings {
+    Style style;
+    TextMetrics metrics;
+    bool overflows = false;
+    int measurings = 0;
+};
+} // namespace detail
+
+/// A box in logical pixels, and the sizes to try. The largest is the style's own.
+class FitOptions : public detail::Options<FitOptions, detail::FitValues> {
+public:
+    FitOptions(float width, float height) { set(values_.width, width).set(values_.height, height); }
+
+    /// The default is 1. If the style's size is less, only that is tried.
+    FitOptions& smallest(float size) { return set(values_.smallest, size); }
+    /// The sizes between the two ends are multiples of this; 0.25 by default. Each size has pictures of its own, so a
+    /// larger step saves room in the atlas. Give a pixel font its em.
+    FitOptions& step(float size) { return set(values_.step, size); }
+};
+
+/// A copy of a text, scaled to fit a box. It converts to a RichText, which is to be drawn with style().
+class FittedText {
+public:
+    explicit FittedText(const Allocator& allocator = {});
+    /// `other` is left as a new one is.
+    FittedText(FittedText&& other) noexcept;
+    FittedText& operator=(FittedText&& other) noexcept;
+    ~FittedText();
+
+    /// Finds the largest size at which the text, wrapped at the box's width, has no word broken and is within the box
+    /// and the style's max_lines. All lengths of the style and the spans scale together, and offsets stay the same.
+    /// It only measures, and reuses its memory. Bad input leaves it as it was.
+    Result<void> fit(Fonts& fonts, const RichText& text, const Style& style, const FitOptions& options);
+
+    operator RichText() const;
+    /// With the size that was found, and the box's width to wrap at.
+    [[nodiscard]] const Style& style() const { return found_.style; }
+    [[nodiscard]] const TextMetrics& metrics() const { return found_.metrics; }
+    /// Even the smallest size does not fit. The text then has that size.
+    [[nodiscard]] bool overflows() const { return found_.overflows; }
+    /// How often the last fit() measured the text.
+    [[nodiscard]] int measurings() const { return found_.measurings; }
+
+private:
+    Allocator allocator_;
+    detail::FitFindings found_;
+    Owned<detail::FitState> state_; // made on first use
+};
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- api/markup.hpp ----
+// Text with tags in it, such as <b> or [color=red], as translators write it.
+
+#include <initializer_list>
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace limits {
+/// Tags that are open at once. One more takes the place of the innermost of its kind, or is ignored if there is none.
+inline constexpr std::size_t markup_nesting = 64;
+} // namespace limits
+
+/// The brackets that make tags: `<b>` as in Unity, `[b]` as in BBCode, or either.
+enum class Brackets : std::uint8_t { both, angle, square };
+
+/// The text that stands for `{name}`. It is never read as markup.
+struct MarkupArgument {
+    std::string_view name;
+    TextView text;
+};
+
+/// Something in a text's markup that its writer may not have meant.
+struct MarkupDoubt {
+    enum class Kind : std::uint8_t {
+        unknown_tag,      ///< it shows as text
+        malformed_tag,    ///< a known name, but no closing bracket or no value; it shows as text
+        bad_value,        ///< no such colour, number, font, style, icon or attribute
+        unclosed,         ///< it lasts to the end of the text, or to the next link or ruby
+        unopened,         ///< a closing tag with nothing to close, or a reading outside ruby
+        crossed,          ///< it closes a tag while one inside that is open
+        too_deep,         ///< past limits::markup_nesting
+        unknown_argument, ///< it shows as text
+    };
+
+    Kind kind = Kind::unknown_tag;
+    std::size_t begin = 0; ///< offsets in the markup, in its code units
+    std::size_t end = 0;
+
+    /// A few words for the writer, such as "this tag is never closed".
+    [[nodiscard]] const char* message() const;
+};
+
+namespace detail {
+class Vocabulary;
+
+class StyleChanger {
+public:
+    virtual ~StyleChanger() = default;
+    virtual void change(Style& style) const = 0;
+};
+
+template <class ChangeFn> class StyleChangerOf final : public StyleChanger {
+public:
+    explicit StyleChangerOf(ChangeFn fn) : fn_(std::move(fn)) {}
+    void change(Style& style) const override { fn_(style); }
+
+private:
+    ChangeFn fn_;
+};
+} // namespace detail
+
+/// The tags that a game's texts may use: the built-in ones, and those that it defines. Names ignore the case of A to
+/// Z, a later definition replaces an earlier one, and yours come before the built-in ones. Threads may share a const
+/// one.
+class Markup {
+public:
+    explicit Markup(Brackets brackets = Brackets::both, const Allocator& allocator = {});
+    /// `other` is left with no definitions.
+    Markup(Markup&& other) noexcept;
+    Markup& operator=(Markup&& other) noexcept;
+    ~Markup();
+
+    /// `<name>` and `<style=name>` then call `change(Style&)` on a copy of the style around them, perhaps more than
+    /// once. The style named "link" is that of links. The name of a style or a tag begins with a letter, and goes on
+    /// with letters, digits, `_` and `-`.
+    template <class ChangeFn, class = std::enable_if_t<std::is_invocable_v<const ChangeFn&, Style&>>>
+    Result<void> define_style(std::string_view name, ChangeFn change) {
+        return add_style(name, make_owned<detail::StyleChangerOf<ChangeFn>>(allocator_, std::move(change)));
+    }
+    /// The same from built-in opening tags that change a style, such as "<b><color=gold>".
+    Result<void> define_style(std::string_view name, std::string_view tags);
+
+    /// `<name=value>` up to `</name>` then makes a TaggedRange. A style may have the same name.
+    Result<void> define_tag(std::string_view name);
+    /// The same for a tag that stands alone, such as `<pause=0.5>`. Its range is empty.
+    Result<void> define_event(std::string_view name);
+
+    /// For `<font=name>`.
+    Result<void> define_font(std::string_view name, Font font);
+    /// `<icon=name>` then stands for this character, which is usually an Icon's.
+    Result<void> define_icon(std::string_view name, char32_t codepoint);
+
+    /// Replaces what `out` holds, and reuses its memory. Draw it with `base`, from which the tags inherit. Any markup
+    /// gives a text: it fails only past limits::text_units or limits::spans, and leaves `out` empty then. Neither
+    /// `source` nor an argument may lie in `out`, as a link's value does.
+    Result<void> parse(TextView source, const Style& base, StyledText& out,
+                       View<const MarkupArgument> arguments = {}) const;
+    Result<void> parse(TextView source, const Style& base, StyledText& out,
+                       std::initializer_list<MarkupArgument> arguments) const {
+        return parse(source, base, out, View<const MarkupArgument>(arguments.begin(), arguments.size()));
+    }
+
+    /// Calls `found(const MarkupDoubt&)` for each doubt in the order of their offsets, and returns how many there are.
+    template <class FoundFn>
+    Result<std::size_t> list_doubts(TextView source, View<const MarkupArgument> arguments, FoundFn&& found) const {
+        return find_doubts(source, arguments, [&](const MarkupDoubt& doubt) { found(doubt); });
+    }
+
+    /// Appends markup that parses to just `text`, in UTF-8, by `out.append(const char*, size)` as for a std::string.
+    template <class String> void escape(TextView text, String& out) const {
+        write_escaped(text, [&](std::string_view piece) { out.append(piece.data(), piece.size()); });
+    }
+
+private:
+    detail::Vocabulary& vocabulary();
+    Result<void> add_style(std::string_view name, Owned<detail::StyleChanger> changer);
+    Result<std::size_t> find_doubts(TextView source, View<const MarkupArgument> arguments,
+                                    detail::Callback<void(const MarkupDoubt&)> found) const;
+    void write_escaped(TextView text, detail::Callback<void(std::string_view)> write) const;
+
+    Allocator allocator_;
+    Brackets brackets_;
+    Owned<detail::Vocabulary> vocabulary_; // made by the first definition
+};
 
 } // namespace v0
 } // namespace glyphcache
@@ -4062,12 +4894,6 @@ public:
 Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style);
 Result<DrawReport> prewarm(Cache& cache, const RichText& text, const Style& style, const PrewarmOptions& options);
 
-/// From `first` up to and including `last`.
-struct CodepointRange {
-    char32_t first = 0;
-    char32_t last = 0;
-};
-
 /// The same for each character of the ranges that the font or its fallbacks have, taken alone.
 Result<DrawReport> prewarm_ranges(Cache& cache, View<const CodepointRange> ranges, const Style& style);
 Result<DrawReport> prewarm_ranges(Cache& cache, View<const CodepointRange> ranges, const Style& style,
@@ -4103,6 +4929,13 @@ public:
     void set_text(const RichText& text);
     void set_style(const Style& style);
 
+    /// Puts `piece` in place of the code units from `begin` up to `end`, neither of which may lie inside a character.
+    /// The next update() or lay_out() lays out only the paragraphs that were touched. The piece has the text's
+    /// encoding, and its spans count from its own start. One with no spans joins a span that lies on both sides of it.
+    /// After an error, the text is as it was.
+    Result<void> replace(std::size_t begin, std::size_t end, const RichText& piece);
+    Result<void> append(const RichText& piece);
+
     /// Makes layout() current, for measuring before drawing. It does nothing if nothing has changed.
     Result<void> lay_out(Fonts& fonts);
 
@@ -4122,8 +4955,17 @@ public:
     [[nodiscard]] const TextLayout& layout() const { return layout_; }
     [[nodiscard]] const Style& style() const { return style_; }
 
-    /// Its own copy, until the next set_text.
+    /// Its own copy, until the next change. After an edit, the first call puts all of it together again.
     [[nodiscard]] TextView text() const;
+
+    // These give what text() would, at the cost of only what they read.
+
+    [[nodiscard]] std::size_t size() const;
+    /// Offsets past the end stand for the end. It lasts until the next slice, or call that is not const.
+    [[nodiscard]] TextView slice(std::size_t begin, std::size_t end) const;
+    [[nodiscard]] TextRange word_at(std::size_t offset) const;
+    [[nodiscard]] std::size_t next_word(std::size_t offset) const;
+    [[nodiscard]] std::size_t previous_word(std::size_t offset) const;
 
 private:
     friend class detail::TextState;
@@ -4464,7 +5306,10 @@ GLYPHCACHE_API std::size_t QuadBuffer::memory() const {
 // Names each picture that a layout shows, for callers that want no quads.
 
 // ---- draw/layer_walk.hpp ----
-// Visits a layout in painter's order: all shadows, then all glows, outlines and fills.
+// Visits a layout in painter's order: all backgrounds, then all shadows, glows, outlines and fills.
+
+// ---- draw/bars.hpp ----
+// Where the underline and the strike-through of some items lie.
 
 // ---- layout/layout.hpp ----
 // A text once it is laid out: what measuring, drawing and editing all read.
@@ -4516,7 +5361,7 @@ constexpr Bounded as_coordinate(const char* what, float value) {
     return {what, value, -limits::coordinate, limits::coordinate};
 }
 
-/// Whether it is from +0 to `high`. These two compare bits, so that NaN fails under any compiler option.
+/// Whether it is from +0 to `high`. This and is_coordinate compare bits, so NaN fails under any compiler option.
 inline bool is_up_to(float value, float high) {
     return bit_cast<std::uint32_t>(value) <= bit_cast<std::uint32_t>(high);
 }
@@ -4534,6 +5379,12 @@ inline Result<void> validate_scale(float scale) {
 inline Result<void> validate_count(const char* what, int value, int low, int high) {
     if (value < low || value > high) return out_of_range(what, value, low, high, true);
     return {};
+}
+
+inline Result<void> validate_range(CodepointRange range) {
+    if (range.first <= range.last && range.last <= last_codepoint) return {};
+    return Error(Errc::invalid_value, "U+%04X to U+%04X is no range of codepoints", static_cast<unsigned>(range.first),
+                 static_cast<unsigned>(range.last));
 }
 
 } // namespace detail
@@ -4879,7 +5730,7 @@ public:
     GLYPHCACHE_COLD explicit Substitution(Source& source)
         : table_(LayoutTable::of_gsub(source.table(make_tag("GSUB")))), classes_(source.table(make_tag("GDEF"))) {}
 
-    /// At most most_items times.
+    /// Call it no more than `most_items` times.
     void push(Item item) { items_[count_++] = item; }
     [[nodiscard]] View<const Item> items() const { return {items_, count_}; }
 
@@ -5299,6 +6150,33 @@ inline constexpr UnicodeBlock script_runs[] = {
 // NOLINTEND
 // clang-format on
 
+// ---- core/unicode_tables/widths.hpp ----
+// Generated by tools/generate_unicode.py from Unicode 17.0.0: do not edit. unicode.hpp reads these tables.
+// The data is (c) Unicode, Inc., under the Unicode licence: https://www.unicode.org/license.txt
+
+// clang-format off
+// NOLINTBEGIN
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// 1 for East_Asian_Width W or F.
+inline constexpr UnicodeBlock wide_runs[] = {
+    {0x0, "PX40P31j]4021=021n504130112011Y@021E021J081@0<1[1011:0613011=0118021A021502180115011E0117021"},
+    {0x26F4, "10114011201170114021L011S1011101140311011m1031H011>011kJ021c10114011ZI0J110i21<0f61J0_2120f21"},
+    {0x3097, "20W3150[1110n2110f2190`1110X1180maL130g11iT10M1SD0Tm:1lZ80P@1`H0:1F0S1110C11041e40P31o3071ioK0"},
+    {0x16FE0, "51;07190fV71Y10P11Q30c31m_80411071102110S91?011M0312011>04180\\<1TP80g2190G1]T7011Z6011n501120"},
+    {0x1F191, ":1U3031=0\\1140917021>061j40Q11<09110V2110F1<0[114051<0A1301130W21101110k5120o11=04110H1B011J0"},
+    {0x1F595, "21=011f20e21`10V216011303120413041;0217091S70<14011k80_1110:110i51`30=130;130i11101140@120<1"},
+    {0x1FAEB, "40:1WX10noo1120noo11RPPJ0"},
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+// NOLINTEND
+// clang-format on
+
 #include <cstddef>
 
 namespace glyphcache {
@@ -5393,6 +6271,11 @@ inline CharProperties properties_of(char32_t codepoint) {
         character.grapheme = GraphemeClass::lv;
     }
     return character;
+}
+
+/// East_Asian_Width W or F (UAX #11). From U+1100 on, it searches a compressed table.
+inline bool is_east_asian_wide(char32_t codepoint) {
+    return codepoint >= 0x1100 && run_value(wide_runs, codepoint) != 0;
 }
 
 } // namespace detail
@@ -6623,10 +7506,16 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+struct Fit;
+
 /// One face of a font's chain of fallbacks.
 struct ChainLink {
     Face* face;
-    std::uint32_t index; ///< in the registry
+    std::uint32_t index;  ///< in the registry
+    std::uint32_t origin; ///< that of the user's font, which differs if the face is derived
+    const Fit* fit = nullptr;
+    bool is_first = false; ///< it is asked before those that are not
+    bool raises_line = false;
 };
 
 inline bool is_invisible(CharProperties properties) {
@@ -6712,13 +7601,15 @@ private:
         }
         if (selector == 0 && is_emoji && rules_.colour_emoji) selector = emoji_selector;
         std::size_t preferred = 0;
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
+        for (std::size_t step = 0, count = 0; count < chain_.size(); ++step) {
+            const std::size_t link = step % chain_.size();
+            if (chain_[link].is_first != (step == link)) continue;
             const Face& face = *chain_[link].face;
             const bool suits = selector == text_selector || selector == emoji_selector
                                    ? face.info().has_colour == (selector == emoji_selector)
                                    : selector != 0 && face.source().variant_id(varied, selector) != 0;
-            const std::size_t rank = suits ? preferred++ : link;
-            std::memmove(ranking_ + rank + 1, ranking_ + rank, link - rank);
+            const std::size_t rank = suits ? preferred++ : count;
+            std::memmove(ranking_ + rank + 1, ranking_ + rank, count++ - rank);
             ranking_[rank] = static_cast<std::uint8_t>(link);
         }
     }
@@ -7115,7 +8006,11 @@ public:
         directory_.resize(blocks + block_size); // the places, then a block of zeros that all absent ones share
         for (std::size_t block = 0; block < blocks; ++block) directory_[block] = blocks / block_size;
         steps_.teach_unkerned(no_character, 0);
-        for (const Link& link : chain_) reach_ = greater(reach_, link.face->reach());
+        for (const Link& link : chain_) {
+            reach_ = greater(reach_, link.face->reach());
+            has_firsts_ |= link.is_first;
+            raises_lines_ |= link.raises_line;
+        }
     }
 
     /// Lets the chain grow at its end, in the middle of any look-up. That changes no character that is known, moves no
@@ -7130,6 +8025,8 @@ public:
     [[nodiscard]] const Link& link_of(const Character& character) const { return chain_[character.link]; }
     /// How many ems from its pen the ink of any glyph of the chain may lie.
     [[nodiscard]] float reach() const { return reach_; }
+    /// Whether the height of a line may depend on its characters.
+    [[nodiscard]] bool raises_lines() const { return raises_lines_; }
 
     [[nodiscard]] Directory directory() const { return {directory_.data()}; }
     [[nodiscard]] Steps& steps() { return steps_; }
@@ -7290,12 +8187,15 @@ private:
     }
 
     [[nodiscard]] GLYPHCACHE_NOINLINE Character search(char32_t codepoint, CharProperties properties) const {
-        for (std::size_t link = 0; link < chain_.size(); ++link) {
-            Face& face = *chain_[link].face;
-            if (const GlyphId glyph = face.existing(face.source().glyph_id(codepoint)))
-                return in_face(link, glyph, properties);
+        for (bool firsts = has_firsts_;; firsts = false) {
+            for (std::size_t link = 0; link < chain_.size(); ++link) {
+                if (chain_[link].is_first != firsts) continue;
+                Face& face = *chain_[link].face;
+                if (const GlyphId glyph = face.existing(face.source().glyph_id(codepoint)))
+                    return in_face(link, glyph, properties);
+            }
+            if (!firsts) return in_face(0, 0, properties);
         }
-        return in_face(0, 0, properties);
     }
 
     /// Takes the Speller's answer if that is one glyph. If text shows the character in parts, it keeps a glyph of its
@@ -7326,7 +8226,7 @@ private:
         const CharProperties properties = properties_of(codepoint);
         if (properties.control()) return {0, 0, properties};
         Character character = search(codepoint, properties);
-        const bool in_first_face = character.glyph != 0 && character.link == 0;
+        const bool in_first_face = character.glyph != 0 && character.link == 0 && !has_firsts_;
         const bool may_respell =
             properties.emoji_presentation() ||
             (in_first_face ? is_excluded_from_composition(codepoint) : decompose(codepoint).first != 0);
@@ -7359,6 +8259,8 @@ private:
     FallbackFinder* finder_ = nullptr;
     bool colour_emoji_;
     bool digits_are_equal_ = true;
+    bool has_firsts_ = false;
+    bool raises_lines_ = false;
     float reach_ = 0;
     Em widest_digit_ = -1; // not yet measured
 };
@@ -7372,6 +8274,22 @@ private:
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
+
+/// The options of one fallback of one font.
+struct Fit {
+    FallbackValues values;
+    std::uint32_t served; ///< the font whose fallback it is
+};
+
+/// Keeps the hidden fonts; see DerivedFonts. Only a program that needs some has one.
+class Derivation {
+public:
+    virtual ~Derivation() = default;
+    /// Gives the links that have a Fit their faces and their places.
+    virtual void fit(Vector<ChainLink>& links) = 0;
+    /// Removes all that depends on a font which is changing.
+    virtual void forget(std::uint32_t index) = 0;
+};
 
 class Registry {
 public:
@@ -7440,14 +8358,13 @@ public:
 
     [[nodiscard]] Font font_at(std::uint32_t index) const { return {index, slots_[index].generation}; }
     /// Null for an empty slot.
-    [[nodiscard]] Face* face_at(std::size_t index) const { return slots_[index].face.get(); }
+    [[nodiscard]] Face* face_at(std::size_t index) const { return slots_[index].face; }
     [[nodiscard]] Face& face(Font font) const { return *face_at(font.index_); }
 
     /// Valid until the revision changes.
     CharacterTable& characters(Font font) {
-        Slot& slot = slots_[font.index_];
-        if (GLYPHCACHE_UNLIKELY(!slot.characters)) make_characters(font.index_);
-        return *slot.characters;
+        CharacterTable* table = slots_[font.index_].characters.get();
+        return GLYPHCACHE_LIKELY(table) ? *table : make_characters(font.index_);
     }
     Character character(Font font, char32_t codepoint) { return characters(font).find(valid_codepoint(codepoint)); }
 
@@ -7468,43 +8385,39 @@ public:
         GLYPHCACHE_TRY(Face::validate(info));
         auto face = make_owned<Face>(allocator(), std::move(source), info, next_serial(), allocator());
         const Font replaced = find(name);
-        std::uint32_t index = replaced.index_;
-        if (holds(replaced)) {
-            drop_face(index);
-        } else {
-            while (index < slots_.size() && slots_[index].face) ++index;
-            if (index == limits::fonts)
-                return Error(Errc::limit_exceeded, "%zu fonts are loaded already", limits::fonts);
-            if (index == slots_.size())
-                slots_.push_back(Slot(allocator(), static_cast<std::uint32_t>(identity_ >> 24) | 1U));
-            slots_[index].name.assign(name);
-        }
-        slots_[index].face = std::move(face);
-        return font_at(index);
+        if (holds(replaced)) drop_face(replaced.index_);
+        const Font font = replaced != Font() ? replaced : vacant_slot(name);
+        if (font == Font()) return Error(Errc::limit_exceeded, "%zu fonts are loaded already", limits::fonts);
+        slots_[font.index_].own(std::move(face));
+        return font;
     }
 
     GLYPHCACHE_COLD void remove(Font font) {
         drop_face(font.index_);
-        slots_[font.index_].generation += 2; // stays odd, so never that of an empty handle
-        slots_[font.index_].fallbacks.clear();
+        slots_[font.index_].vacate();
     }
 
-    GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback) {
-        Vector<Font>& fallbacks = slots_[font.index_].fallbacks;
-        for (const Font known : fallbacks) {
-            if (known == fallback) return {};
-        }
+    /// With a `fit`, install() must have been called first.
+    GLYPHCACHE_COLD Result<void> add_fallback(Font font, Font fallback, Owned<Fit> fit = {}) {
+        Vector<Fallback>& fallbacks = slots_[font.index_].fallbacks;
         if (fallbacks.size() >= limits::fallback_fonts) {
             std::size_t kept = 0;
-            for (const Font known : fallbacks) {
-                if (holds(known)) fallbacks[kept++] = known;
+            for (Fallback& known : fallbacks) {
+                if (holds(known.font)) fallbacks[kept++] = std::move(known);
             }
             fallbacks.truncate(kept);
         }
-        fallbacks.push_back(fallback);
+        std::size_t at = 0;
+        while (at < fallbacks.size() && fallbacks[at].font != fallback) ++at;
+        const bool is_new = at == fallbacks.size();
+        if (!is_new && !fit) return {};
+        if (is_new) fallbacks.push_back({fallback, {}});
+        fallback_count_ += fit && !fallbacks[at].fit; // a chain may then hold the font twice
+        std::swap(fallbacks[at].fit, fit);
         note_fallback(fallback);
         if (some_chain_is_too_long(font.index_)) {
-            fallbacks.pop_back();
+            std::swap(fallbacks[at].fit, fit);
+            if (is_new) fallbacks.pop_back();
             return Error(Errc::limit_exceeded, "a chain of fallbacks would hold more than %zu fonts",
                          limits::fallback_fonts);
         }
@@ -7512,20 +8425,64 @@ public:
         return {};
     }
 
-    /// Some chain holds the font, or may come to.
+    /// Notes that some chain holds the font, or may come to, so that a change to it drops those chains' tables.
     void note_fallback(Font font) { fallback_count_ += !std::exchange(slots_[font.index_].is_fallback, true); }
 
-    /// Every chain starts again, since it may have taken characters for missing, or faces from an earlier finder.
-    GLYPHCACHE_COLD void set_fallback_finder(Owned<FallbackFinder> finder) {
+    GLYPHCACHE_COLD void make_layouts_stale() {
         for (std::uint32_t index = 0; index < slots_.size(); ++index) {
             if (slots_[index].characters) drop_tables_using(index);
         }
+    }
+
+    /// Every chain starts again, since it may have taken characters for missing, or faces from an earlier finder.
+    GLYPHCACHE_COLD void set_fallback_finder(Owned<FallbackFinder> finder) {
+        make_layouts_stale();
         finder_ = std::move(finder);
     }
 
     GLYPHCACHE_COLD void clear_fallbacks(Font font) {
         slots_[font.index_].fallbacks.clear();
         drop_tables_using(font.index_);
+    }
+
+    GLYPHCACHE_COLD void join_family(Font font, Font member) {
+        const std::uint64_t family = slots_[font.index_].family;
+        if (slots_[member.index_].family == family) return;
+        for_each_in_family(member.index_, [&](std::uint32_t index) { slots_[index].family = family; });
+        for_each_in_family(font.index_, [&](std::uint32_t index) { drop_tables_using(index); });
+    }
+    /// Calls `visit(index)`, for the font itself too.
+    template <class VisitFn> void for_each_in_family(std::uint32_t of, VisitFn visit) {
+        const std::uint64_t family = slots_[of].family;
+        for (std::uint32_t index = 0; index < slots_.size(); ++index) {
+            if (slots_[index].face && slots_[index].family == family) visit(index);
+        }
+    }
+
+    [[nodiscard]] Derivation* derivation() const { return derivation_.get(); }
+    void install(Owned<Derivation> derivation) { derivation_ = std::move(derivation); }
+    [[nodiscard]] FallbackFinder* fallback_finder() const { return finder_.get(); }
+
+    /// These two add a font whose handle no user gets: a face for chains to hold, and a chain for styles to name,
+    /// whose face is its first link's. They return an empty handle at the limit, and change no revision.
+    GLYPHCACHE_COLD Font add_hidden(Owned<Face> face) {
+        const Font font = vacant_slot({});
+        if (font != Font()) slots_[font.index_].own(std::move(face));
+        return font;
+    }
+    GLYPHCACHE_COLD Font add_hidden(Vector<ChainLink> chain, FallbackFinder* finder) {
+        const Font font = vacant_slot({});
+        if (font == Font()) return font;
+        slots_[font.index_].face = chain[0].face;
+        set_chain(font.index_, std::move(chain), finder);
+        return font;
+    }
+    /// The caller must also remove the hidden chains that hold it.
+    GLYPHCACHE_COLD void remove_hidden(Font font) {
+        slots_[font.index_].changed_at = ++revision_;
+        slots_[font.index_].characters = {};
+        destroy_face(font.index_);
+        slots_[font.index_].vacate();
     }
 
     /// Whether emoji come from a colour font by default. Layouts that exist stay current, with the emoji that they
@@ -7555,19 +8512,49 @@ public:
     Result<void> last_damage;
 
 private:
+    struct Fallback {
+        Font font;
+        Owned<Fit> fit;
+    };
+
     struct Slot {
         Slot(const Allocator& allocator, std::uint32_t first_generation)
             : name(allocator), fallbacks(allocator), generation(first_generation) {}
-        Owned<Face> face;
+
+        void own(Owned<Face> its_face) {
+            face = its_face.get();
+            own_face = std::move(its_face);
+        }
+        void vacate() {
+            generation += 2; // stays odd, so never that of an empty handle
+            fallbacks.clear();
+        }
+
+        Face* face = nullptr;
+        Owned<Face> own_face; // that face, except in a hidden chain
         Owned<CharacterTable> characters;
         Vector<char> name;
-        Vector<Font> fallbacks;
+        Vector<Fallback> fallbacks;
+        std::uint64_t family = 0;
         std::uint64_t changed_at = 0; // revisions
         std::uint64_t dropped_at = 0;
-        std::uint64_t last_walk = 0;
+        std::uint64_t walked_in = 0; // the latest walks that followed its fallbacks, and that listed it unfitted
+        std::uint64_t listed_in = 0;
         std::uint32_t generation;
         bool is_fallback = false; // or has been
     };
+
+    /// An empty handle at the limit.
+    GLYPHCACHE_COLD Font vacant_slot(std::string_view name) {
+        std::uint32_t index = 0;
+        while (index < slots_.size() && slots_[index].face) ++index;
+        if (index == limits::fonts) return {};
+        if (index == slots_.size())
+            slots_.push_back(Slot(allocator(), static_cast<std::uint32_t>(identity_ >> 24) | 1U));
+        slots_[index].name.assign(name);
+        slots_[index].family = next_serial();
+        return font_at(index);
+    }
 
     /// Walking every chain is slow, and seldom needed: only fonts that are fallbacks can lengthen one, and only the
     /// chains that hold `grown` have changed.
@@ -7580,41 +8567,58 @@ private:
         return false;
     }
 
-    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void make_characters(std::uint32_t index) {
-        slots_[index].characters = make_owned<CharacterTable>(allocator(), chain_of(index), colour_emoji_, allocator());
-        if (finder_) slots_[index].characters->grow_on_demand(*finder_);
+    GLYPHCACHE_COLD GLYPHCACHE_NOINLINE CharacterTable& make_characters(std::uint32_t index) {
+        Vector<ChainLink> chain = chain_of(index);
+        if (derivation_) derivation_->fit(chain);
+        return set_chain(index, std::move(chain), finder_.get());
+    }
+
+    GLYPHCACHE_COLD CharacterTable& set_chain(std::uint32_t index, Vector<ChainLink> chain, FallbackFinder* finder) {
+        Owned<CharacterTable>& table = slots_[index].characters;
+        table = make_owned<CharacterTable>(allocator(), std::move(chain), colour_emoji_, allocator());
+        if (finder) table->grow_on_demand(*finder);
+        return *table;
     }
 
     GLYPHCACHE_COLD Vector<CharacterTable::Link> chain_of(std::uint32_t index) {
         Vector<CharacterTable::Link> chain(allocator());
-        walk(index, next_serial(), chain);
+        walk(index, nullptr, next_serial(), chain);
         return chain;
     }
 
-    /// Depth first, each font once, so cycles are harmless.
-    GLYPHCACHE_COLD void walk(std::uint32_t index, std::uint64_t this_walk, Vector<CharacterTable::Link>& chain) {
-        if (std::exchange(slots_[index].last_walk, this_walk) == this_walk) return;
-        chain.push_back({face_at(index), index});
-        for (const Font fallback : slots_[index].fallbacks) {
-            if (holds(fallback)) walk(fallback.index_, this_walk, chain);
+    /// Depth first, through each font once, so cycles are harmless.
+    GLYPHCACHE_COLD void walk(std::uint32_t index, const Fit* fit, std::uint64_t this_walk, Vector<ChainLink>& chain) {
+        Slot& slot = slots_[index];
+        if (fit || std::exchange(slot.listed_in, this_walk) != this_walk)
+            chain.push_back({slot.face, index, index, fit});
+        if (std::exchange(slot.walked_in, this_walk) == this_walk) return;
+        for (const Fallback& fallback : slot.fallbacks) {
+            if (holds(fallback.font)) walk(fallback.font.index_, fallback.fit.get(), this_walk, chain);
         }
     }
 
     GLYPHCACHE_COLD void drop_face(std::uint32_t index) {
         drop_tables_using(index);
-        for (const Owned<Shaper>& shaper : shapers_) shaper->forget(slots_[index].face->id());
-        slots_[index].face = {};
+        destroy_face(index);
+    }
+
+    GLYPHCACHE_COLD void destroy_face(std::uint32_t index) {
+        if (const Face* face = slots_[index].own_face.get()) {
+            for (const Owned<Shaper>& shaper : shapers_) shaper->forget(face->id());
+        }
+        slots_[index].own({});
         slots_[index].dropped_at = revision_;
     }
 
     GLYPHCACHE_COLD void drop_tables_using(std::uint32_t index) {
+        if (derivation_) derivation_->forget(index);
         slots_[index].changed_at = ++revision_;
         slots_[index].characters = {};
         if (!slots_[index].is_fallback) return;
         for (Slot& slot : slots_) {
             if (!slot.characters) continue;
             bool uses = false;
-            for (const CharacterTable::Link& link : slot.characters->chain()) uses |= link.index == index;
+            for (const CharacterTable::Link& link : slot.characters->chain()) uses |= link.origin == index;
             if (!uses) continue;
             slot.characters = {};
             slot.changed_at = revision_;
@@ -7624,10 +8628,11 @@ private:
     Vector<Slot> slots_;
     Vector<Owned<Shaper>> shapers_; // after slots_, so that they are destroyed before the sources they point into
     Owned<FallbackFinder> finder_;
+    Owned<Derivation> derivation_;
     std::uint64_t identity_;
     std::uint64_t revision_;
     std::uint64_t serial_;
-    std::size_t fallback_count_ = 0; // of the slots
+    std::size_t fallback_count_ = 0; // no fewer than the fallbacks in any one chain
     std::uint64_t emoji_changed_at_ = 0;
     bool colour_emoji_ = true;
     bool busy_ = false;
@@ -7641,13 +8646,35 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// In the order in which they are painted.
-enum Layer : std::uint8_t { shadow_layer, glow_layer, outline_layer, fill_layer, layer_count };
+/// In the order in which they are painted. Only an underline with a colour of its own has a layer of its own.
+enum Layer : std::uint8_t {
+    background_layer,
+    shadow_layer,
+    glow_layer,
+    outline_layer,
+    underline_layer,
+    fill_layer,
+    layer_count
+};
+constexpr bool has_glyphs(unsigned layer) { return layer != background_layer && layer != underline_layer; }
 /// Among the bits for layers, this one says that they are drawn from fields.
 inline constexpr unsigned field_layers = 1U << layer_count;
 
 inline const EffectValues& effect_of(const StyleValues& style, unsigned layer) {
     return layer == shadow_layer ? style.shadow : layer == glow_layer ? style.glow : style.outline;
+}
+
+/// Rounds up to 2^-26 pixels, so that steps down a text add up exactly, in any order.
+inline double vertical_step(double pixels) {
+    constexpr double parts = 1 << 26;
+    return pixels < parts ? static_cast<double>(-floor_to_int64(-pixels * parts)) / parts : pixels;
+}
+
+/// In the sharp look, the nearest whole number of device pixels. In any other, the length itself.
+inline double on_sharp_pixels(const StyleValues& style, double length) {
+    if (GLYPHCACHE_LIKELY(!style.emphasis.sharp)) return length;
+    const double scale = double{style.emphasis.sharp_scale};
+    return static_cast<double>(snapped(length * scale)) / scale;
 }
 
 /// What a font at a size asks of the line that it is on.
@@ -7659,7 +8686,11 @@ struct LineBox {
         const FontMetrics metrics = face.metrics(size);
         return {double{metrics.ascent}, double{metrics.descent} + double{metrics.line_gap}};
     }
+    [[nodiscard]] LineBox raised(double by) const { return {above + by, below - by}; }
+    void hold(const LineBox& other) { *this = {greater(above, other.above), greater(below, other.below)}; }
     [[nodiscard]] double height() const { return greater(above + below, 0.0); }
+    /// From the top of its line to the top of the next.
+    [[nodiscard]] double pitch(float line_spacing) const { return vertical_step(height() * double{line_spacing}); }
 };
 
 /// Turns a font's advances and kerning into logical pixels, as one style wants them.
@@ -7674,8 +8705,10 @@ struct Spacing {
     /// `style` is valid.
     GLYPHCACHE_INLINE static Spacing of(const StyleValues& style, CharacterTable& table) {
         return {pixels_per_em_unit(style.size),
-                double{style.letter_spacing},
-                style.advance_grid > 0 ? greater(double{style.advance_grid}, 1e-6) : 0,
+                on_sharp_pixels(style, double{style.letter_spacing}),
+                style.emphasis.sharp     ? 1 / double{style.emphasis.sharp_scale}
+                : style.advance_grid > 0 ? greater(double{style.advance_grid}, 1e-6)
+                                         : 0,
                 style.equal_digits ? table.widest_digit() : 0,
                 style.equal_digits,
                 style.kerning};
@@ -7710,6 +8743,16 @@ struct Spacing {
     }
 };
 
+inline bool has_emphasis(const StyleValues& style) { return (style.unusual & bits_of(Option::emphasis)) != 0; }
+inline bool is_decorated(const StyleValues& style) { return (style.unusual & bits_of(Option::decoration)) != 0; }
+
+/// Of a layer that has no glyphs; transparent if the style doesn't paint it.
+inline Colour colour_of_bars(const StyleValues& style, unsigned layer) {
+    const Decoration& decoration = style.decoration;
+    if (layer == background_layer) return decoration.background;
+    return style.underline && decoration.underline.has_colour ? decoration.underline.colour : Colour{0, 0, 0, 0};
+}
+
 inline Result<void> validate_effect(const EffectValues& effect) {
     if (effect.colour.a == 0) return {};
     return validate_numbers({as_coordinate("the shadow's x offset", effect.offset.x),
@@ -7726,13 +8769,22 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
                                      {"the blur's sigma", style.blur, 0, limits::sigma},
                                      {"the opacity", style.opacity, 0, 1}}));
     if (style.unusual == 0) return {};
-    GLYPHCACHE_TRY(
-        validate_numbers({{"the wrap width", style.wrap, 0, limits::coordinate},
-                          {"the line spacing", style.line_spacing, 0, limits::line_spacing},
-                          {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
-                          {"the tab width", style.tab_width, 0, limits::tab_width},
-                          {"the advance grid", style.advance_grid, 0, limits::text_size},
-                          {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
+    if (style.emphasis.sharp) {
+        GLYPHCACHE_TRY(validate_numbers({{"the sharp look's display scale", style.emphasis.sharp_scale,
+                                          limits::smallest_scale, limits::largest_scale}}));
+    }
+    GLYPHCACHE_TRY(validate_numbers(
+        {{"the wrap width", style.wrap, 0, limits::coordinate},
+         {"the line spacing", style.line_spacing, 0, limits::line_spacing},
+         {"the letter spacing", style.letter_spacing, -limits::text_size, limits::text_size},
+         {"the tab width", style.tab_width, 0, limits::tab_width},
+         {"the advance grid", style.advance_grid, 0, limits::text_size},
+         {"the weight", style.emphasis.weight, 0, limits::weight},
+         {"the baseline shift", style.decoration.baseline_shift, -limits::text_size, limits::text_size},
+         {"the paragraph spacing", style.flow.paragraph_spacing, 0, limits::coordinate},
+         {"the first line's indent", style.flow.first_line_indent, 0, limits::coordinate},
+         {"the hanging indent", style.flow.hanging_indent, 0, limits::coordinate},
+         {"the gamma", style.gamma, limits::smallest_gamma, limits::largest_gamma}}));
     GLYPHCACHE_TRY(validate_count("subpixel_phases", style.phases, 1, limits::subpixel_phases));
     GLYPHCACHE_TRY(validate_count("max_lines", style.max_lines, 0, 0x7FFFFFFF));
     for (const EffectValues* effect : {&style.shadow, &style.glow, &style.outline})
@@ -7740,38 +8792,64 @@ GLYPHCACHE_NOINLINE inline Result<void> validate_style(const Registry& fonts, co
     return {};
 }
 
-/// Every colour is valid, and changes no layout, so styles that differ only in that share all else.
-inline bool same_but_colour(const StyleValues& a, const StyleValues& b) {
+/// Every colour is valid, and changes no layout, so styles that differ only in that share all else. `b_font` is the
+/// font that `b` names.
+inline bool same_but_colour(const StyleValues& a, const StyleValues& b, Font b_font) {
+    static_assert(offsetof(StyleValues, font) == 8);
     const auto word = [](const StyleValues& style, std::size_t at) {
         std::uint64_t bits = 0;
         std::memcpy(&bits, reinterpret_cast<const char*>(&style) + at, sizeof bits);
         return bits;
     };
-    std::uint64_t differences =
-        (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) | (word(a, 8) ^ word(b, 8));
-    for (std::size_t at = 16; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
+    std::uint64_t differences = (bit_cast<std::uint32_t>(a.opacity) ^ bit_cast<std::uint32_t>(b.opacity)) |
+                                (word(a, 8) ^ bit_cast<std::uint64_t>(b_font));
+    constexpr std::size_t rare = StyleValues::compared_bytes - StyleValues::rare_bytes;
+    static_assert(offsetof(StyleValues, decoration) == rare);
+    for (std::size_t at = 16; at < rare; at += 8) differences |= word(a, at) ^ word(b, at);
+    if (GLYPHCACHE_UNLIKELY((a.unusual & bits_of(Option::decoration, Option::flow)) != 0)) {
+        for (std::size_t at = rare; at < StyleValues::compared_bytes; at += 8) differences |= word(a, at) ^ word(b, at);
+    }
     return differences == 0;
 }
 
 struct ResolvedStyle {
     /// `style` is valid.
     GLYPHCACHE_NOINLINE ResolvedStyle(Registry& fonts, const StyleValues& style)
-        : values(style), characters(&fonts.characters(style.font)), spacing(Spacing::of(style, *characters)),
-          box(LineBox::of(fonts.face(style.font), style.size)) {
+        : values(style), named_font(style.font) {
+        if (has_emphasis(style)) values.font = style.code.font_with_emphasis(fonts, style);
+        characters = &fonts.characters(values.font);
+        spacing = Spacing::of(style, *characters);
+        box = LineBox::of(fonts.face(values.font), style.size).raised(rise());
         if (style.field.kind != FieldKind::none) layers |= field_layers;
         float effects = 5 * style.blur;
-        for (unsigned layer = 0; layer < fill_layer; ++layer) {
+        for (const unsigned layer : {background_layer, underline_layer})
+            layers |= static_cast<unsigned>(colour_of_bars(style, layer).a != 0) << layer;
+        for (unsigned layer = shadow_layer; layer <= outline_layer; ++layer) {
             const EffectValues& effect = effect_of(style, layer);
             if (effect.colour.a == 0) continue;
             layers |= 1U << layer;
             effects += magnitude(effect.offset.x) + magnitude(effect.offset.y) + effect.spread + 5 * effect.sigma;
         }
-        reach = double{characters->reach()} * double{style.size} + double{effects};
+        reach = double{characters->reach()} * double{style.size} + double{effects} + magnitude(rise());
     }
 
-    [[nodiscard]] bool has_bars() const { return values.underline || values.strike_through; }
+    [[nodiscard]] bool serves(const StyleValues& style) const { return same_but_colour(style, values, named_font); }
+    /// How far its glyphs stand above their line's baseline. A reading's takes it over its base.
+    [[nodiscard]] double rise() const { return double{values.decoration.baseline_shift}; }
+    [[nodiscard]] bool is_reading() const { return values.flow.ruby == Ruby::reading; }
+    /// Whether their glyphs stand side by side, so that they can be kerned or joined.
+    [[nodiscard]] bool is_level_with(const ResolvedStyle& other) const {
+        return rise() == other.rise() && values.flow.ruby == other.values.flow.ruby;
+    }
+    [[nodiscard]] bool has_background_of(const ResolvedStyle& other) const {
+        return values.decoration.background == other.values.decoration.background &&
+               values.opacity == other.values.opacity;
+    }
+    [[nodiscard]] bool has_lines() const { return values.underline || values.strike_through; }
+    [[nodiscard]] bool has_bars() const { return has_lines() || values.decoration.background.a != 0; }
 
-    StyleValues values;
+    StyleValues values; ///< its font has the emphasis, and so may be a hidden one
+    Font named_font;
     CharacterTable* characters; ///< only for a layout that is current
     Spacing spacing;
     LineBox box;
@@ -7851,6 +8929,9 @@ struct Line {
     std::uint32_t first_cluster = 0; ///< counting line ends too
     bool wrapped = false;            ///< its paragraph goes on in the next line
     bool ends_hanging = false;       ///< it wraps after a space
+    bool breaks_word = false;        ///< it wraps where no rule allows that
+    bool right_to_left = false;      ///< of its paragraph
+    float indent = 0;                ///< beside `left` and `width`, on the side where it starts
     double origin = 0;               ///< what to add to an item's x
     double left = 0;
     double width = 0;
@@ -7858,6 +8939,9 @@ struct Line {
     LineBox box;
 
     [[nodiscard]] double baseline() const { return top + box.above; }
+    /// These two include its indent, as the text's metrics do.
+    [[nodiscard]] double outer_left() const { return right_to_left ? left : left - double{indent}; }
+    [[nodiscard]] double outer_width() const { return width + double{indent}; }
 };
 
 struct Extent {
@@ -7900,6 +8984,12 @@ struct Layout {
         return 1 + last_reached(runs, [&](const StyleRun& run) { return run.end_item <= item; });
     }
     [[nodiscard]] const ResolvedStyle& style_at(std::size_t item) const { return styles[runs[run_at(item)].style]; }
+
+    /// The whole text's style plays no part.
+    [[nodiscard]] Ruby ruby_of(std::size_t run) const {
+        return runs[run].style != 0 ? styles[runs[run].style].values.flow.ruby : Ruby::none;
+    }
+    [[nodiscard]] bool is_in_reading(std::size_t item) const { return ruby_of(run_at(item)) == Ruby::reading; }
 
     [[nodiscard]] double right_of(std::size_t item) const {
         return items[item].x() + items[item].width(style_at(item).spacing);
@@ -8369,8 +9459,8 @@ public:
 private:
     enum class Lap : std::uint8_t {
         first,    // nothing lies ahead of the skyline
-        gleaning, // every slot ahead stays
-        circling,
+        gleaning, // it fills the gaps between the slots ahead, and all of those stay
+        circling, // the slots ahead may be evicted
     };
 
     template <class StaysFn> Rect search_nearby(Skyline& skyline, Size size, StaysFn stays) {
@@ -8460,7 +9550,7 @@ struct AtlasPage {
 /// The owner of a slot that has been handed out, until it is given another. Nothing overwrites or moves it.
 inline constexpr std::uint32_t held_slot = ~std::uint32_t{0};
 
-/// It is like every page.
+/// As a `like` argument, it accepts a page of any format and gutter; see Atlas::are_alike.
 inline constexpr PageId any_page = ~PageId{0};
 
 constexpr std::size_t aligned_pitch(std::size_t row_bytes, std::size_t alignment) {
@@ -8710,7 +9800,7 @@ inline constexpr float phase_steps = 64;
 /// What a picture shows.
 enum class Subject : std::uint8_t {
     glyph,
-    bar,  ///< a solid bar for underlines, as thick as the key's size and as many pixels long as its glyph
+    bar,  ///< an underline or the like, as thick as the key's size; the key's glyph is a BarShape
     tile, ///< a glyph's own pixels, unscaled, in a gutter that repeats their edge
 };
 
@@ -8916,7 +10006,7 @@ public:
         return request;
     }
 
-    /// A solid bar in this look, with its top left corner at the pen.
+    /// A bar in this look, with its top left corner at the pen. For a wave, `length_px` is its BarShape::code.
     [[nodiscard]] Request as_bar(int length_px, int thickness_px) const {
         Request request = of(0, static_cast<GlyphId>(clamped(length_px, 0, int{limits::glyphs_in_font - 1})));
         request.key_.set(Key::subject, Subject::bar);
@@ -9056,10 +10146,24 @@ struct DevicePen {
 
 /// A picture at a pen, in device pixels.
 struct Stamp {
+    /// Columns of a picture, counted from its pen, and how many quads show them side by side.
+    struct Middle {
+        float from = 0;
+        float width = 1;
+        std::uint32_t repeats = 1;
+    };
+
     Request request;
     Point pen;
-    float stretch = 0;    ///< a bar is cached short, and its middle column is stretched by this much
+    float stretch = 0;    ///< a bar is cached short, and its middle is made longer by this much
     std::size_t item = 0; ///< of the layout; for a bar, the last that it passes
+    Middle middle = {};
+
+    /// Of a solid bar that is cached so many pixels long.
+    static Middle middle_column(std::int64_t length) {
+        const std::int64_t half = length / 2;
+        return {static_cast<float>(half)};
+    }
 
     [[nodiscard]] Box box_of(Rect picture) const {
         Box box = moved(to_box(picture), pen);
@@ -9067,27 +10171,54 @@ struct Stamp {
         return box;
     }
 
-    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it, with a margin all round.
-    template <class PieceFn> void for_each_piece(Rect picture, PieceFn piece, float margin = 0) const {
+    /// Calls `piece(box on the device, box in the picture)` for each quad that shows it, with a margin all round. Those
+    /// that lie wholly outside `wanted` may be left out.
+    template <class PieceFn>
+    void for_each_piece(Rect picture, PieceFn piece, float margin = 0, Extent wanted = {-1e300, 1e300}) const {
         const Box whole = widened(to_box({0, 0, picture.width, picture.height}), margin);
         const Box box = widened(box_of(picture), margin);
-        const auto middle = static_cast<float>(static_cast<int>(request.glyph() / 2) - picture.x);
-        const float in_picture[] = {whole.left, stretch == 0 ? whole.right : middle, middle + 1, whole.right};
-        const float on_device[] = {box.left, stretch == 0 ? box.right : box.left + margin + middle,
-                                   box.left + margin + middle + 1 + stretch, box.right};
-        for (int i = 0; i < (stretch == 0 ? 1 : 3); ++i)
-            piece(Box{on_device[i], box.top, on_device[i + 1], box.bottom},
-                  Box{in_picture[i], whole.top, in_picture[i + 1], whole.bottom});
+        const float from = middle.from - static_cast<float>(picture.x);
+        const double start = double{box.left + margin + from};
+        const double step = double{middle.width + stretch} / middle.repeats;
+        const auto piece_near = [&](double x) {
+            return static_cast<std::int64_t>(clamped((x - start) / step, 0.0, static_cast<double>(middle.repeats)));
+        };
+        // The pieces -1 and `repeats` are its ends.
+        const std::int64_t last =
+            stretch == 0 ? -1 : lesser<std::int64_t>(piece_near(wanted.right) + 1, middle.repeats);
+        for (std::int64_t i = stretch == 0 ? -1 : piece_near(wanted.left) - 1; i <= last; ++i) {
+            const bool is_last = stretch == 0 || i == middle.repeats;
+            const auto edge = [&](std::int64_t index) {
+                return static_cast<float>(start + step * static_cast<double>(index));
+            };
+            piece(Box{i < 0 ? box.left : edge(i), box.top, is_last ? box.right : edge(i + 1), box.bottom},
+                  Box{i < 0     ? whole.left
+                      : is_last ? from + middle.width
+                                : from,
+                      whole.top,
+                      is_last ? whole.right
+                      : i < 0 ? from
+                              : from + middle.width,
+                      whole.bottom});
+        }
     }
 };
 
-/// An underline or a strike-through, in device pixels.
+/// An underline, a strike-through or a background, in device pixels.
 struct Bar {
-    double left;
-    double right;
-    double top;
-    double thickness;
-    std::size_t item; ///< the last that it passes
+    double left = 0;
+    double right = 0;
+    double top = 0;
+    double thickness = 0;
+    std::size_t item = 0;                                          ///< the last that it passes
+    Stamp (*stamp_for_wave)(const Request&, const Bar&) = nullptr; ///< null if it is solid
+    int phase = 0;                                                 ///< of a wave; see BarShape
+    std::uint32_t most_periods = 0;
+
+    /// With its top left corner at (0, 0).
+    [[nodiscard]] Bar times(double factor) const {
+        return {0, (right - left) * factor, 0, thickness * factor, item, stamp_for_wave, phase, most_periods};
+    }
 };
 
 /// How a brush turns positions on the device into pens.
@@ -9128,6 +10259,7 @@ struct Brush {
 
     /// The style is valid. A shadow and a glow are those of the outlined text.
     GLYPHCACHE_NOINLINE static Brush of_effect(const StyleValues& style, unsigned layer, float scale) {
+        if (!has_glyphs(layer)) return of_bars(style, layer);
         const EffectValues& effect = effect_of(style, layer);
         Brush brush = of_fill(style, effect.colour);
         if (!brush.shows()) return brush;
@@ -9141,6 +10273,14 @@ struct Brush {
         if (style.field.kind != FieldKind::none) brush.snapping = {0};
         brush.offset = {brush.snapping.whole(double{effect.offset.x * scale}),
                         brush.snapping.whole(double{effect.offset.y * scale})};
+        return brush;
+    }
+
+    /// Like an effect, it takes no colour from a gradient or a hook. A background stays sharp.
+    static Brush of_bars(const StyleValues& style, unsigned layer) {
+        Brush brush = of_fill(style, colour_of_bars(style, layer));
+        brush.look.silhouette = true;
+        if (layer == background_layer) brush.look.sigma = 0;
         return brush;
     }
 
@@ -9171,14 +10311,111 @@ inline Request request_for(const Request& any, const CharacterTable& table, Char
 
 /// A whole number of device pixels thick, so that it is crisp.
 GLYPHCACHE_COLD inline Stamp stamp_for(const Request& any, Snapping snapping, const Bar& bar) {
+    const Point pen{snapping.whole(bar.left), snapping.whole(bar.top)};
+    if (bar.stamp_for_wave) {
+        Stamp wave = bar.stamp_for_wave(any, bar);
+        wave.pen = pen;
+        return wave;
+    }
     const std::int64_t whole = snapped(bar.right) - snapped(bar.left);
     const double length = snapping.phases != 0 ? static_cast<double>(whole) : bar.right - bar.left;
     const std::int64_t end_cap = 3 + snapped(double{any.spread_px() + 4 * any.sigma_px()});
     const std::int64_t cached = clamped<std::int64_t>(snapped(length), 1, 2 * end_cap);
-    return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))),
-            {snapping.whole(bar.left), snapping.whole(bar.top)},
-            static_cast<float>(length - static_cast<double>(cached)),
-            bar.item};
+    return {any.as_bar(static_cast<int>(cached), static_cast<int>(snapped(clamped(bar.thickness, 1.0, 4096.0)))), pen,
+            static_cast<float>(length - static_cast<double>(cached)), bar.item, Stamp::middle_column(cached)};
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Text that is drawn from fields is never snapped.
+inline double whole_unless_field(const StyleValues& style, double on_device) {
+    return style.field.kind == FieldKind::none ? static_cast<double>(snapped(on_device)) : on_device;
+}
+
+/// How far a baseline shift raises glyphs on the device. It is snapped by itself, so it is the same on every line.
+inline double lift_of(const StyleValues& style, double rise, double scale) {
+    return style.snap ? whole_unless_field(style, rise * scale) : rise * scale;
+}
+
+/// The end of a stretch of one run and direction, in one layer. Its bars are drawn after its last glyph.
+struct BarSite {
+    const Registry& fonts;
+    const Layout& layout;
+    const Line& line;
+    std::size_t run;
+    std::size_t last;     ///< item
+    std::size_t line_end; ///< the item up to which the line is revealed
+    unsigned layer;
+    double scale;
+    double x; ///< these two are the text's origin
+    double y;
+    Point offset; ///< these two are on the device, and of the brush
+    double baseline;
+
+    [[nodiscard]] const ResolvedStyle& style() const { return layout.styles[layout.runs[run].style]; }
+    [[nodiscard]] double whole(double on_device) const { return whole_unless_field(style().values, on_device); }
+
+    [[nodiscard]] std::size_t first_of_stretch() const {
+        const std::size_t earliest =
+            greater<std::size_t>(line.first_item, run == 0 ? 0 : layout.runs[run - 1].end_item);
+        std::size_t first = layout.levels.empty() ? earliest : last;
+        while (first > earliest && layout.level_of(first - 1) == layout.level_of(last)) --first;
+        return first;
+    }
+
+    /// Gives a bar the ends of some pens, less what hangs. False if that leaves nothing.
+    bool span(Extent pens, Bar& bar) const {
+        const double left = (greater(pens.left + line.origin, line.left) + x) * scale;
+        const double right = (lesser(pens.right + line.origin, line.left + line.width) + x) * scale;
+        bar.left = left + double{offset.x};
+        bar.right = right + double{offset.x};
+        bar.item = last;
+        return whole(right) > whole(left);
+    }
+};
+
+inline Extent pens_under_bars(const BarSite& site) {
+    const Layout& layout = site.layout;
+    const std::size_t first = site.line.first_item;
+    const std::uint8_t level = layout.level_of(site.last);
+    const Spacing& spacing = site.style().spacing;
+    Extent extent;
+    std::size_t index = site.first_of_stretch();
+    for (std::size_t at = index; at <= site.last; ++at) {
+        const Item& item = layout.items[at];
+        extent.add(item.x(), item.x() + item.width(spacing));
+    }
+    // It reaches across any letter spacing, and the room of any reading, to the bar before it.
+    while (index > first && layout.is_in_reading(index - 1)) --index;
+    if (index > first && layout.level_of(index - 1) == level && layout.style_at(index - 1).has_lines()) {
+        const bool right_to_left = (level & 1U) != 0;
+        (right_to_left ? extent.right : extent.left) =
+            right_to_left ? layout.items[index - 1].x() : layout.right_of(index - 1);
+    }
+    return extent;
+}
+
+/// The underline or the strike-through that the font asks for. False if it has no length.
+GLYPHCACHE_NOINLINE inline bool find_line_bar(const BarSite& site, bool under, Bar& bar) {
+    const StyleValues& style = site.style().values;
+    if (!(under ? style.underline : style.strike_through) || !site.span(pens_under_bars(site), bar)) return false;
+    const FontMetrics metrics = site.fonts.face(style.font).metrics(style.size * static_cast<float>(site.scale));
+    bar.top = site.baseline + site.whole(double{under ? metrics.underline_offset : metrics.strike_offset});
+    bar.thickness = double{under ? metrics.underline_thickness : metrics.strike_thickness};
+    return true;
+}
+
+/// False if the site has no such part.
+inline bool find_bar(const BarSite& site, std::uint8_t part, Bar& bar) {
+    const bool under = part == Position::underline;
+    const StyleValues& style = site.style().values;
+    return is_decorated(style) ? style.code.find_decorated_bar(site, under, bar) : find_line_bar(site, under, bar);
 }
 
 } // namespace detail
@@ -9234,7 +10471,7 @@ public:
                     if (!add_stretch(line, end)) return at_;
                 }
             }
-            if (GLYPHCACHE_UNLIKELY(stand_ins_.first != stand_ins_.end)) {
+            if (GLYPHCACHE_UNLIKELY(stand_ins_.first != stand_ins_.end) && has_glyphs(at_.layer)) {
                 run_ = layout_.run_at(revealed);
                 GLYPHCACHE_TRY(choose_brush());
                 if (shows_ && !add_stand_ins(revealed)) return at_;
@@ -9299,6 +10536,8 @@ private:
                                 ? Brush::of_fill(style().values, layout_.runs[run_].colour)
                                 : Brush::of_effect(style().values, at_.layer, static_cast<float>(scale_));
         offset_ = brush.offset;
+        if (GLYPHCACHE_UNLIKELY(is_decorated(style().values)))
+            offset_.y -= static_cast<float>(lift_of(style().values, style().rise(), scale_));
         shows_ = brush.shows();
         if (shows_) return visitor_.choose(brush);
         return {};
@@ -9318,6 +10557,7 @@ private:
         std::size_t end = lesser<std::size_t>(line_end, last->end_item);
         if (GLYPHCACHE_UNLIKELY(has_bars)) end = end_of_level(end);
         GlyphStretch stretch = stretch_of(line, at_.item, end);
+        if (GLYPHCACHE_UNLIKELY(has_bars) && !has_glyphs(at_.layer)) stretch.first = end;
         if (last != run && at_.layer == fill_layer) stretch.tints = run;
         if (options_.clipped) {
             const auto is_far = [&](std::size_t item) {
@@ -9331,7 +10571,8 @@ private:
             at_.item = static_cast<std::uint32_t>(visitor_.add_glyphs(layout_, stretch));
             if (at_.item != stretch.end) return false;
         }
-        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, stretch.baseline)) return false;
+        if (GLYPHCACHE_UNLIKELY(has_bars) && shows_ && !add_bars(line, end - 1, line_end, stretch.baseline))
+            return false;
         at_ = {static_cast<std::uint32_t>(end), at_.layer};
         return true;
     }
@@ -9343,51 +10584,15 @@ private:
         return end;
     }
 
-    /// Bars are drawn after the last glyph of a stretch in one run and direction, and not under what hangs.
-    GLYPHCACHE_NOINLINE bool add_bars(const Line& line, std::size_t last, double baseline) {
+    /// False if the visitor stopped it.
+    GLYPHCACHE_NOINLINE bool add_bars(const Line& line, std::size_t last, std::size_t line_end, double baseline) {
         at_.item = static_cast<std::uint32_t>(last);
-        const Extent extent = extent_of_bars(line, last);
-        double left = (greater(extent.left + line.origin, line.left) + x_) * scale_;
-        double right = (lesser(extent.right + line.origin, line.left + line.width) + x_) * scale_;
-        const bool snaps = style().values.field.kind == FieldKind::none;
-        const auto whole = [snaps](double position) {
-            return snaps ? static_cast<double>(snapped(position)) : position;
-        };
-        if (whole(right) <= whole(left)) return true;
-        left += double{offset_.x};
-        right += double{offset_.x};
-        const StyleValues& values = style().values;
-        const FontMetrics metrics = fonts_.face(values.font).metrics(values.size * static_cast<float>(scale_));
+        const BarSite site{fonts_, layout_, line, run_, last, line_end, at_.layer, scale_, x_, y_, offset_, baseline};
         for (at_.part = greater<std::uint8_t>(at_.part, Position::underline); at_.part <= Position::strike_through;
              ++at_.part) {
-            const bool under = at_.part == Position::underline;
-            if (!(under ? values.underline : values.strike_through)) continue;
-            const double below = whole(double{under ? metrics.underline_offset : metrics.strike_offset});
-            if (!visitor_.add_bar({left, right, baseline + below,
-                                   double{under ? metrics.underline_thickness : metrics.strike_thickness}, last}))
-                return false;
+            if (Bar bar; find_bar(site, at_.part, bar) && !visitor_.add_bar(bar)) return false;
         }
         return true;
-    }
-
-    [[nodiscard]] Extent extent_of_bars(const Line& line, std::size_t last) const {
-        const std::size_t earliest =
-            greater<std::size_t>(line.first_item, run_ == 0 ? 0 : layout_.runs[run_ - 1].end_item);
-        const std::uint8_t level = layout_.level_of(last);
-        const Spacing& spacing = style().spacing;
-        Extent extent;
-        std::size_t index = last + 1;
-        for (; index > earliest && layout_.level_of(index - 1) == level; --index) {
-            const Item& item = layout_.items[index - 1];
-            extent.add(item.x(), item.x() + item.width(spacing));
-        }
-        // It reaches across any letter spacing to the bar before it.
-        if (index > line.first_item && layout_.level_of(index - 1) == level && layout_.style_at(index - 1).has_bars()) {
-            const bool right_to_left = (level & 1U) != 0;
-            (right_to_left ? extent.right : extent.left) =
-                right_to_left ? layout_.items[index - 1].x() : layout_.right_of(index - 1);
-        }
-        return extent;
     }
 
     const Registry& fonts_;
@@ -10463,6 +11668,12 @@ GLYPHCACHE_API void composite(const MutableImageView& target, const Vertex (&cor
 // ---- engine/text_layout.hpp ----
 // Measuring, and the members of TextLayout.
 
+// ---- layout/carets.hpp ----
+// Where a caret stands, how it moves, and what a selection covers.
+
+// ---- layout/line_clusters.hpp ----
+// Finds the clusters of one line by offset, by place, and in the order in which they are seen.
+
 // ---- layout/cluster_walk.hpp ----
 // Walks the grapheme clusters of a line, with the room that each takes.
 
@@ -10531,6 +11742,939 @@ private:
     double parts_ = 1;
     double part_ = 0;
 };
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- layout/kept_layout.hpp ----
+// What a TextLayout holds: one layout, or after edits, a patchwork of lines from several.
+
+// ---- layout/kept_text.hpp ----
+// A copy of a text and its spans, which can be changed in place.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// `begin` and `end` are inside the text.
+inline TextView slice_of(TextView text, std::size_t begin, std::size_t end) {
+    if (text.unit_bytes() == 2) return {static_cast<const char16_t*>(text.data()) + begin, end - begin};
+    if (text.unit_bytes() == 4) return {static_cast<const char32_t*>(text.data()) + begin, end - begin};
+    return {static_cast<const char*>(text.data()) + begin, end - begin};
+}
+
+/// How many elements at the start pass a test, which none passes after one that fails.
+template <class T, class TestFn> std::size_t count_leading(View<const T> elements, TestFn passes) {
+    std::size_t count = 0;
+    for (std::size_t end = elements.size(); count < end;) {
+        const std::size_t middle = count + (end - count) / 2;
+        if (passes(elements[middle]))
+            count = middle + 1;
+        else
+            end = middle;
+    }
+    return count;
+}
+
+class KeptText {
+public:
+    explicit KeptText(const Allocator& allocator) : units_(allocator), spans_(allocator) {}
+
+    [[nodiscard]] std::size_t size() const { return units_.size() / unit_bytes_; }
+
+    [[nodiscard]] RichText rich() const {
+        if (unit_bytes_ == 2) return {TextView(reinterpret_cast<const char16_t*>(units_.data()), size()), spans_};
+        if (unit_bytes_ == 4) return {TextView(reinterpret_cast<const char32_t*>(units_.data()), size()), spans_};
+        return {TextView(units_.data(), size()), spans_};
+    }
+
+    [[nodiscard]] bool equals(const RichText& rich) const {
+        bool same = rich.text.unit_bytes() == unit_bytes_ && rich.text.size() * unit_bytes_ == units_.size() &&
+                    rich.spans.size() == spans_.size();
+        for (std::size_t i = 0; same && i < spans_.size(); ++i)
+            same = spans_[i].begin == rich.spans[i].begin && spans_[i].end == rich.spans[i].end &&
+                   spans_[i].style == rich.spans[i].style;
+        return same && (units_.empty() || std::memcmp(units_.data(), rich.text.data(), units_.size()) == 0);
+    }
+
+    /// `rich` may be part of this text.
+    void assign(const RichText& rich) {
+        unit_bytes_ = rich.text.unit_bytes();
+        units_.resize_unwritten(rich.text.size() * unit_bytes_);
+        if (!units_.empty()) std::memmove(units_.data(), rich.text.data(), units_.size());
+        spans_.assign(rich.spans);
+    }
+
+    void clear() {
+        units_.clear();
+        spans_.clear();
+    }
+
+    /// Adds another text's units from `begin` up to `end`, and its spans cut to those. With `continues_span`, the first
+    /// of them is the rest of our last.
+    void append(const RichText& other, std::size_t begin, std::size_t end, bool continues_span) {
+        const std::size_t shift = size() - begin;
+        unit_bytes_ = other.text.unit_bytes();
+        units_.append(bytes_of(slice_of(other.text, begin, end)));
+        for (const Span& span : other.spans) {
+            if (!std::exchange(continues_span, false))
+                spans_.push_back(span).begin = greater(span.begin, begin) + shift;
+            spans_.back().end = lesser(span.end, end) + shift;
+        }
+    }
+
+    /// As Text::replace describes. The piece is no part of this text, and has its encoding unless either is empty.
+    void replace(std::size_t begin, std::size_t end, const RichText& piece) {
+        if (units_.empty() && !piece.text.empty()) unit_bytes_ = piece.text.unit_bytes();
+        splice(units_, begin * unit_bytes_, end * unit_bytes_, bytes_of(piece.text));
+
+        const std::size_t growth = piece.text.size() - (end - begin);
+        std::size_t first = count_leading<Span>(spans_, [&](const Span& span) { return span.end <= begin; });
+        std::size_t last =
+            greater(first, count_leading<Span>(spans_, [&](const Span& span) { return span.begin < end; }));
+        if (first != last && spans_[first].begin < begin) {
+            if (spans_[first].end > end && piece.spans.empty()) {
+                spans_[first++].end += growth;
+            } else {
+                const Span whole = spans_[first];
+                spans_[first++].end = begin;
+                if (whole.end > end) splice<Span>(spans_, first, last++, {&whole, 1});
+            }
+        }
+        if (first != last && spans_[last - 1].end > end) spans_[--last].begin = end;
+        splice(spans_, first, last, piece.spans);
+        for (std::size_t index = first; index < spans_.size(); ++index) {
+            const std::size_t shift = index < first + piece.spans.size() ? begin : growth;
+            spans_[index].begin += shift;
+            spans_[index].end += shift;
+        }
+    }
+
+    [[nodiscard]] std::size_t memory() const { return units_.memory() + spans_.memory(); }
+
+private:
+    static View<const char> bytes_of(TextView text) {
+        return {static_cast<const char*>(text.data()), text.size() * text.unit_bytes()};
+    }
+
+    template <class T> static void splice(Vector<T>& all, std::size_t begin, std::size_t end, View<const T> added) {
+        const std::size_t later = all.size() - end;
+        all.reserve(begin + added.size() + later);
+        if (later != 0) std::memmove(all.data() + begin + added.size(), all.data() + end, later * sizeof(T));
+        if (!added.empty()) std::memcpy(all.data() + begin, added.data(), added.size() * sizeof(T));
+        all.set_size(begin + added.size() + later);
+    }
+
+    Vector<char> units_;
+    Vector<Span> spans_;
+    std::size_t unit_bytes_ = 1;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- layout/pen_index.hpp ----
+// Finds the items of a very long line that lie in a window, whatever their directions.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+inline constexpr Extent any_width{-1e300, 1e300};
+
+/// A binary tree of extents, each of whose leaves covers the pens of some neighbouring items.
+class PenIndex {
+public:
+    explicit PenIndex(const Allocator& allocator) : nodes_(allocator) {}
+
+    static bool is_long(const Line& line) { return line.end_item - line.first_item > long_line; }
+
+    /// Whether the layout has no long line.
+    [[nodiscard]] bool empty() const { return nodes_.empty(); }
+    [[nodiscard]] std::size_t memory() const { return nodes_.memory(); }
+
+    void build(const Layout& layout) {
+        nodes_.clear();
+        if (GLYPHCACHE_UNLIKELY(layout.items.size() > long_line)) add_long_lines(layout);
+    }
+
+    /// Calls `found(first, end)` in logical order with stretches of whole clusters and ligatures, which have all the
+    /// items whose pen or advance lies in the window. A line that is not long is one stretch.
+    void for_each_stretch(const Layout& layout, const Line& line, Extent window,
+                          Callback<void(std::size_t, std::size_t)> found) const {
+        if (!is_long(line)) return found(line.first_item, line.end_item);
+        std::size_t first = line.first_item;
+        std::size_t end = first;
+        const auto add_leaf = [&](std::size_t leaf) {
+            // One more item at each end brings the letter spacing that lies between two leaves.
+            std::size_t from = greater(leaf * leaf_items, end + 1) - 1;
+            while (from > end && !layout.items[from].is_boundary()) --from;
+            if (from > end) {
+                if (first != end) found(first, end);
+                first = from;
+            }
+            end = greater(end, lesser<std::size_t>((leaf + 1) * leaf_items + 1, line.end_item));
+            while (end < line.end_item && !layout.items[end].is_boundary()) ++end;
+        };
+        search({line.first_item / leaf_items, (line.end_item - 1) / leaf_items, window, add_leaf}, 1, 0, leaves());
+        if (first != end) found(first, end);
+    }
+
+private:
+    static constexpr std::size_t long_line = 1024;
+    static constexpr std::size_t leaf_items = 32;
+
+    struct Search {
+        std::size_t first_leaf;
+        std::size_t last_leaf;
+        Extent window;
+        Callback<void(std::size_t)> found;
+    };
+
+    [[nodiscard]] std::size_t leaves() const { return nodes_.size() / 2; }
+
+    void search(const Search& wanted, std::size_t node, std::size_t first, std::size_t count) const {
+        if (first > wanted.last_leaf || first + count <= wanted.first_leaf || nodes_[node].right < wanted.window.left ||
+            nodes_[node].left > wanted.window.right)
+            return;
+        if (count == 1) return wanted.found(first);
+        search(wanted, 2 * node, first, count / 2);
+        search(wanted, 2 * node + 1, first + count / 2, count / 2);
+    }
+
+    GLYPHCACHE_NOINLINE void add_long_lines(const Layout& layout) {
+        for (const Line& line : layout.lines) {
+            if (!is_long(line)) continue;
+            if (nodes_.empty()) {
+                std::size_t count = 2;
+                while (count * leaf_items < 2 * layout.items.size()) count *= 2;
+                nodes_.resize(count);
+            }
+            for (std::size_t first = line.first_item; first < line.end_item; first += leaf_items - first % leaf_items)
+                add_leaf(layout, line, first);
+        }
+        for (std::size_t node = leaves(); node-- > 1;) {
+            nodes_[node] = {lesser(nodes_[2 * node].left, nodes_[2 * node + 1].left),
+                            greater(nodes_[2 * node].right, nodes_[2 * node + 1].right)};
+        }
+    }
+
+    /// A leaf reaches to the next one's first pen, so that no window falls between two.
+    void add_leaf(const Layout& layout, const Line& line, std::size_t first) {
+        const std::size_t last = lesser<std::size_t>((first / leaf_items + 1) * leaf_items, line.end_item - 1);
+        Extent pens;
+        pens.add(layout.right_of(first), layout.right_of(last));
+        for (const Item* item = &layout.items[first]; item <= &layout.items[last]; ++item)
+            pens = {lesser(pens.left, item->x()), greater(pens.right, item->x())};
+        nodes_[leaves() + first / leaf_items].add(pens.left + line.origin, pens.right + line.origin);
+    }
+
+    Vector<Extent> nodes_; // the root is at 1, and the leaves are the second half
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+struct IndexedLayout {
+    explicit IndexedLayout(const Allocator& allocator) : layout(allocator), pens(allocator) {}
+
+    [[nodiscard]] std::size_t memory() const { return layout.memory() + pens.memory(); }
+
+    Layout layout;
+    PenIndex pens;
+};
+
+/// What to add to a layout's own numbers to get those of the whole text. The counts wrap round.
+struct Shift {
+    std::size_t lines = 0;
+    std::size_t offsets = 0;
+    std::size_t clusters = 0;
+    std::size_t spans = 0;
+    double y = 0;
+};
+
+/// Some neighbouring lines of one layout, which begin a paragraph.
+struct LineRange {
+    /// Of the last line that passes a test, or else of the first.
+    template <class TestFn> [[nodiscard]] std::size_t last_line(TestFn passes) const {
+        return first + count_leading<Line>({source->layout.lines.data() + first + 1, end - first - 1}, passes);
+    }
+
+    const IndexedLayout* source;
+    std::size_t first;
+    std::size_t end;
+    Shift shift;
+};
+
+/// One line of a text, and the layout that has it.
+struct PlacedLine {
+    PlacedLine(const LineRange& range, std::size_t index)
+        : source(range.source), line(&source->layout.lines[index]), number(index + range.shift.lines),
+          offset_shift(range.shift.offsets), top(line->top + range.shift.y) {}
+
+    [[nodiscard]] const Layout& layout() const { return source->layout; }
+    /// These two are offsets in the whole text.
+    [[nodiscard]] std::size_t begin() const { return line->text_begin + offset_shift; }
+    [[nodiscard]] std::size_t end() const { return line->text_end + offset_shift; }
+    [[nodiscard]] double baseline() const { return top + line->box.above; }
+    [[nodiscard]] bool follows_wrap() const { return line != layout().lines.data() && line[-1].wrapped; }
+
+    [[nodiscard]] Box box(Extent extent) const {
+        return {static_cast<float>(extent.left), static_cast<float>(top), static_cast<float>(extent.right),
+                static_cast<float>(top + line->box.height())};
+    }
+    /// What to add to a cluster's distance from a point, so that ruby is chosen exactly when the point is on it.
+    [[nodiscard]] double handicap(const LineBox* reading, Extent extent, double x, double y) const {
+        if (!reading) return 0;
+        return y < baseline() + reading->below && x >= extent.left && x <= extent.right ? -1e6 : 1e6;
+    }
+    /// `room` counts from the baseline.
+    [[nodiscard]] Caret caret(double x, const LineBox& room) const {
+        return {{static_cast<float>(x), static_cast<float>(top + (line->box.above - room.above))},
+                static_cast<float>(room.height()),
+                number};
+    }
+
+    const IndexedLayout* source;
+    const Line* line;
+    std::size_t number;
+    std::size_t offset_shift;
+    double top;
+};
+
+/// What a layout knows of all its lines together.
+struct Overview {
+    static Overview of(const Layout& layout) {
+        Overview overview{layout.metrics, layout.clusters, layout.reach(), layout.tallest};
+        for (std::size_t index = 0; layout.has_fields() && !overview.field_kernels; ++index)
+            overview.field_kernels = layout.styles[index].values.code.field_kernels;
+        return overview;
+    }
+
+    TextMetrics metrics;
+    std::size_t clusters = 0;
+    double reach = 0; ///< after edits, these two may be larger than they need be
+    double tallest = 0;
+    decltype(StyleCode::field_kernels) field_kernels = nullptr; ///< null unless some style draws from fields
+};
+
+/// A part of a text that lies in one piece of memory, and is whole paragraphs.
+struct TextPart {
+    TextView text;
+    std::size_t begin = 0;
+
+    [[nodiscard]] std::size_t end() const { return begin + text.size(); }
+};
+
+class Typesetter;
+
+/// A text that has been edited, and its lines. Only Text::replace makes one, so other programs have none of its code.
+class EditedText {
+public:
+    virtual ~EditedText() = default;
+
+    // The text, with all edits.
+
+    [[nodiscard]] virtual std::size_t size() const = 0;
+    /// At the text's end, it is the last.
+    [[nodiscard]] virtual TextPart part_with(std::size_t offset) const = 0;
+    virtual void copy_to(KeptText& text) const = 0;
+    /// The offsets are in order and inside the text. It lasts until the next call that is not const.
+    virtual TextView slice(std::size_t begin, std::size_t end) = 0;
+
+    // Its lines, without the edits that wait to be laid out.
+
+    /// Needs a Visit, and fonts in which it is current. After an error, the edit that failed still waits.
+    virtual Result<void> lay_out_edits(Typesetter& typesetter, Registry& fonts) = 0;
+    /// Whether all of it must be laid out anew.
+    [[nodiscard]] virtual bool needs_fresh_start() const = 0;
+    [[nodiscard]] virtual const Overview& overview() const = 0;
+    /// Past the text's ends, these three give its first or last range.
+    [[nodiscard]] virtual LineRange range_with_line(std::size_t number) const = 0;
+    [[nodiscard]] virtual LineRange range_with_offset(std::size_t offset) const = 0;
+    [[nodiscard]] virtual LineRange range_at_height(double y) const = 0;
+    [[nodiscard]] virtual bool is_current(const Registry& fonts) const = 0;
+};
+
+/// It has at least one line.
+struct KeptLayout {
+    explicit KeptLayout(const Allocator& allocator) : whole(allocator) {}
+
+    /// Call it once `whole` has been laid out.
+    void take_whole() {
+        whole.pens.build(whole.layout);
+        if (GLYPHCACHE_UNLIKELY(edited.get() != nullptr)) edited = {};
+        has_whole = true;
+    }
+
+    [[nodiscard]] bool is_current(const Registry& fonts) const {
+        return edited ? edited->is_current(fonts) : whole.layout.is_current(fonts);
+    }
+
+    [[nodiscard]] Overview overview() const { return edited ? edited->overview() : Overview::of(whole.layout); }
+    [[nodiscard]] std::size_t line_count() const { return overview().metrics.lines; }
+    /// Null unless some style draws from fields.
+    [[nodiscard]] decltype(StyleCode::field_kernels) field_kernels() const {
+        return GLYPHCACHE_UNLIKELY(edited || whole.layout.has_fields()) ? overview().field_kernels : nullptr;
+    }
+
+    [[nodiscard]] LineRange range_with_line(std::size_t number) const {
+        return edited ? edited->range_with_line(number) : all_lines();
+    }
+    [[nodiscard]] PlacedLine line(std::size_t number) const {
+        const LineRange range = range_with_line(number);
+        return {range, number - range.shift.lines};
+    }
+    /// Where a line wraps, it is the later one.
+    [[nodiscard]] PlacedLine line_with_offset(std::size_t offset) const {
+        const LineRange range = edited ? edited->range_with_offset(offset) : all_lines();
+        return {range,
+                range.last_line([&](const Line& each) { return each.text_begin + range.shift.offsets <= offset; })};
+    }
+    /// The last whose top is not below `y`, or else the first.
+    [[nodiscard]] PlacedLine line_at_height(double y) const {
+        const LineRange range = edited ? edited->range_at_height(y) : all_lines();
+        return {range, range.last_line([&](const Line& each) { return each.top + range.shift.y <= y; })};
+    }
+
+    IndexedLayout whole;
+    Owned<EditedText> edited; ///< if there is one, the lines are there
+    bool has_whole = false;   ///< with `edited`: that `whole.layout` is a copy of all its lines, for drawing
+
+private:
+    [[nodiscard]] LineRange all_lines() const { return {&whole, 0, whole.layout.lines.size(), {}}; }
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <optional>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+enum class Side : std::uint8_t { left, right };
+
+constexpr Side opposite(Side side) { return side == Side::left ? Side::right : Side::left; }
+/// Where text of this level goes.
+constexpr Side forwards(std::uint8_t level) { return (level & 1U) != 0 ? Side::left : Side::right; }
+
+struct SeenCluster : Cluster {
+    /// Whether the caret after this one is the caret before the next.
+    [[nodiscard]] bool meets(const SeenCluster& next) const { return level == next.level && !reading == !next.reading; }
+
+    const LineBox* reading = nullptr; ///< if it stands over its line as ruby, the room that it has there
+};
+
+/// Offsets are those of the whole text. In a long line, nothing here but the search for a neighbour of another
+/// direction looks at more than the clusters nearby.
+class LineClusters {
+public:
+    explicit LineClusters(const PlacedLine& placed)
+        : placed_(placed), layout_(placed.layout()), first_(placed.line->first_item), end_(placed.line->end_item) {
+        while (end_ > first_ && layout_.items[end_ - 1].is(Item::ellipsis)) --end_;
+    }
+
+    [[nodiscard]] bool empty() const { return first_ == end_; }
+    [[nodiscard]] std::uint8_t base_level() const { return placed_.line->right_to_left ? 1 : 0; }
+
+    /// The cluster that has an offset, or else the nearest. The line is not empty.
+    [[nodiscard]] SeenCluster at(std::size_t offset) const {
+        std::size_t first = item_at(offset);
+        while (first > first_ && !layout_.items[first].is_boundary()) --first;
+        const Line rest = part(first, end_);
+        SeenCluster found;
+        for (ClusterWalk walk(layout_, rest); const Cluster* cluster = walk.next();) {
+            found = seen(*cluster);
+            if (found.end > offset) break;
+        }
+        return found;
+    }
+
+    /// Calls `found(cluster, follows)` in logical order, at least for those that meet the window. `follows` is false
+    /// for the first, and after any that were left out.
+    void for_each(Extent window, Callback<void(const SeenCluster&, bool)> found) const {
+        placed_.source->pens.for_each_stretch(layout_, *placed_.line, window, [&](std::size_t first, std::size_t end) {
+            const Line stretch = part(first, end);
+            bool follows = false;
+            for (ClusterWalk walk(layout_, stretch); const Cluster* cluster = walk.next();)
+                found(seen(*cluster), std::exchange(follows, true));
+        });
+    }
+
+    /// The same for at least those whose edges are nearest to `x`.
+    void for_each_near(double x, Callback<void(const SeenCluster&, bool)> found) const {
+        if (empty()) return;
+        bool is_found = false;
+        const auto note = [&](const SeenCluster& cluster, bool follows) {
+            is_found = true;
+            found(cluster, follows);
+        };
+        x = clamped(x, placed_.line->left, placed_.line->left + placed_.line->width);
+        for (double reach = 1;; reach *= 16) {
+            for_each({x - reach, x + reach}, note);
+            if (is_found) return;
+        }
+    }
+
+    /// The one that is seen furthest to a side. The line is not empty.
+    [[nodiscard]] SeenCluster outermost(Side side) const {
+        const std::size_t item = side == forwards(base_level()) ? end_ - 1 : first_;
+        if (layout_.level_of(item) == base_level()) return of_item(item);
+        return of_item(item_seen_at(side == Side::left ? first_ : end_ - 1));
+    }
+
+    [[nodiscard]] std::optional<SeenCluster> beside(const Cluster& cluster, Side side) const {
+        const bool goes_on = side == forwards(cluster.level);
+        std::size_t item = item_at(cluster.begin);
+        if (goes_on) {
+            while (item + 1 < end_ && layout_.items[item + 1].is(Item::continues_cluster)) ++item;
+        } else {
+            while (item > first_ && layout_.items[item].is(Item::continues_cluster)) --item;
+        }
+        const std::size_t next = goes_on ? item + 1 : item - 1;
+        if (holds(next) && layout_.level_of(next) == cluster.level) return of_item(next);
+        const std::size_t place = side == Side::right ? place_of(item) + 1 : place_of(item) - 1;
+        if (!holds(place)) return {};
+        return of_item(item_seen_at(place));
+    }
+
+private:
+    [[nodiscard]] bool holds(std::size_t item) const { return item - first_ < end_ - first_; }
+    [[nodiscard]] std::size_t offset_of(const Item& item) const { return item.offset() + placed_.offset_shift; }
+    [[nodiscard]] SeenCluster of_item(std::size_t item) const { return at(offset_of(layout_.items[item])); }
+
+    /// One of the items of the cluster that has an offset.
+    [[nodiscard]] std::size_t item_at(std::size_t offset) const {
+        return first_ + count_leading<Item>({layout_.items.data() + first_ + 1, end_ - first_ - 1},
+                                            [&](const Item& item) { return offset_of(item) <= offset; });
+    }
+
+    [[nodiscard]] Line part(std::size_t first, std::size_t end) const {
+        Line line = *placed_.line;
+        line.first_item = static_cast<std::uint32_t>(first);
+        line.end_item = static_cast<std::uint32_t>(end);
+        if (end < end_) line.text_end = layout_.items[end].offset();
+        return line;
+    }
+
+    [[nodiscard]] SeenCluster seen(Cluster cluster) const {
+        cluster.begin += placed_.offset_shift;
+        cluster.end += placed_.offset_shift;
+        if (!may_have_ruby_) return {cluster};
+        const ResolvedStyle& style = layout_.style_at(item_at(cluster.begin));
+        return {cluster, style.is_reading() && &style != layout_.styles.data() ? &style.box : nullptr};
+    }
+
+    // Rule L2 of UAX #9, for one item: each run at or above a level is reversed, from the highest level down to 1.
+    // Places are numbered as the items are.
+
+    [[nodiscard]] std::size_t place_of(std::size_t item) const {
+        for (std::uint8_t level = layout_.level_of(item); level > 0; --level) item = reversed(item, level);
+        return item;
+    }
+    [[nodiscard]] std::size_t item_seen_at(std::size_t place) const {
+        for (unsigned level = 1; layout_.level_of(place) >= level; ++level) place = reversed(place, level);
+        return place;
+    }
+    [[nodiscard]] std::size_t reversed(std::size_t item, unsigned level) const {
+        std::size_t first = item;
+        std::size_t last = item;
+        while (first > first_ && layout_.level_of(first - 1) >= level) --first;
+        while (last + 1 < end_ && layout_.level_of(last + 1) >= level) ++last;
+        return first + (last - item);
+    }
+
+    PlacedLine placed_;
+    const Layout& layout_;
+    std::size_t first_; // items
+    std::size_t end_;
+    bool may_have_ruby_ = layout_.styles.size() > 1 && placed_.line->box.above > layout_.styles[0].box.above;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The places for a caret in one line. Each is an edge of a cluster, or of an empty line.
+class LineCarets {
+public:
+    explicit LineCarets(const PlacedLine& line) : placed(line), clusters_(line) {}
+
+    /// Where a line wraps, the affinity says which of the two it is.
+    static LineCarets with(const KeptLayout& kept, TextPosition position) {
+        const LineCarets later(kept.line_with_offset(position.offset));
+        const bool is_earlier = position.affinity == Affinity::upstream && later.placed.follows_wrap() &&
+                                later.snapped(position.offset) == later.placed.begin();
+        return is_earlier ? LineCarets(kept.line(later.placed.number - 1)) : later;
+    }
+
+    [[nodiscard]] Side forward_side() const { return forwards(clusters_.base_level()); }
+
+    [[nodiscard]] Caret caret(TextPosition position) const {
+        if (clusters_.empty()) return placed.caret(placed.line->left, placed.line->box);
+        const Edge edge = edge_of(position);
+        return placed.caret(inside_box(x_of(edge)), edge.is_in_ruby() ? *edge.cluster.reading : placed.line->box);
+    }
+
+    /// `y` matters only to ruby, which is passed over unless the point is on it.
+    [[nodiscard]] TextPosition nearest(double x, double y = 1e300) const {
+        if (clusters_.empty()) return start();
+        Edge best{};
+        double least = 1e300;
+        const auto consider = [&](const Edge& edge) {
+            // Where two directions meet, the cluster that the point is in wins.
+            const double distance = magnitude(edge.x() + (edge.side == Side::left ? 1e-3 : -1e-3) - x) +
+                                    placed.handicap(edge.cluster.reading, edge.cluster.extent, x, y);
+            if (distance >= least) return;
+            least = distance;
+            best = edge;
+        };
+        std::optional<SeenCluster> previous;
+        clusters_.for_each_near(x, [&](const SeenCluster& cluster, bool follows) {
+            if (follows && (!previous->meets(cluster) || cluster.reading)) consider(trailing(*previous));
+            consider(leading(cluster));
+            if (cluster.end == placed.end()) consider(trailing(cluster));
+            previous = cluster;
+        });
+        for (const Side side : {Side::left, Side::right}) {
+            const Line& line = *placed.line;
+            if (side == Side::left ? x >= line.left : x <= line.left + line.width) continue;
+            const double outermost = inside_box(x_of({clusters_.outermost(side), side, true}));
+            if (side == Side::left ? x <= outermost : x >= outermost) return at_side(side);
+        }
+        return position_of(best);
+    }
+
+    /// One cluster further, as it is seen. Nothing at the line's edge.
+    [[nodiscard]] std::optional<TextPosition> step(TextPosition position, Side side) const {
+        if (clusters_.empty()) return {};
+        const Edge from = edge_of(position);
+        const std::optional<SeenCluster> passed =
+            from.side == side ? clusters_.beside(from.cluster, side) : from.cluster;
+        if (!passed) return {};
+        const std::optional<SeenCluster> beyond = clusters_.beside(*passed, side);
+        if (!beyond) return at_side(side);
+        // Where two directions meet, it goes with the outer one, so that both ways pass through the same offsets.
+        return position_of(beyond->level <= passed->level ? Edge{*beyond, opposite(side)} : Edge{*passed, side});
+    }
+
+    [[nodiscard]] TextPosition at_side(Side side) const {
+        const bool is_end = side == forward_side();
+        if (clusters_.empty() || !(is_end ? placed.line->wrapped : placed.follows_wrap()))
+            return is_end ? end() : start();
+        return position_of({clusters_.outermost(side), side});
+    }
+
+    [[nodiscard]] TextPosition start() const {
+        const bool stands_apart = !clusters_.empty() && !placed.follows_wrap() &&
+                                  clusters_.at(placed.begin()).level != clusters_.base_level();
+        return {placed.begin(), stands_apart ? Affinity::upstream : Affinity::downstream};
+    }
+    [[nodiscard]] TextPosition end() const {
+        return {placed.end(), placed.line->wrapped ? Affinity::upstream : Affinity::downstream};
+    }
+
+    /// Calls `found` for each stretch in one direction of the clusters that have a code unit of a range, at least
+    /// where they meet the window.
+    void for_each_covered(TextRange range, Extent window, Callback<void(Extent)> found) const {
+        Extent stretch;
+        int level = -1;
+        clusters_.for_each(window, [&](const SeenCluster& cluster, bool follows) {
+            if (level >= 0 && (!follows || level != cluster.level)) {
+                found(std::exchange(stretch, {}));
+                level = -1;
+            }
+            if (cluster.end <= range.begin || cluster.begin >= range.end) return;
+            stretch.add(cluster.extent.left, cluster.extent.right);
+            level = cluster.level;
+        });
+        if (level >= 0) found(stretch);
+    }
+
+    /// The room that shows that the line end is selected. On a blank line, it is whole even at the box's edge.
+    [[nodiscard]] Extent room_of_line_end() const {
+        const double x = clusters_.empty() ? placed.line->left : inside_box(x_of(edge_of(end())));
+        const double width = double{placed.layout().styles[0].values.size} / 3;
+        const double beyond = inside_box(forward_side() == Side::right ? x + width : x - width);
+        Extent extent;
+        extent.add(x, beyond);
+        if (placed.line->width == 0)
+            extent.add(beyond, forward_side() == Side::right ? beyond - width : beyond + width);
+        return extent;
+    }
+
+    /// Spaces may hang past the wrap width, where a caret or a selection must not follow them.
+    [[nodiscard]] double inside_box(double x) const {
+        const Line& line = *placed.line;
+        const double wrap = double{placed.layout().styles[0].values.wrap};
+        return wrap > 0 ? clamped(x, lesser(line.left, 0.0), greater(line.left + line.width, wrap)) : x;
+    }
+
+    PlacedLine placed;
+
+private:
+    struct Edge {
+        [[nodiscard]] double x() const { return side == Side::left ? cluster.extent.left : cluster.extent.right; }
+        [[nodiscard]] bool is_in_ruby() const { return cluster.reading && !is_of_line; }
+
+        SeenCluster cluster;
+        Side side = Side::left;
+        bool is_of_line = false; ///< it stands for an end of the line
+    };
+
+    [[nodiscard]] double x_of(const Edge& edge) const {
+        if (!edge.is_of_line || !edge.cluster.reading) return edge.x();
+        return placed.line->left + (edge.side == Side::right ? placed.line->width : 0);
+    }
+
+    static Edge leading(const SeenCluster& cluster) { return {cluster, opposite(forwards(cluster.level))}; }
+    static Edge trailing(const SeenCluster& cluster) { return {cluster, forwards(cluster.level)}; }
+
+    /// To the start of its cluster, or the line's end.
+    [[nodiscard]] std::size_t snapped(std::size_t offset) const {
+        return offset >= placed.end() || clusters_.empty() ? placed.end() : clusters_.at(offset).begin;
+    }
+
+    /// A paragraph's start and end count as characters in its own direction.
+    [[nodiscard]] Edge edge_of(TextPosition position) const {
+        const std::size_t offset = snapped(position.offset);
+        const bool is_upstream = position.affinity == Affinity::upstream;
+        if (is_upstream ? offset == placed.begin() : offset == placed.end()) {
+            const Side side = is_upstream ? opposite(forward_side()) : forward_side();
+            return {clusters_.outermost(side), side, true};
+        }
+        const SeenCluster after = clusters_.at(offset);
+        if (!is_upstream) return leading(after);
+        const SeenCluster before = clusters_.at(offset - 1);
+        if (offset == placed.end()) return {before, forwards(before.level), placed.line->wrapped};
+        return before.meets(after) ? leading(after) : trailing(before);
+    }
+
+    /// It is upstream only where that makes a difference.
+    [[nodiscard]] TextPosition position_of(const Edge& edge) const {
+        const SeenCluster& cluster = edge.cluster;
+        if (edge.side != forwards(cluster.level)) return {cluster.begin};
+        const bool differs = cluster.end == placed.end()
+                                 ? placed.line->wrapped || cluster.level != clusters_.base_level() || cluster.reading
+                                 : !cluster.meets(clusters_.at(cluster.end));
+        return {cluster.end, differs ? Affinity::upstream : Affinity::downstream};
+    }
+
+    LineClusters clusters_;
+};
+
+inline TextPosition moved_sideways(const KeptLayout& kept, TextPosition position, Side side) {
+    const LineCarets carets = LineCarets::with(kept, position);
+    if (const std::optional<TextPosition> next = carets.step(position, side)) return *next;
+    const bool goes_on = side == carets.forward_side();
+    const std::size_t number = goes_on ? carets.placed.number + 1 : carets.placed.number - 1;
+    if (number >= kept.line_count()) return carets.at_side(side);
+    const LineCarets other(kept.line(number));
+    return other.at_side(goes_on ? opposite(other.forward_side()) : other.forward_side());
+}
+
+inline TextPosition moved_by_lines(const KeptLayout& kept, TextPosition position, bool goes_down, std::size_t count) {
+    const LineCarets carets = LineCarets::with(kept, position);
+    const bool has_column = position.has_column && is_finite(position.column);
+    const float column = has_column ? clamped(position.column, -1e12F, 1e12F) : carets.caret(position).top.x;
+    const std::size_t number = carets.placed.number;
+    const std::size_t room = goes_down ? kept.line_count() - 1 - number : number;
+    count = lesser(count, room);
+    const LineCarets other(kept.line(goes_down ? number + count : number - count));
+    TextPosition reached = room != 0 ? other.nearest(double{column}) : goes_down ? other.end() : other.start();
+    reached.has_column = true;
+    reached.column = column;
+    return reached;
+}
+
+inline void for_each_selected(const KeptLayout& kept, TextRange range, Box visible, Callback<void(Box)> found) {
+    if (range.end < range.begin) std::swap(range.begin, range.end);
+    if (range.begin == range.end) return;
+    // With a small line spacing, a line reaches down past the tops of the next ones.
+    const double above = double{visible.top} - 2 * kept.overview().reach - kept.overview().tallest;
+    const std::size_t first = greater(kept.line_with_offset(range.begin).number, kept.line_at_height(above).number);
+    const std::size_t last =
+        lesser(kept.line_with_offset(range.end - 1).number, kept.line_at_height(double{visible.bottom}).number);
+    for (std::size_t number = first; number <= last; ++number) {
+        const LineCarets carets(kept.line(number));
+        const auto add = [&](Extent extent) {
+            const Box box = intersection(
+                carets.placed.box({carets.inside_box(extent.left), carets.inside_box(extent.right)}), visible);
+            if (!box.empty()) found(box);
+        };
+        carets.for_each_covered(range, {double{visible.left}, double{visible.right}}, add);
+        if (!carets.placed.line->wrapped && number + 1 < kept.line_count() && range.end > carets.placed.end())
+            add(carets.room_of_line_end());
+    }
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- layout/excerpt.hpp ----
+// Copies what can be seen of a kept layout into a plain one, which is all that drawing knows.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The copy keeps the whole text's positions, offsets, metrics and counts of clusters. It serves only for drawing.
+class Excerpt {
+public:
+    /// Copies the lines from `first` up to `end`, and of long ones only what lies in `window`.
+    GLYPHCACHE_NOINLINE static void make(const KeptLayout& kept, std::size_t first, std::size_t end, Extent window,
+                                         Layout& out) {
+        const auto for_each_range = [&](auto add) {
+            for (std::size_t number = first; number < end;) {
+                LineRange range = kept.range_with_line(number);
+                range.first = number - range.shift.lines;
+                range.end = lesser(range.end, end - range.shift.lines);
+                add(range);
+                number = range.end + range.shift.lines;
+            }
+        };
+        Excerpt excerpt(kept.overview(), out);
+        bool has_stand_ins = false;
+        for_each_range([&](const LineRange& range) {
+            excerpt.add_lines(range, window);
+            const Layout& from = range.source->layout;
+            has_stand_ins |= from.items.size() != from.lines.back().end_item;
+        });
+        if (has_stand_ins && window.left <= any_width.left)
+            for_each_range([&](const LineRange& range) { excerpt.add_stand_ins(range); });
+        out.runs.push_back({StyleRun::open, StyleRun::open, 0, 0, out.styles[0].values.colour});
+    }
+
+private:
+    Excerpt(const Overview& overview, Layout& out) : out_(out) {
+        out.items.clear();
+        out.nudges.clear();
+        out.levels.clear();
+        out.lines.clear();
+        out.runs.clear();
+        out.styles.clear();
+        out.metrics = overview.metrics;
+        out.clusters = overview.clusters;
+        out.style_reach = overview.reach;
+        out.longest_nudge = 0;
+        out.tallest = overview.tallest;
+        out.layers = overview.field_kernels ? field_layers : 0;
+        out.fonts_identity = 0;
+    }
+
+    static std::uint32_t narrow(std::size_t value) { return static_cast<std::uint32_t>(value); }
+
+    void add_lines(const LineRange& range, Extent window) {
+        const Layout& from = range.source->layout;
+        if (out_.styles.empty()) out_.layers |= out_.styles.push_back(from.styles[0]).layers;
+        latest_style_ = {};
+        // The items of neighbouring lines are copied together.
+        std::size_t waiting = from.lines[range.first].first_item;
+        for (std::size_t index = range.first; index < range.end; ++index) {
+            const Line& line = from.lines[index];
+            Line& copy = out_.lines.push_back(line);
+            copy.first_item = narrow(out_.items.size() + (line.first_item - waiting));
+            if (PenIndex::is_long(line)) {
+                add_items(from, range.shift, std::exchange(waiting, line.end_item), line.first_item);
+                range.source->pens.for_each_stretch(from, line, window, [&](std::size_t first, std::size_t end) {
+                    add_items(from, range.shift, first, end);
+                });
+            }
+            copy.end_item = narrow(out_.items.size() + (line.end_item - waiting));
+            copy.text_begin += narrow(range.shift.offsets);
+            copy.text_end += narrow(range.shift.offsets);
+            copy.first_cluster += narrow(range.shift.clusters);
+            copy.top += range.shift.y;
+        }
+        add_items(from, range.shift, waiting, from.lines[range.end - 1].end_item);
+    }
+
+    void add_stand_ins(const LineRange& range) {
+        const Layout& from = range.source->layout;
+        if (from.items.size() == from.lines.back().end_item) return;
+        const auto first_at = [&](std::size_t offset) {
+            return greater<std::size_t>(from.first_stand_in(offset), from.lines.back().end_item);
+        };
+        copy_items(from, range.shift, first_at(from.lines[range.first].text_begin),
+                   first_at(from.lines[range.end - 1].text_end));
+    }
+
+    /// With their runs, nudges and levels.
+    void add_items(const Layout& from, const Shift& shift, std::size_t first, std::size_t end) {
+        if (first == end) return;
+        const std::size_t item_shift = out_.items.size() - first;
+        if (!from.levels.empty()) {
+            out_.levels.resize(out_.items.size());
+            for (std::size_t item = first; item < end; ++item) out_.levels.push_back(from.level_of(item));
+        }
+        std::size_t nudge = count_leading<Nudge>(from.nudges, [&](const Nudge& each) { return each.item < first; });
+        for (; nudge < from.nudges.size() && from.nudges[nudge].item < end; ++nudge)
+            out_.nudges.push_back(from.nudges[nudge]).item += narrow(item_shift);
+        for (std::size_t index = from.run_at(first), item = first; item < end; ++index) {
+            StyleRun run = from.runs[index];
+            if (run.end_item <= item) continue;
+            const bool is_first = std::exchange(item, lesser<std::size_t>(run.end_item, end)) == first;
+            run.end_item = narrow(item + item_shift);
+            run.style = style_for(from, run.style);
+            if (run.text_end != StyleRun::open) run.text_end += narrow(shift.offsets);
+            if (run.span != 0) run.span += narrow(shift.spans);
+            if (is_first && !out_.runs.empty() && out_.runs.back().span == run.span &&
+                out_.runs.back().style == run.style)
+                out_.runs.pop_back();
+            out_.runs.push_back(run);
+        }
+        copy_items(from, shift, first, end);
+    }
+
+    void copy_items(const Layout& from, const Shift& shift, std::size_t first, std::size_t end) {
+        out_.items.append({from.items.data() + first, end - first});
+        const std::uint32_t offsets = narrow(shift.offsets);
+        if (offsets == 0) return;
+        for (Item& item : View<Item>(out_.items.end() - (end - first), end - first)) item.place += offsets;
+    }
+
+    /// Texts mostly go back and forth between a few styles, so only the latest are searched.
+    std::uint32_t style_for(const Layout& from, std::uint32_t index) {
+        constexpr std::size_t searched = 6;
+        if (index == 0) return 0;
+        if (index == latest_style_.theirs) return latest_style_.ours;
+        const ResolvedStyle& style = from.styles[index];
+        std::size_t ours = out_.styles.size() - lesser(out_.styles.size() - 1, searched);
+        while (ours < out_.styles.size() && !same_but_colour(out_.styles[ours].values, style.values, style.values.font))
+            ++ours;
+        if (ours == out_.styles.size()) out_.layers |= out_.styles.push_back(style).layers;
+        latest_style_ = {index, narrow(ours)};
+        return narrow(ours);
+    }
+
+    Layout& out_;
+    struct {
+        std::uint32_t theirs = 0;
+        std::uint32_t ours = 0;
+    } latest_style_;
+};
+
+/// For calls that need every line in one layout. After an edit, the first of them copies all of it.
+inline const Layout& whole_layout(KeptLayout& kept) {
+    if (GLYPHCACHE_UNLIKELY(!kept.has_whole)) Excerpt::make(kept, 0, kept.line_count(), any_width, kept.whole.layout);
+    kept.has_whole = true;
+    return kept.whole.layout;
+}
 
 } // namespace detail
 } // namespace v0
@@ -12587,8 +14731,9 @@ GLYPHCACHE_NOINLINE inline PackedTexel blend_texels(CompositeMode mode, PackedTe
     std::memcpy(bytes[1], &backdrop, 4);
     const float alphas[] = {static_cast<float>(bytes[0][3]), static_cast<float>(bytes[1][3])};
     Rgb straight[2];
-    for (int i = 0; i < 6; ++i)
-        straight[i / 3].channel[i % 3] = static_cast<float>(bytes[i / 3][i % 3]) / alphas[i / 3];
+    for (int side = 0; side < 2; ++side) {
+        for (int i = 0; i < 3; ++i) straight[side].channel[i] = static_cast<float>(bytes[side][i]) / alphas[side];
+    }
     const Rgb whole = mode >= CompositeMode::hue ? blend_whole_colours(mode, straight[0], straight[1]) : Rgb{};
     // Where both cover the pixel, their blend stands in for their sum.
     const float shared = mode == CompositeMode::plus ? 0 : alphas[0] * alphas[1] / 255;
@@ -13216,6 +15361,69 @@ private:
 } // namespace v0
 } // namespace glyphcache
 
+// ---- cache/bar_shape.hpp ----
+// The shapes of bars, which no font holds: a solid one, and a wave.
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A bar's shape as one number, which a key holds in place of a glyph. For a solid bar that is its length in pixels.
+/// A wave's length, period, height and phase are multiples of its stroke's thickness.
+class BarShape {
+public:
+    static constexpr int wave_period = 6;
+    static constexpr int wave_height = 3;
+
+    explicit BarShape(GlyphId code) : code_(code) {}
+    /// A wave that begins `phase` into a period.
+    static BarShape wave(int length, int phase) {
+        return BarShape(wavy | static_cast<GlyphId>(phase) << phase_shift | static_cast<GlyphId>(length));
+    }
+
+    [[nodiscard]] int code() const { return static_cast<int>(code_); }
+
+    [[nodiscard]] Box box(float thickness) const {
+        if (code_ < wavy) return {0, 0, static_cast<float>(code_), thickness};
+        return {0, 0, static_cast<float>(wave_length()) * thickness, wave_height * thickness};
+    }
+
+    GLYPHCACHE_COLD void add_to(Path& path, float thickness) const {
+        if (code_ < wavy) return path.add_rectangle(box(thickness));
+        const int last = wave_length() * samples;
+        path.move_to(on_wave(0, -1, thickness));
+        for (int step = 1; step <= 2 * last + 1; ++step)
+            path.line_to(on_wave(lesser(step, 2 * last + 1 - step), step <= last ? -1 : 1, thickness));
+    }
+
+private:
+    static constexpr GlyphId wavy = 1U << 20;
+    static constexpr unsigned phase_shift = 16;
+    static constexpr int samples = 8; // to a thickness
+
+    [[nodiscard]] int wave_length() const { return static_cast<int>(code_ % (1U << phase_shift)); }
+
+    /// A point on the stroke's upper edge (-1) or its lower (1). If the stroke is one pixel thick, each crest lies in
+    /// the middle of a pixel.
+    [[nodiscard]] Point on_wave(int sample, float edge, float thickness) const {
+        constexpr float radians = 6.2831853F / wave_period;
+        const int start = static_cast<int>((code_ - wavy) >> phase_shift) * samples;
+        const float angle = (static_cast<float>((start + sample) % (wave_period * samples)) / samples - 0.5F) * radians;
+        const float height = std::cos(angle);
+        // A sloping stroke is taller than it is thick.
+        const float half = std::sqrt(1 + radians * radians * (1 - height * height)) / 2;
+        return {static_cast<float>(sample) / samples * thickness, (1.5F - height + edge * half) * thickness};
+    }
+
+    GlyphId code_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
@@ -13336,7 +15544,7 @@ public:
 private:
     static Face& face_of(const Registry& fonts, const Key& key) { return *fonts.face_at(key.get(Key::face)); }
     static float size_px(const Key& key) { return static_cast<float>(key.get(Key::size)) / size_steps; }
-    static Box box_of_bar(const Key& key) { return {0, 0, static_cast<float>(key.get(Key::glyph)), size_px(key)}; }
+    static Box box_of_bar(const Key& key) { return BarShape(key.get(Key::glyph)).box(size_px(key)); }
 
     GLYPHCACHE_NOINLINE GlyphTraits traits_of(Registry& fonts, const Key& key, Remember remember) {
         if (key.shows(Subject::bar)) return {box_of_bar(key)};
@@ -13364,7 +15572,7 @@ private:
         artwork_.clear();
         if (!face) {
             ink_ = box_of_bar(key);
-            artwork_.path().add_rectangle(ink_);
+            BarShape(key.get(Key::glyph)).add_to(artwork_.path(), size_px(key));
             return true;
         }
         const Result<void> described = face->source().describe(key.get(Key::glyph), size_px(key), artwork_);
@@ -13736,6 +15944,96 @@ inline void find_line_breaks(View<const CharProperties> text, View<Break> before
 // ---- layout/composition.hpp ----
 // A layout in the making: the text, the run that has been reached, and the pen.
 
+// ---- layout/composer.hpp ----
+// The seam through which indents, justification, ruby and further rules for breaks join in setting a text.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Whether a line can end at some place.
+enum class Joint : std::uint8_t {
+    held,     ///< never
+    cuttable, ///< only if its word is longer than the line
+    open,
+};
+
+struct LineEnd {
+    std::size_t item;
+    bool hyphen; ///< the line ends with a soft hyphen that shows
+    bool breaks_word = false;
+};
+
+/// The items between which an unshaped line must end.
+struct Overflow {
+    std::size_t after;   ///< the line's first that shows, or else the last that has been tried
+    std::size_t cluster; ///< one that doesn't fit
+    double origin;       ///< the x from which the wrap width counts
+};
+
+/// Puts a line into visual order, given the width of what hangs at its end.
+using OrderLine = Callback<void(Line&, double)>;
+
+/// Only a text with Option::flow or a break hook has one, so other programs compile none of it; see layout/flow/.
+class Composer {
+public:
+    /// Sets the indent of its first line, and returns the room to leave above it.
+    virtual double begin_paragraph(const LineSetter& setter) = 0;
+    /// The pen is at the start of a line that has no items.
+    virtual void start_pen() = 0;
+    /// Moves the pen for a cluster of this run: back for a reading, and on past the wider of it and its base.
+    virtual void enter_run(std::size_t run) = 0;
+
+    /// Before the cluster at an offset of the paragraph.
+    virtual Joint joint_at(std::size_t offset) = 0;
+    /// Gives `after` if the line has to go on overflowing.
+    virtual LineEnd end_line(const Overflow& overflow) = 0;
+    /// Whether this item and the one before belong to one pair of base and reading.
+    [[nodiscard]] virtual bool is_inside_ruby(std::size_t item) const = 0;
+    /// As Layout::right_of, but a reading reaches at least as far as its base, if that is from `first` on.
+    [[nodiscard]] virtual double right_of(std::size_t first, std::size_t item) const = 0;
+
+    /// Measures, justifies and orders a line whose end has been chosen.
+    virtual void finish_line(LineSetter& setter, Line& line, OrderLine order) = 0;
+
+protected:
+    ~Composer() = default;
+};
+
+/// The items of a base and of its reading.
+struct RubyPair {
+    std::uint32_t base;
+    std::uint32_t reading;
+    std::uint32_t end;
+};
+
+/// What a Composer works in. It outlasts the composer, so that a warm frame allocates nothing.
+struct ComposerMemory {
+    GLYPHCACHE_COLD explicit ComposerMemory(const Allocator& allocator)
+        : joints(allocator), codepoints(allocator), properties(allocator), offsets(allocator), breaks(allocator),
+          hooked(allocator), gaps(allocator), pairs(allocator), readings(allocator), reading_levels(allocator) {}
+
+    [[nodiscard]] GLYPHCACHE_NOINLINE std::size_t bytes() const {
+        return joints.memory() + codepoints.memory() + properties.memory() + offsets.memory() + breaks.memory() +
+               hooked.memory() + gaps.memory() + pairs.memory() + readings.memory() + reading_levels.memory();
+    }
+
+    Vector<Joint> joints;        ///< by code unit of the paragraph
+    Vector<char32_t> codepoints; ///< these five are by character of a part of it
+    Vector<CharProperties> properties;
+    Vector<std::uint32_t> offsets;
+    Vector<Break> breaks;
+    Vector<bool> hooked;
+    Vector<std::uint32_t> gaps; ///< the rest are of one line
+    Vector<RubyPair> pairs;
+    Vector<Item> readings;
+    Vector<std::uint8_t> reading_levels;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
 // ---- layout/paragraphs.hpp ----
 // Finds the line ends of a text, without laying it out.
 
@@ -13770,6 +16068,25 @@ inline bool ends_at(TextView text, std::size_t offset, Paragraph& paragraph) {
     paragraph.end = offset;
     paragraph.next = next;
     return true;
+}
+
+/// A line separator, a form feed or a vertical tab, none of which UAX #9 takes for the end of a paragraph.
+constexpr bool separates_lines(char32_t codepoint) {
+    return codepoint == 0x2028 || codepoint == '\v' || codepoint == '\f';
+}
+
+/// Whether the paragraph ends with one of those.
+inline bool runs_on(TextView text, const Paragraph& paragraph) {
+    std::size_t end = paragraph.end;
+    return !paragraph.is_last() && separates_lines(text.next(end));
+}
+
+/// Whether the paragraph that begins at an offset comes after one of those.
+inline bool follows_line_separator(TextView text, std::size_t begin) {
+    if (begin == 0) return false;
+    // Of all line ends in UTF-8, only U+2028 has this last byte.
+    const bool is_long = text.unit_bytes() == 1 && static_cast<const std::uint8_t*>(text.data())[begin - 1] == 0xA8;
+    return is_long || separates_lines(text.next(--begin));
 }
 
 /// Whether any of eight bytes of UTF-8 may begin a line end: one below 0x0E, or 0xC2 or 0xE2.
@@ -13819,8 +16136,19 @@ public:
         after_glyph = has_tabs = has_long_clusters = false;
     }
 
+    /// Puts the pen at the start of a line that has no items.
+    void start_pen() {
+        pen = double{indent};
+        after_glyph = false;
+        if (has_ruby) composer->start_pen();
+    }
+
     /// Moves on to the run of the cluster that begins at `offset`. True if that is another one.
-    bool enter(std::size_t offset) { return enter(offset, layout.items.size()); }
+    bool enter(std::size_t offset) {
+        const bool is_another = enter(offset, layout.items.size());
+        if (GLYPHCACHE_UNLIKELY(has_ruby)) composer->enter_run(run_);
+        return is_another;
+    }
     /// The same for a cluster that is there already, from `item` on.
     bool enter(std::size_t offset, std::size_t item) {
         const std::size_t before = run_;
@@ -13905,7 +16233,11 @@ public:
     Registry& fonts;
     const TextView text;
     Layout& layout;
+    Composer* composer = nullptr;
     Paragraph paragraph;
+    float indent = 0;               ///< of the line that is being set; until it is finished, its width includes this
+    bool has_ruby = false;          ///< only with a composer
+    bool asks_joints = false;       ///< lines break where the composer says, and not by Unicode's rules alone
     double pen = 0;                 ///< past the last item's advance
     bool after_glyph = false;       ///< a line's start and a tab stop take no kerning or letter spacing
     bool has_tabs = false;          ///< in this paragraph
@@ -13954,11 +16286,6 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-struct LineEnd {
-    std::size_t item;
-    bool hyphen; ///< the line ends with a soft hyphen that shows
-};
-
 /// Widths are compared as the floats that users see, so that wrapping at a measured width gives the same lines.
 inline bool fits_line(double width, float wrap) { return wrap == 0 || static_cast<float>(width) <= wrap; }
 
@@ -13999,9 +16326,12 @@ public:
                 // The line's first cluster stays, even if it overflows.
                 const std::size_t searched = overflowed_ != none ? overflowed_ : first_shown_;
                 overflowed_ = next_;
-                for (std::size_t cluster = next_; cluster > searched; --cluster) {
-                    if (layout.items[cluster].is_boundary()) return last_opportunity(work, cluster);
-                }
+                std::size_t cluster = next_;
+                while (cluster > searched && !layout.items[cluster].is_boundary()) --cluster;
+                if (cluster == searched) continue;
+                if (!work.asks_joints) return last_opportunity(work, cluster);
+                const LineEnd found = work.composer->end_line({searched, cluster, origin_});
+                if (found.item != searched) return found;
             }
         }
         return {layout.items.size(), false};
@@ -14016,6 +16346,13 @@ public:
         item.place = item.offset();
         if (index == 0 || !layout.items[index - 1].is(Item::tab)) item.set_x(item.x() + style.spacing.letter_spacing);
         return item;
+    }
+
+    /// Whether a soft hyphen can show, on a line whose width counts from `origin`.
+    static bool hyphen_fits(const Composition& work, std::size_t index, double origin) {
+        const Item hyphen = shown_hyphen(work.layout, index);
+        return fits_line(hyphen.x() - origin + hyphen.width(work.layout.style_at(index).spacing),
+                         work.base().values.wrap);
     }
 
     [[nodiscard]] std::size_t memory() const { return properties_.memory() + offsets_.memory() + breaks_.memory(); }
@@ -14043,7 +16380,7 @@ private:
         }
         if (first_shown_ == none && item.begins_line()) {
             first_shown_ = index;
-            origin_ = item.x();
+            origin_ = item.x() - double{work.indent};
         }
         if (GLYPHCACHE_LIKELY(!item.is(Item::tab))) return;
         const double width = work.next_tab_stop(item.x() - origin_) - (item.x() - origin_);
@@ -14066,13 +16403,10 @@ private:
                 while (offsets_[character] > item.offset()) --character;
                 if (breaks_[character] == Break::prohibited || !item.is_boundary()) continue;
                 if (!layout.items[index - 1].is(Item::soft_hyphen)) return {index, false};
-                const Item hyphen = shown_hyphen(layout, index - 1);
-                if (fits_line(hyphen.x() - origin_ + hyphen.width(layout.style_at(index - 1).spacing),
-                              work.base().values.wrap))
-                    return {index, true};
+                if (hyphen_fits(work, index - 1, origin_)) return {index, true};
             }
         }
-        return {cluster, false};
+        return {cluster, false, true};
     }
 
     /// An item about a word back at which the rules can start afresh, or else the line's first.
@@ -14111,7 +16445,7 @@ private:
     std::size_t first_shown_ = none; // the first that takes room
     std::size_t overflowed_ = none;  // the last that was found not to fit
     std::size_t shifted_ = 0;        // the first whose x lacks tab_shift_
-    double origin_ = 0;              // the x of first_shown_
+    double origin_ = 0;              // the x of first_shown_, less the indent
     double tab_shift_ = 0;
     std::size_t line_offset_ = 0;
     std::size_t earlier_offset_ =
@@ -14143,22 +16477,33 @@ struct Ellipsis {
     double gap;
 };
 
-/// The end of the longest stretch of whole clusters that leaves room for an ellipsis in the style of its last.
+/// Whether an ellipsis after this item takes its style. After ruby or a superscript it takes the whole text's.
+inline bool lends_style(const Layout& layout, std::size_t item) {
+    return layout.style_at(item).is_level_with(layout.styles[0]);
+}
+
+/// How far the items from `first` up to `end` reach.
+inline double right_of_items(const Composition& work, std::size_t first, std::size_t end) {
+    return work.has_ruby ? work.composer->right_of(first, end - 1) : work.layout.right_of(end - 1);
+}
+
+/// The end of the longest stretch of whole clusters that leaves room for an ellipsis.
 GLYPHCACHE_COLD inline std::size_t fit_before_ellipsis(const Composition& work, std::size_t first) {
     const Layout& layout = work.layout;
     const float wrap = work.base().values.wrap;
     std::size_t shown = first;
     while (shown < layout.items.size() && !layout.items[shown].begins_line()) ++shown;
-    const double origin = shown < layout.items.size() ? layout.items[shown].x() : 0;
-    const auto right_of = [&](std::size_t index) { return index < shown ? 0 : layout.right_of(index) - origin; };
+    const double origin = shown < layout.items.size() ? layout.items[shown].x() - double{work.indent} : 0;
 
     std::size_t end = first;
-    while (end < layout.items.size() && (fits_line(right_of(end), wrap) || layout.hangs(end))) ++end;
+    while (end < layout.items.size() && (fits_line(layout.right_of(end) - origin, wrap) || layout.hangs(end))) ++end;
     for (; end > first; --end) {
-        const bool ends_cluster = end == layout.items.size() || layout.items[end].is_boundary();
-        if (!ends_cluster || (layout.hangs(end - 1) && !layout.items[end - 1].is(Item::continues_cluster))) continue;
-        const Ellipsis mark(layout.style_at(end - 1));
-        if (fits_line(right_of(end - 1) + mark.gap + mark.dots * mark.dot_width, wrap)) break;
+        const bool may_end = end == layout.items.size() || (layout.items[end].is_boundary() &&
+                                                            !(work.has_ruby && work.composer->is_inside_ruby(end)));
+        if (!may_end || (layout.hangs(end - 1) && !layout.items[end - 1].is(Item::continues_cluster))) continue;
+        const Ellipsis mark(lends_style(layout, end - 1) ? layout.style_at(end - 1) : work.base());
+        const double right = end <= shown ? double{work.indent} : right_of_items(work, first, end) - origin;
+        if (fits_line(right + mark.gap + mark.dots * mark.dot_width, wrap)) break;
     }
     return end;
 }
@@ -14166,10 +16511,10 @@ GLYPHCACHE_COLD inline std::size_t fit_before_ellipsis(const Composition& work, 
 /// The dots, which begin at item `end`, join the run of the cluster before them, or else make one in the whole text's
 /// style.
 GLYPHCACHE_COLD inline void end_runs_at_ellipsis(Layout& layout, const Line& line, std::size_t end) {
-    const bool is_alone = end == line.first_item;
+    const bool is_alone = end == line.first_item || !lends_style(layout, end - 1);
     const StyleRun whole = layout.runs.back();
     layout.runs.truncate(end == 0 ? 0 : layout.run_at(end - 1) + 1);
-    if (end != 0) layout.runs.back().end_item = is_alone ? line.first_item : StyleRun::open;
+    if (end != 0) layout.runs.back().end_item = is_alone ? static_cast<std::uint32_t>(end) : StyleRun::open;
     if (is_alone) layout.runs.push_back(whole);
 }
 
@@ -14178,7 +16523,7 @@ GLYPHCACHE_COLD inline void append_ellipsis(Composition& work, Line& line, std::
     Layout& layout = work.layout;
     end_runs_at_ellipsis(layout, line, end);
     const Ellipsis mark(layout.styles[layout.runs.back().style]);
-    double pen = end == line.first_item ? 0 : layout.right_of(end - 1) + mark.gap;
+    double pen = end == line.first_item ? double{work.indent} : right_of_items(work, line.first_item, end) + mark.gap;
     layout.truncate_items(end);
     for (int count = 0; count < mark.dots; ++count, pen += mark.dot_width) {
         const std::uint32_t flags = Item::ellipsis | (count == 0 ? 0U : std::uint32_t{Item::continues_cluster});
@@ -14186,7 +16531,7 @@ GLYPHCACHE_COLD inline void append_ellipsis(Composition& work, Line& line, std::
     }
     work.has_long_clusters = true;
     line.end_item = static_cast<std::uint32_t>(layout.items.size());
-    line.wrapped = false;
+    line.wrapped = line.breaks_word = false;
 }
 
 /// The line takes as many clusters as leave room for the ellipsis.
@@ -14206,8 +16551,10 @@ inline namespace v0 {
 namespace detail {
 
 /// Where a line of this width begins.
-inline double alignment_shift(const StyleValues& style, double width) {
+inline double alignment_shift(const StyleValues& style, double width, bool right_to_left = false) {
     const double spare = double{style.wrap} - width;
+    if (GLYPHCACHE_UNLIKELY(style.align > Align::right))
+        return (style.align == Align::end) != right_to_left ? spare : 0;
     return style.align == Align::left ? 0 : style.align == Align::centre ? spare / 2 : spare;
 }
 
@@ -14225,7 +16572,10 @@ public:
     LineSetter(Composition& work, LineFitter& fitter, bool keeps_lines, double top)
         : work_(work), layout_(work.layout), style_(work.base().values), fitter_(fitter), keeps_lines_(keeps_lines),
           top_(top) {
-        for (const ResolvedStyle& style : layout_.styles) steps_back_ |= style.spacing.letter_spacing < 0;
+        for (const ResolvedStyle& style : layout_.styles) {
+            steps_back_ |= style.spacing.letter_spacing < 0;
+            may_be_raised_ |= style.characters->raises_lines();
+        }
     }
 
     void begin_paragraph() {
@@ -14238,29 +16588,37 @@ public:
     GLYPHCACHE_NOINLINE void set_lines(bool ended) {
         Vector<Item>& items = layout_.items;
         for (bool wrapped = true; wrapped && !is_full();) {
-            const LineEnd fitted = style_.wrap > 0 ? style_.code.fit_line(*this) : LineEnd{items.size(), false};
-            wrapped = fitted.item != items.size();
+            const LineEnd found = style_.wrap > 0 ? style_.code.fit_line(*this) : LineEnd{items.size(), false};
+            wrapped = found.item != items.size();
             if (!wrapped && !ended) return;
             Line line;
             line.first_item = static_cast<std::uint32_t>(first_);
-            line.end_item = static_cast<std::uint32_t>(fitted.item);
+            line.end_item = static_cast<std::uint32_t>(found.item);
             line.text_begin = static_cast<std::uint32_t>(text_begin_);
-            line.text_end = wrapped ? items[fitted.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
+            line.text_end = wrapped ? items[found.item].offset() : static_cast<std::uint32_t>(work_.paragraph.end);
             line.wrapped = wrapped;
+            line.breaks_word = found.breaks_word;
             const bool is_last_allowed = count_ + 1 == static_cast<std::size_t>(style_.max_lines);
             truncated_ = is_last_allowed && (wrapped || work_.paragraph.next < work_.text.size());
             if (truncated_ && style_.ellipsis)
                 style_.code.end_with_ellipsis(*this, line);
-            else if (fitted.hyphen)
-                items[fitted.item - 1] = LineFitter::shown_hyphen(layout_, fitted.item - 1);
-            measure(line);
+            else if (found.hyphen)
+                items[found.item - 1] = LineFitter::shown_hyphen(layout_, found.item - 1);
+            finish_line(line, [](Line&, double) {});
             place(line);
-            first_ = fitted.item;
+            first_ = found.item;
             text_begin_ = line.text_end;
             if (wrapped) fitter_.begin_line(first_, text_begin_);
             if (is_last_allowed && line.end_item != items.size()) layout_.truncate_items(line.end_item);
             layout_.clusters += !wrapped && !is_last_allowed && !work_.paragraph.is_last();
         }
+    }
+
+    /// For a line whose end has been chosen. `order` is as an OrderLine.
+    template <class OrderFn> GLYPHCACHE_INLINE void finish_line(Line& line, OrderFn order) {
+        if (GLYPHCACHE_UNLIKELY(work_.composer)) return work_.composer->finish_line(*this, line, order);
+        const double reach = measure(line);
+        order(line, reach - line.width);
     }
 
     /// Gives the line its origin and its width, and returns how far its last item reaches.
@@ -14272,7 +16630,7 @@ public:
             std::size_t shown = line.first_item;
             while (shown + 1 < line.end_item && !items[shown].begins_line()) ++shown;
             for (std::size_t index = line.first_item; index < shown; ++index) items[index].set_x(items[shown].x());
-            line.origin = -items[shown].x();
+            line.origin = double{work_.indent} - items[shown].x();
         }
         const double end = layout_.right_of(line.end_item - 1) + line.origin;
         line.width = greater(end, 0.0);
@@ -14289,13 +16647,15 @@ public:
         layout_.clusters += !line.wrapped && !is_last_allowed && !work_.paragraph.is_last();
     }
 
+    void leave_room(double height) { top_ += vertical_step(on_sharp_pixels(style_, height)); }
+
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
-    void skip_line() { stack(work_.base().box); }
+    void skip_line() { stack(fitted(work_.base().box)); }
 
     /// For an unwrapped line in the text's own style, when only the metrics are wanted.
     void count_line(double width) {
         widest_ = greater(widest_, width);
-        stack(work_.base().box);
+        stack(fitted(work_.base().box));
     }
 
     /// Whether the style allows no more lines.
@@ -14317,8 +16677,11 @@ public:
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
         const auto narrow = [](double value) { return static_cast<float>(value); };
         const double left = alignment_shift(style_, widest_);
-        const Box box{narrow(left), narrow(top), narrow(left + widest_), narrow(top + bottom_)};
-        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_), truncated_};
+        const Extent across =
+            style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
+        const Box box{narrow(across.left), narrow(top), narrow(across.right), narrow(top + bottom_)};
+        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
+                           truncated_,      word_broken_};
     }
 
     // The features that a style installs; see StyleCode.
@@ -14327,13 +16690,22 @@ public:
 
 private:
     void place(Line& line) {
-        line.left = alignment_shift(style_, line.width);
+        const double left = alignment_shift(style_, line.outer_width(), line.right_to_left);
+        line.left = line.right_to_left ? left : left + double{line.indent};
+        if (GLYPHCACHE_UNLIKELY(work_.composer)) {
+            across_.add(left, left + line.outer_width());
+            work_.indent = style_.flow.hanging_indent;
+        }
         line.origin += line.left;
         line.top = top_;
-        line.box = box_of(line);
-        widest_ = greater(widest_, line.width);
+        line.box = fitted(box_of(line));
+        widest_ = greater(widest_, line.outer_width());
+        word_broken_ |= line.breaks_word;
         stack(line.box);
         if (!keeps_lines_) return;
+        // A background is as high as its line, whatever the size of its own span.
+        if (GLYPHCACHE_UNLIKELY((layout_.layers & 1U << background_layer) != 0))
+            layout_.style_reach = greater(layout_.style_reach, greater(line.box.above, line.box.below));
         line.first_cluster = static_cast<std::uint32_t>(layout_.clusters);
         layout_.clusters += line.end_item - line.first_item;
         for (std::size_t index = line.first_item; work_.has_long_clusters && index < line.end_item; ++index)
@@ -14341,10 +16713,16 @@ private:
         layout_.lines.push_back(line);
     }
 
+    [[nodiscard]] LineBox fitted(LineBox box) const {
+        if (GLYPHCACHE_LIKELY(!style_.emphasis.sharp)) return box;
+        const double above = on_sharp_pixels(style_, box.above);
+        return {above, on_sharp_pixels(style_, box.height()) - above};
+    }
+
     void stack(LineBox box) {
         if (count_++ == 0) first_baseline_ = box.above;
         bottom_ = greater(bottom_, top_ + box.height());
-        top_ += box.height() * double{style_.line_spacing};
+        top_ += vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.
@@ -14363,12 +16741,22 @@ private:
     }
 
     [[nodiscard]] LineBox box_of(const Line& line) const {
-        LineBox box = work_.base().box;
+        LineBox box = GLYPHCACHE_UNLIKELY(may_be_raised_) ? raised_box(line) : work_.base().box;
         if (layout_.styles.size() == 1) return box;
         for (std::size_t run = layout_.run_at(line.first_item), item = line.first_item; item < line.end_item; ++run) {
             if (std::exchange(item, layout_.runs[run].end_item) == layout_.runs[run].end_item) continue;
-            const LineBox& own = layout_.styles[layout_.runs[run].style].box;
-            box = {greater(box.above, own.above), greater(box.below, own.below)};
+            box.hold(layout_.styles[layout_.runs[run].style].box);
+        }
+        return box;
+    }
+
+    /// The text's own box, grown by the fallbacks that raise their line.
+    [[nodiscard]] GLYPHCACHE_NOINLINE LineBox raised_box(const Line& line) const {
+        LineBox box = work_.base().box;
+        for (std::size_t item = line.first_item; item < line.end_item; ++item) {
+            const ResolvedStyle& style = layout_.style_at(item);
+            const ChainLink& link = style.characters->link_of((*style.characters)[layout_.items[item].character()]);
+            if (link.raises_line) box.hold(LineBox::of(*link.face, style.values.size).raised(style.rise()));
         }
         return box;
     }
@@ -14379,13 +16767,16 @@ private:
     LineFitter& fitter_;
     bool keeps_lines_;
     bool steps_back_ = false;
+    bool may_be_raised_ = false;
     bool truncated_ = false;
+    bool word_broken_ = false;
     std::size_t first_ = 0; // the next line's first item
     std::size_t text_begin_ = 0;
     std::size_t count_ = 0;
     double top_;
     double bottom_ = 0;
     double widest_ = 0;
+    Extent across_; // of all lines, if there is a composer
     double first_baseline_ = 0;
 };
 
@@ -14661,7 +17052,8 @@ private:
         const Character left = (*left_style_->characters)[left_];
         Face& face = *work.style().characters->link_of(right).face;
         const bool are_alike = left_style_->characters->link_of(left).face == &face &&
-                               left_style_->values.size == work.style().values.size;
+                               left_style_->values.size == work.style().values.size &&
+                               left_style_->is_level_with(work.style());
         if (!are_alike || !face.may_start_pair(left.glyph)) return {};
         const std::uint8_t own = CharacterTable::script_of_pair(left, right);
         const PairAdjustment pair = face.pair(left.glyph, right.glyph, own, carry_, across_marks_);
@@ -15033,6 +17425,53 @@ private:
 // ---- layout/runs.hpp ----
 // Step 1 of layout: a text and its spans become runs, each of one resolved style.
 
+// ---- layout/field_reach.hpp ----
+// How far effects reach into a distance field, and the range that a small span needs for them.
+
+#include <cmath>
+#include <cstring>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The em that a range is meant for, where the Field names none.
+inline constexpr int em_of_field_ranges = 48;
+/// A smoothstep over this many sigmas to each side is within 0.03 of a Gaussian's blurred edge.
+inline constexpr float fade_sigmas = 2;
+
+/// Of the widest layer of a valid style, in logical pixels.
+inline float field_reach(const StyleValues& style) {
+    const float outline = style.outline.colour.a != 0 ? style.outline.spread : 0;
+    float reach = outline + fade_sigmas * style.blur;
+    for (const EffectValues* effect : {&style.shadow, &style.glow}) {
+        if (effect->colour.a == 0) continue;
+        const float sigma = std::sqrt(style.blur * style.blur + effect->sigma * effect->sigma);
+        reach = greater(reach, outline + effect->spread + fade_sigmas * sigma);
+    }
+    return reach;
+}
+
+/// A reading or a superscript inherits effects in pixels, which are a larger share of its em. So its range doubles
+/// until it holds them, or spans as many pixels as the text's own. The field's values have not been checked yet.
+GLYPHCACHE_COLD inline StyleValues with_range_for_effects(StyleValues span, const StyleValues& text) {
+    FieldValues& field = span.field;
+    const bool is_inherited = std::memcmp(&field, &text.field, sizeof field) == 0;
+    if (!is_inherited || (field.range != 0 && field.range < limits::smallest_field_range)) return span;
+    const auto em = static_cast<float>(field.em != 0 ? field.em : em_of_field_ranges);
+    const float own = field.range != 0 ? static_cast<float>(field.range) : em / 4;
+    const float wanted = lesser(2 * field_reach(span) / span.size * em + 1, own * text.size / span.size);
+    for (float range = own; range > 0 && range < lesser(wanted, float{limits::field_range});) {
+        range *= 2;
+        field.range = lesser(ceil_to_int(range), limits::field_range);
+    }
+    return span;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
@@ -15057,7 +17496,7 @@ GLYPHCACHE_NOINLINE inline Result<bool> validate_spans(const Registry& fonts, co
                          span.begin, span.end);
         }
         const StyleValues& style = values_of(span.style);
-        if (same_but_colour(style, *valid)) continue;
+        if (same_but_colour(style, *valid, valid->font)) continue;
         GLYPHCACHE_TRY(validate_style(fonts, style));
         valid = &style;
     }
@@ -15068,16 +17507,21 @@ GLYPHCACHE_NOINLINE inline Result<bool> validate_spans(const Registry& fonts, co
 /// the latest are searched.
 inline std::uint32_t resolve_span_style(Registry& fonts, const StyleValues& style, Layout& layout) {
     constexpr std::size_t searched = 6;
-    if (same_but_colour(style, layout.styles[0].values)) return 0;
+    if (layout.styles[0].serves(style)) return 0;
     const std::size_t count = layout.styles.size();
     for (std::size_t index = count - 1; index > 0 && index + searched >= count; --index) {
-        if (same_but_colour(style, layout.styles[index].values)) return static_cast<std::uint32_t>(index);
+        if (layout.styles[index].serves(style)) return static_cast<std::uint32_t>(index);
     }
     const ResolvedStyle& added = layout.styles.push_back(ResolvedStyle(fonts, style));
     layout.style_reach = greater(layout.style_reach, added.reach);
     layout.tallest = greater(layout.tallest, magnitude(added.box.above));
     layout.layers |= added.layers;
     return static_cast<std::uint32_t>(count);
+}
+
+inline std::uint32_t style_of_span(Registry& fonts, const StyleValues& style, Layout& layout) {
+    if (GLYPHCACHE_LIKELY(style.field.kind == FieldKind::none)) return resolve_span_style(fonts, style, layout);
+    return resolve_span_style(fonts, with_range_for_effects(style, layout.styles[0].values), layout);
 }
 
 GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> spans, bool only_colours,
@@ -15091,7 +17535,7 @@ GLYPHCACHE_NOINLINE inline void add_span_runs(Registry& fonts, View<const Span> 
         const Span& span = spans[index];
         if (span.begin != std::exchange(reached, span.end))
             *next++ = {narrow(span.begin), StyleRun::open, 0, 0, base_colour};
-        const std::uint32_t style = only_colours ? 0 : resolve_span_style(fonts, values_of(span.style), layout);
+        const std::uint32_t style = only_colours ? 0 : style_of_span(fonts, values_of(span.style), layout);
         *next++ = {narrow(span.end), StyleRun::open, style, narrow(index + 1), span.style.colour()};
     }
     layout.runs.set_size(static_cast<std::size_t>(next - layout.runs.data()));
@@ -15102,7 +17546,7 @@ inline Result<void> begin_layout(Registry& fonts, const RichText& rich, const St
     GLYPHCACHE_TRY(validate_text(rich));
     // One label after another is in the same style, which then needs no checking or looking up.
     const bool same_style = layout.fonts_identity == fonts.identity() && layout.fonts_revision == fonts.revision() &&
-                            same_but_colour(style, layout.styles[0].values);
+                            layout.styles[0].serves(style);
     if (!same_style) GLYPHCACHE_TRY(validate_style(fonts, style));
     const Result<bool> only_colours = rich.spans.empty() ? true : validate_spans(fonts, rich, style);
     GLYPHCACHE_TRY(only_colours);
@@ -15159,28 +17603,55 @@ struct Demand {
 
 class Typesetter {
 public:
-    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator) : placer_(allocator), fitter_(allocator) {}
+    GLYPHCACHE_COLD explicit Typesetter(const Allocator& allocator)
+        : placer_(allocator), fitter_(allocator), allocator_(allocator) {}
 
     [[nodiscard]] bool has_shaping() const { return static_cast<bool>(shaping_); }
     void install(Owned<Shaping> shaping) { shaping_ = std::move(shaping); }
+    /// With the code that asks it.
+    void install(Owned<BreakHook> hook, decltype(&set_with_composer) code) {
+        break_hook_ = std::move(hook);
+        hook_code_ = code;
+    }
 
     /// Needs a Visit. Bad input leaves `layout` as it was; after any other error it is not current.
     GLYPHCACHE_NOINLINE Result<void> lay_out(Registry& fonts, const RichText& rich, const StyleValues& style,
                                              Layout& layout, const Demand& demand = {}) {
         GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
+        Composition work(fonts, rich.text, layout);
+        auto* code = style.wrap > 0 ? hook_code_ : nullptr;
+        for (const ResolvedStyle& each : layout.styles) {
+            if (GLYPHCACHE_UNLIKELY((each.values.unusual & bits_of(Option::flow)) != 0))
+                code = each.values.code.set_with_composer;
+        }
+        return GLYPHCACHE_UNLIKELY(code) ? code(*this, work, demand) : set_text(work, demand);
+    }
+
+    // What set_with_composer() needs.
+    [[nodiscard]] BreakHook* break_hook() const { return break_hook_.get(); }
+    ComposerMemory& composer_memory() {
+        if (!composer_memory_) composer_memory_ = make_owned<ComposerMemory>(allocator_, allocator_);
+        return *composer_memory_;
+    }
+
+    /// The rest of lay_out(), for a layout that has its runs.
+    GLYPHCACHE_NOINLINE Result<void> set_text(Composition& work, const Demand& demand) {
+        Registry& fonts = work.fonts;
+        Layout& layout = work.layout;
+        const StyleValues& style = work.base().values;
         Shaper* shaper = nullptr;
         for (std::size_t index = 0; shaping_ && !shaper && index < layout.styles.size(); ++index)
             shaper = fonts.shaper(layout.styles[index].values.shaper);
-        const Window window = window_for(demand, layout);
-        if (rich.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
+        const Window window = window_for(demand, work);
+        if (work.text.size() > long_text && window.bottom > 1e299 && style.max_lines == 0 &&
             !(demand.only_metrics && style.wrap == 0) && !demand.rest)
-            layout.items.reserve(count_characters(rich.text) + stretch);
+            layout.items.reserve(count_characters(work.text) + stretch);
 
-        Composition work(fonts, rich.text, layout);
         LineSetter lines(work, fitter_, !demand.only_metrics, demand.rest ? demand.rest->line_top : 0);
         if (shaper) shaping_->begin_text(work, *shaper, window);
         work.begin_paragraph(demand.rest ? demand.rest->paragraph_begin : 0);
         for (;; work.begin_paragraph(work.paragraph.next)) {
+            if (GLYPHCACHE_UNLIKELY(work.composer)) lines.leave_room(work.composer->begin_paragraph(lines));
             if (lines.top() < window.top) {
                 find_end(work.text, work.paragraph.begin, work.paragraph);
                 lines.skip_line();
@@ -15205,11 +17676,13 @@ public:
 
     /// Of its working memory.
     [[nodiscard]] std::size_t memory() const {
-        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0);
+        return placer_.memory() + fitter_.memory() + (shaping_ ? shaping_->memory() : 0) +
+               (composer_memory_ ? composer_memory_->bytes() : 0);
     }
     GLYPHCACHE_COLD void release_memory() {
         placer_.release_memory();
         fitter_.release_memory();
+        composer_memory_ = {};
         if (shaping_) shaping_->release_memory();
     }
 
@@ -15219,10 +17692,11 @@ private:
     static constexpr std::size_t long_text = 4096;
     static constexpr std::uint32_t options_that_need_items =
         bits_of(Option::wrap, Option::max_lines, Option::kerning, Option::letter_spacing, Option::equal_digits,
-                Option::advance_grid);
+                Option::advance_grid, Option::flow);
 
     /// Text can be left out only where that moves nothing else.
-    static Window window_for(const Demand& demand, const Layout& layout) {
+    static Window window_for(const Demand& demand, const Composition& work) {
+        const Layout& layout = work.layout;
         Window window;
         const ResolvedStyle& base = layout.styles[0];
         const StyleValues& style = base.values;
@@ -15230,10 +17704,11 @@ private:
         // A shaper or a kerning pair may move a glyph from its pen, by less than the margin that this doubles.
         const double margin = 2 * layout.style_reach + layout.tallest;
         window.bottom = demand.bottom + margin;
-        bool is_even = style.wrap == 0;
+        bool is_even = style.wrap == 0 && !work.has_ruby;
         bool goes_right = style.align == Align::left;
         for (const ResolvedStyle& each : layout.styles) {
-            is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below;
+            is_even &= each.box.above <= base.box.above && each.box.below <= base.box.below &&
+                       !each.characters->raises_lines();
             goes_right &= each.spacing.letter_spacing >= 0 && !each.has_bars();
         }
         if (is_even && !demand.rest) window.top = demand.top - margin;
@@ -15248,7 +17723,7 @@ private:
             work.layout.items.clear();
             work.layout.nudges.clear();
             if (work.text.unit_bytes() == 1 && (style.unusual & options_that_need_items) == 0 &&
-                add_up_plain_lines(work, lines))
+                !work.base().characters->raises_lines() && add_up_plain_lines(work, lines))
                 return;
         }
         lines.begin_paragraph();
@@ -15298,7 +17773,11 @@ private:
 
     Placer placer_;
     LineFitter fitter_;
+    Allocator allocator_;
     Owned<Shaping> shaping_;
+    Owned<ComposerMemory> composer_memory_;
+    Owned<BreakHook> break_hook_;
+    decltype(&set_with_composer) hook_code_ = nullptr;
     Paragraph last_paragraph_;
 };
 
@@ -15402,13 +17881,9 @@ inline namespace v0 {
 
 namespace detail {
 
-inline std::size_t line_at(const Layout& layout, std::size_t offset) {
-    return last_reached(layout.lines, [&](const Line& line) { return line.text_begin <= offset; });
-}
-
-inline Box box_in(const Line& line, Extent extent) {
-    return {static_cast<float>(extent.left), static_cast<float>(line.top), static_cast<float>(extent.right),
-            static_cast<float>(line.top + line.box.height())};
+/// NaN and the infinities become places far outside any text.
+inline double as_place(float coordinate) {
+    return is_finite(coordinate) ? double{clamped(coordinate, -1e12F, 1e12F)} : coordinate > 0 ? 1e12 : -1e12;
 }
 
 inline Result<void> validate_current(const Fonts& fonts, const TextLayout& layout) {
@@ -15431,139 +17906,164 @@ GLYPHCACHE_API Result<TextMetrics> measure(Fonts& fonts, const RichText& text, c
 
 GLYPHCACHE_API TextLayout::TextLayout(const Allocator& allocator) : allocator_(allocator) {}
 GLYPHCACHE_API TextLayout::TextLayout(TextLayout&& other) noexcept
-    : allocator_(other.allocator_), layout_(std::move(other.layout_)), metrics_(std::exchange(other.metrics_, {})) {}
+    : allocator_(other.allocator_), kept_(std::move(other.kept_)), metrics_(std::exchange(other.metrics_, {})) {}
 GLYPHCACHE_API TextLayout& TextLayout::operator=(TextLayout&& other) noexcept {
     allocator_ = other.allocator_;
-    layout_ = std::move(other.layout_);
+    kept_ = std::move(other.kept_);
     metrics_ = std::exchange(other.metrics_, {});
     return *this;
 }
 GLYPHCACHE_API TextLayout::~TextLayout() = default;
+
+GLYPHCACHE_API const detail::Layout* layout_of(const TextLayout& layout) {
+    return layout.kept_ ? &whole_layout(*layout.kept_) : nullptr;
+}
 
 GLYPHCACHE_API Result<void> TextLayout::lay_out(Fonts& fonts, const RichText& text, const Style& style) {
     detail::FontsState& state = state_of(fonts);
     const detail::Visit visit(state.registry());
     GLYPHCACHE_TRY(visit);
     // It is put back only if it is whole: a shaper may fail or throw half-way.
-    Owned<detail::Layout> layout = layout_ ? std::move(layout_) : make_owned<detail::Layout>(allocator_, allocator_);
+    Owned<detail::KeptLayout> kept = kept_ ? std::move(kept_) : make_owned<detail::KeptLayout>(allocator_, allocator_);
     metrics_ = {};
-    Result<void> result = state.typesetter().lay_out(state.registry(), text, values_of(style), *layout);
-    state.note_long_text(*layout);
-    if (layout->fonts_identity == 0) return result;
-    layout_ = std::move(layout);
-    metrics_ = layout_->metrics;
+    detail::Layout& layout = kept->whole.layout;
+    Result<void> result = state.typesetter().lay_out(state.registry(), text, values_of(style), layout);
+    state.note_long_text(layout);
+    if (result)
+        kept->take_whole();
+    else if (kept->edited)
+        kept->has_whole = false;
+    else if (layout.fonts_identity == 0)
+        return result;
+    kept_ = std::move(kept);
+    metrics_ = kept_->overview().metrics;
     return result;
 }
 
 GLYPHCACHE_API bool TextLayout::is_current(const Fonts& fonts) const {
-    return layout_ && layout_->is_current(state_of(fonts).registry());
+    return kept_ && kept_->is_current(state_of(fonts).registry());
 }
 
-GLYPHCACHE_API std::size_t TextLayout::cluster_count() const { return layout_ ? layout_->clusters : 0; }
+GLYPHCACHE_API std::size_t TextLayout::cluster_count() const { return kept_ ? kept_->overview().clusters : 0; }
 
 GLYPHCACHE_API TextLine TextLayout::line(std::size_t index) const {
     GLYPHCACHE_ASSERT(index < metrics_.lines);
-    const detail::Line& line = layout_->lines[index];
-    return {line.text_begin, line.text_end, box_in(line, {line.left, line.left + line.width}),
-            static_cast<float>(line.baseline())};
+    const detail::PlacedLine placed = kept_->line(index);
+    const detail::Line& line = *placed.line;
+    return {placed.begin(), placed.end(), placed.box({line.left, line.left + line.width}),
+            static_cast<float>(placed.baseline()), line.right_to_left};
 }
 
 GLYPHCACHE_API void TextLayout::visit_glyphs(const Fonts& fonts, detail::Callback<void(PlacedGlyph)> found) const {
     const detail::Registry& registry = state_of(fonts).registry();
     for (std::size_t index = 0; index < metrics_.lines; ++index) {
-        const detail::Line& line = layout_->lines[index];
-        for (std::size_t at = line.first_item; at < line.end_item; ++at) {
-            if (!layout_->is_current(registry)) return; // the callback may change the fonts
-            const detail::Item& item = layout_->items[at];
+        const detail::PlacedLine placed = kept_->line(index);
+        const detail::Layout& layout = placed.layout();
+        for (std::size_t at = placed.line->first_item; at < placed.line->end_item; ++at) {
+            if (!kept_->is_current(registry)) return; // the callback may change the fonts
+            const detail::Item& item = layout.items[at];
             if (!item.visible()) continue;
-            const detail::ResolvedStyle& style = layout_->style_at(at);
+            const detail::ResolvedStyle& style = layout.style_at(at);
             const detail::Character character = (*style.characters)[item.character()];
-            const Point shift = layout_->shift_of(at);
-            found(
-                {item.offset(),
-                 registry.font_at(style.characters->link_of(character).index),
-                 character.glyph,
-                 {static_cast<float>(item.x() + line.origin) + shift.x, static_cast<float>(line.baseline()) + shift.y},
-                 static_cast<float>(item.width(style.spacing)),
-                 index});
+            const Point shift = layout.shift_of(at);
+            found({item.offset() + placed.offset_shift,
+                   registry.font_at(style.characters->link_of(character).origin),
+                   character.glyph,
+                   {static_cast<float>(item.x() + placed.line->origin) + shift.x,
+                    static_cast<float>(placed.baseline() - style.rise()) + shift.y},
+                   static_cast<float>(item.width(style.spacing)),
+                   index});
         }
     }
 }
 
 GLYPHCACHE_API Caret TextLayout::caret(std::size_t offset) const {
-    if (!layout_) return {};
-    const std::size_t index = line_at(*layout_, offset);
-    const detail::Line& line = layout_->lines[index];
-    double x = line.left;
-    detail::ClusterWalk clusters(*layout_, line);
-    for (const detail::Cluster* cluster = clusters.next(); cluster && cluster->begin <= offset;
-         cluster = clusters.next())
-        x = offset < cluster->end ? cluster->leading() : cluster->trailing();
-    return {{static_cast<float>(x), static_cast<float>(line.top)}, static_cast<float>(line.box.height()), index};
+    if (!kept_) return {};
+    const detail::PlacedLine placed = kept_->line_with_offset(offset);
+    const detail::LineClusters clusters(placed);
+    if (clusters.empty()) return placed.caret(placed.line->left, placed.line->box);
+    const detail::SeenCluster cluster = clusters.at(offset);
+    if (offset < cluster.end)
+        return placed.caret(cluster.leading(), cluster.reading ? *cluster.reading : placed.line->box);
+    return cluster.reading ? caret_at({offset}) : placed.caret(cluster.trailing(), placed.line->box);
 }
 
 GLYPHCACHE_API std::size_t TextLayout::offset_at(Point point) const {
-    if (!layout_) return 0;
-    const detail::Line& line = layout_->lines[last_reached(
-        layout_->lines, [&](const detail::Line& each) { return each.top <= double{point.y}; })];
-    const double x = detail::is_finite(point.x) ? double{detail::clamped(point.x, -1e12F, 1e12F)}
-                     : point.x > 0              ? 1e12
-                                                : -1e12;
-    std::size_t nearest = line.text_begin;
+    if (!kept_) return 0;
+    const detail::PlacedLine placed = kept_->line_at_height(detail::as_place(point.y));
+    const double x = detail::as_place(point.x);
+    std::size_t nearest = placed.begin();
     double least = 1e300;
-    const auto consider = [&](std::size_t offset, double caret_x) {
-        if (detail::magnitude(caret_x - x) >= least) return;
-        least = detail::magnitude(caret_x - x);
+    const auto consider = [&](std::size_t offset, double caret_x, double handicap) {
+        if (detail::magnitude(caret_x - x) + handicap >= least) return;
+        least = detail::magnitude(caret_x - x) + handicap;
         nearest = offset;
     };
-    detail::ClusterWalk clusters(*layout_, line);
-    while (const detail::Cluster* cluster = clusters.next()) {
-        consider(cluster->begin, cluster->leading());
+    detail::LineClusters(placed).for_each_near(x, [&](const detail::SeenCluster& cluster, bool) {
+        consider(cluster.begin, cluster.leading(),
+                 placed.handicap(cluster.reading, cluster.extent, x, double{point.y}));
         // After the space at a wrap, the caret would show on the next line.
-        if (cluster->end == line.text_end && !line.ends_hanging) consider(cluster->end, cluster->trailing());
-    }
+        if (cluster.end == placed.end() && !placed.line->ends_hanging) consider(cluster.end, cluster.trailing(), 0);
+    });
     return nearest;
 }
 
 GLYPHCACHE_API std::size_t TextLayout::next_offset(std::size_t offset) const {
-    if (!layout_) return 0;
-    const detail::Vector<detail::Line>& lines = layout_->lines;
-    const std::size_t index = line_at(*layout_, offset);
-    detail::ClusterWalk clusters(*layout_, lines[index]);
-    while (const detail::Cluster* cluster = clusters.next()) {
-        if (cluster->end > offset) return cluster->end;
-    }
-    return index + 1 < lines.size() ? lines[index + 1].text_begin : lines[index].text_end;
+    if (!kept_) return 0;
+    const detail::PlacedLine placed = kept_->line_with_offset(offset);
+    if (const detail::LineClusters clusters(placed); offset < placed.end() && !clusters.empty())
+        return clusters.at(offset).end;
+    return placed.number + 1 < metrics_.lines ? kept_->line(placed.number + 1).begin() : placed.end();
 }
 
 GLYPHCACHE_API std::size_t TextLayout::previous_offset(std::size_t offset) const {
-    if (!layout_) return 0;
-    offset = detail::lesser<std::size_t>(offset, layout_->lines.back().text_end);
+    if (!kept_) return 0;
+    offset = detail::lesser(offset, kept_->line(metrics_.lines - 1).end());
     if (offset == 0) return 0;
-    const detail::Line& line = layout_->lines[line_at(*layout_, offset - 1)];
-    detail::ClusterWalk clusters(*layout_, line);
-    while (const detail::Cluster* cluster = clusters.next()) {
-        if (cluster->end >= offset) return cluster->begin;
-    }
-    return line.text_end;
+    const detail::PlacedLine placed = kept_->line_with_offset(offset - 1);
+    const detail::LineClusters clusters(placed);
+    return offset <= placed.end() && !clusters.empty() ? clusters.at(offset - 1).begin : placed.end();
 }
 
 GLYPHCACHE_API void TextLayout::visit_rectangles(std::size_t begin, std::size_t end,
                                                  detail::Callback<void(Box)> found) const {
-    if (!layout_ || begin >= end) return;
-    for (std::size_t index = line_at(*layout_, begin), last = line_at(*layout_, end - 1); index <= last; ++index) {
-        const detail::Line& line = layout_->lines[index];
-        detail::Extent stretch;
-        int level = -1;
-        detail::ClusterWalk clusters(*layout_, line);
-        while (const detail::Cluster* cluster = clusters.next()) {
-            if (cluster->end <= begin || cluster->begin >= end) continue;
-            if (level >= 0 && level != cluster->level) found(box_in(line, std::exchange(stretch, {})));
-            stretch.add(cluster->extent.left, cluster->extent.right);
-            level = cluster->level;
-        }
-        if (level >= 0) found(box_in(line, stretch));
+    if (!kept_ || begin >= end) return;
+    const std::size_t last = kept_->line_with_offset(end - 1).number;
+    for (std::size_t number = kept_->line_with_offset(begin).number; number <= last; ++number) {
+        const detail::LineCarets carets(kept_->line(number));
+        carets.for_each_covered({begin, end}, detail::any_width,
+                                [&](detail::Extent extent) { found(carets.placed.box(extent)); });
     }
+}
+
+GLYPHCACHE_API Caret TextLayout::caret_at(TextPosition position) const {
+    return kept_ ? detail::LineCarets::with(*kept_, position).caret(position) : Caret();
+}
+
+GLYPHCACHE_API TextPosition TextLayout::position_at(Point point) const {
+    if (!kept_) return {};
+    const double y = detail::as_place(point.y);
+    return detail::LineCarets(kept_->line_at_height(y)).nearest(detail::as_place(point.x), y);
+}
+
+GLYPHCACHE_API TextPosition TextLayout::moved(TextPosition position, Move move, std::size_t count) const {
+    if (!kept_) return {};
+    if (count == 0) return position;
+    switch (move) {
+    case Move::up:
+    case Move::down: return moved_by_lines(*kept_, position, move == Move::down, count);
+    case Move::line_start: return detail::LineCarets::with(*kept_, position).start();
+    case Move::line_end: return detail::LineCarets::with(*kept_, position).end();
+    default: break;
+    }
+    // No text has more places than this, but between paragraphs of two directions a caret can go round for ever.
+    for (count = detail::lesser(count, cluster_count() + metrics_.lines); count > 0; --count)
+        position = moved_sideways(*kept_, position, move == Move::left ? detail::Side::left : detail::Side::right);
+    return position;
+}
+
+GLYPHCACHE_API void TextLayout::visit_selected(TextRange range, Box visible, detail::Callback<void(Box)> found) const {
+    if (kept_) detail::for_each_selected(*kept_, range, visible, found);
 }
 
 } // namespace v0
@@ -16373,8 +18873,8 @@ struct Waiting {
     PageKind kind = PageKind::mask;
     Image texels;         ///< with the gutter, if it was evicted while in use. Then it need not be painted again.
     Place reservation;    ///< if a repack has planned its place
-    bool asked = false;   ///< for, in this frame
-    bool refused = false; ///< in this frame, in which it will find no room later either
+    bool asked = false;   ///< this frame has asked for it
+    bool refused = false; ///< it has found no room in this frame, so it will find none until the next
 };
 
 /// A picture stays on the list for as long as every frame asks for it in vain.
@@ -16510,7 +19010,7 @@ public:
 
     void note_placed() { ++placed_; }
 
-    /// Searches that failed may succeed now.
+    /// Call it when room may have been freed, so that searches which failed are tried again.
     void forget_failures() { failures_ = 0; }
 
     /// Call it at the end of each frame. It does nothing after one that placed nothing.
@@ -17057,7 +19557,7 @@ public:
             (cap_.pictures != 0 && cost.pictures > cap_.pictures) || (cap_.texels != 0 && cost.texels > cap_.texels);
         return !has_refused_;
     }
-    /// Then no glyph is worth reading in this frame.
+    /// Whether a cost was refused in this frame. All later ones will be too, so their glyphs need not even be read.
     [[nodiscard]] bool has_refused() const { return has_refused_; }
 
     void spend(PaintCost cost) { spent_ += cost; }
@@ -17080,6 +19580,430 @@ private:
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache
+
+// ---- cache/job_queue.hpp ----
+// The pictures that wait for a paint job, and those that are out in one.
+
+// ---- cache/job_work.hpp ----
+// What a paint job holds: its own copy of all that it reads, and room for all that it writes.
+
+// ---- cache/fetched.hpp ----
+// What came of asking the cache for a picture.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// What a picture is wanted for.
+enum class When : std::uint8_t {
+    now,      ///< to be drawn
+    if_ready, ///< to be drawn if that takes no painting, job or upload; otherwise it is put off and nothing changes
+    admitted, ///< to be drawn, as a layer of a letter that the budget has allowed as a whole
+    ahead,    ///< to be prewarmed: there is no budget, and pages may double
+};
+
+struct Fetched {
+    /// `over_budget` is any picture that is put off: by a budget, or until its job is finished.
+    enum Outcome : std::uint8_t { hit, made, blank, atlas_full, too_large, over_budget };
+    Outcome outcome = blank;
+    bool damaged = false; ///< it is the missing glyph, in place of the one asked for
+    bool own_colours = false;
+    bool takes_text_colour = false; ///< a colour glyph whose picture depends on the request's colour
+    EntryId entry = 0;              ///< for `hit` and `made`
+    bool full_of_colours = false;   ///< for `atlas_full`: the tinted mode would help
+};
+
+GLYPHCACHE_COLD inline Error left_out(Fetched::Outcome why, std::size_t glyphs, bool full_of_colours = false) {
+    Errc code = Errc::over_budget;
+    const char* reason = "past this frame's budget, or waiting for a paint job";
+    if (why == Fetched::too_large) {
+        code = Errc::glyph_too_large;
+        reason = "larger, with effect and gutter, than any page";
+    } else if (why == Fetched::atlas_full) {
+        code = Errc::atlas_full;
+        reason = full_of_colours ? "the atlas is full of the same glyphs in several baked colours; "
+                                   "ColourMode::tinted keeps one picture for all colours"
+                                 : "the atlas is full of glyphs that this frame or one in flight needs";
+    }
+    return {code, "%zu %s left out: %s", glyphs, glyphs == 1 ? "glyph is" : "glyphs are", reason};
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+#include <atomic>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A request that is to be painted by a job.
+struct Order {
+    Request request;
+    std::uint64_t identity = 0;       ///< tells the picture from all others, also from those of a replaced font
+    std::uint64_t fonts_identity = 0; ///< the registry as it was, to tell whether the face has gone since
+    std::uint64_t fonts_revision = 0;
+    When when = When::now;
+
+    [[nodiscard]] bool is_stale(const Registry& fonts) const {
+        return fonts.identity() != fonts_identity ||
+               (!request.is_bar() && fonts.face_dropped_since(request.face(), fonts_revision));
+    }
+};
+
+/// Has two owners, the PaintJob and the queue that it came from, and the last to let go destroys it. While both live
+/// that is the queue, so only the cache's thread calls the cache's allocator.
+class JobWork {
+public:
+    struct Task {
+        Order order;
+        Plan plan;
+        /// `made` if it is to be painted. Otherwise there was no need or no way, and this says which.
+        Fetched::Outcome outcome = Fetched::blank;
+        bool is_coverage = false;
+        bool failed = false;
+        MutableImageView picture;
+    };
+
+    JobWork(const void* queue, const Allocator& allocator)
+        : queue_(queue), tasks_(allocator), paintings_(allocator), originals_(allocator) {}
+
+    static JobWork* make(const void* queue, const Allocator& allocator) {
+        return new (allocator.allocate(sizeof(JobWork))) JobWork(queue, allocator);
+    }
+    GLYPHCACHE_NOINLINE static void let_go(JobWork* work) {
+        if (work->owners_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
+        const Allocator allocator = work->tasks_.allocator();
+        work->~JobWork();
+        allocator.release(work);
+    }
+    [[nodiscard]] bool has_both_owners() const { return owners_.load(std::memory_order_acquire) == 2; }
+    /// The address alone would not do: the job's queue may be gone, and a new one lie in its place.
+    [[nodiscard]] bool belongs_to(const void* queue) const { return queue == queue_ && has_both_owners(); }
+
+    [[nodiscard]] View<const Task> tasks() const { return tasks_; }
+    /// Why the last task that failed did so.
+    [[nodiscard]] const Error& failure() const { return failure_.error(); }
+
+    /// The layers of a letter are never parted. A job of large pictures ends early, which bounds its memory.
+    [[nodiscard]] bool has_room_for(const Order& order, std::size_t most_tasks) const {
+        if (tasks_.empty() || is_same_glyph(tasks_.back().order.request.key(), order.request.key())) return true;
+        return tasks_.size() < most_tasks && bytes_ < std::size_t{1} << 20;
+    }
+
+    void add_unpainted(const Order& order, const Plan& plan, Fetched::Outcome outcome) {
+        tasks_.push_back({order, plan, outcome, false, false, {}});
+    }
+
+    /// False if the glyph turns out damaged. The layers of a letter share one copy of its artwork.
+    bool add(Registry& fonts, Planner& planner, const Order& order, const Plan& plan) {
+        PaintInput input;
+        if (!paintings_.empty() && is_same_glyph(tasks_[paintings_.back().task].plan.key, plan.key)) {
+            input = paintings_.back().input;
+            input.recipe = Planner::recipe(fonts, plan.key, order.request.look());
+            input.code = order.request.code();
+        } else {
+            if (!planner.load(fonts, order.request, plan.key, input)) return false;
+            const Allocator& allocator = tasks_.allocator();
+            Original& original = *originals_.push_back(make_owned<Original>(allocator, allocator));
+            planner.hand_over(original.artwork);
+            // A picture past the limits is left empty, and painting then reports it.
+            if (!input.image.empty()) static_cast<void>(original.image.assign(input.image));
+            input.artwork = &original.artwork;
+            input.image = original.image.view();
+            bytes_ += input.image.pitch * static_cast<std::size_t>(input.image.height);
+        }
+        const bool is_coverage = Planner::is_coverage(input);
+        Canvas& canvas = paintings_.push_back({tasks_.size(), input, Canvas(tasks_.allocator())}).canvas;
+        const MutableImageView picture =
+            canvas.reset(plan.rect.size(), is_coverage ? PixelFormat::a8 : PixelFormat::rgba8);
+        tasks_.push_back({order, plan, Fetched::made, is_coverage, false, picture});
+        bytes_ += picture.pitch * static_cast<std::size_t>(picture.height);
+        return true;
+    }
+
+    /// The only call that may run on another thread than the cache's.
+    void paint(const Allocator& scratch) {
+        if (std::exchange(painted_, true)) return;
+        Painter painter(scratch);
+        for (const Painting& painting : paintings_) {
+            Task& task = tasks_[painting.task];
+            const Result<ImageView> picture = painter.paint(painting.input);
+            task.failed = !picture;
+            if (task.failed) {
+                failure_ = picture.error();
+                continue;
+            }
+            GLYPHCACHE_ASSERT(picture->size() == task.picture.size() && picture->row_bytes() == task.picture.pitch);
+            task.picture.format = picture->format;
+            copy_pixels(*picture, task.picture);
+        }
+    }
+
+    /// Call it once its pictures are in the atlas.
+    void clear() {
+        tasks_.clear();
+        paintings_.clear();
+        originals_.clear();
+    }
+
+private:
+    struct Original {
+        explicit Original(const Allocator& allocator) : artwork(allocator), image(allocator) {}
+        Artwork artwork;
+        Image image;
+    };
+    struct Painting {
+        std::size_t task;
+        PaintInput input;
+        Canvas canvas;
+    };
+
+    static bool is_same_glyph(const Key& a, const Key& b) {
+        return a.get(Key::glyph) == b.get(Key::glyph) && a.get(Key::face) == b.get(Key::face) &&
+               a.get(Key::size) == b.get(Key::size) && a.get(Key::subject) == b.get(Key::subject);
+    }
+
+    std::atomic<int> owners_{2};
+    const void* queue_;
+    Vector<Task> tasks_;
+    Vector<Painting> paintings_;
+    Vector<Owned<Original>> originals_;
+    std::size_t bytes_ = 0; // of all its pixels
+    Result<void> failure_;
+    bool painted_ = false;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// What is being drawn goes before what is being prewarmed, and is forgotten once a frame passes without it.
+///
+/// The members that every Store calls are virtual, so that only a program that makes a queue compiles them.
+class JobQueue {
+public:
+    explicit JobQueue(const Allocator& allocator)
+        : lines_{Line(allocator), Line(allocator)}, states_(allocator, no_cap), out_(allocator) {}
+    JobQueue(const JobQueue&) = delete;
+    JobQueue& operator=(const JobQueue&) = delete;
+    GLYPHCACHE_OPT_IN virtual ~JobQueue() {
+        for (JobWork* const work : out_) JobWork::let_go(work);
+    }
+
+    /// The pictures that wait or are out.
+    [[nodiscard]] std::size_t pending() const { return pending_; }
+
+    /// Orders a picture unless it is on order. False if a job has painted it in vain, for lack of room: the caller
+    /// should then look for room first and paint it itself, or else jobs would paint it again in every frame.
+    GLYPHCACHE_OPT_IN virtual bool order(const Registry& fonts, const Request& request, When when) {
+        const std::uint64_t identity = identity_of(fonts, request);
+        State* const known = states_.find(identity);
+        State& state = known ? *known : states_.insert(identity, {});
+        if (state.flags == found_no_room && frame_ - state.asked_in > 1) state.flags = 0;
+        if (when != When::ahead) state.asked_in = frame_;
+        if (state.flags == found_no_room) return false;
+        if ((state.flags & is_out) == 0)
+            enqueue({request, identity, fonts.identity(), fonts.revision(), when});
+        else if (when == When::ahead)
+            state.flags |= prewarmed_while_out;
+        return true;
+    }
+
+    /// The picture, which must be on order, will join these prewarmed sets when its job comes back.
+    GLYPHCACHE_OPT_IN virtual void join_sets(const Registry& fonts, const Request& request, Sets sets) {
+        states_.find(identity_of(fonts, request))->sets |= sets;
+    }
+
+    GLYPHCACHE_OPT_IN virtual void leave_sets(Sets sets) {
+        for_each_order([&](const Order& order) { state_of(order).sets &= ~sets; });
+    }
+
+    /// Forgets all that waits. What is out will still come back, but in no set.
+    GLYPHCACHE_OPT_IN virtual void cancel() {
+        for_each_order([&](const Order& order) {
+            State& state = state_of(order);
+            set_flags(state, state.flags & is_out);
+            state.sets = 0;
+        });
+    }
+
+    GLYPHCACHE_OPT_IN virtual void end_frame() {
+        const Line& drawn = line(When::now);
+        for (std::size_t at = drawn.first; at < drawn.orders.size(); ++at) {
+            State& state = state_of(drawn.orders[at]);
+            if (state.asked_in != frame_) set_flags(state, state.flags & ~waits(When::now));
+        }
+        ++frame_;
+        tidy();
+    }
+
+    [[nodiscard]] bool has_waiting() {
+        if (skip_to_waiting()) return true;
+        tidy(); // a dropped job may give orders back
+        return skip_to_waiting();
+    }
+
+    /// The next order, after has_waiting(). One that waits in both lines counts as prewarmed.
+    [[nodiscard]] Order front() {
+        const Line& each = lines_[lines_[0].first < lines_[0].orders.size() ? 0 : 1];
+        Order order = each.orders[each.first];
+        if ((state_of(order).flags & waits(When::ahead)) != 0) order.when = When::ahead;
+        return order;
+    }
+
+    void note_taken(const Order& order) { set_flags(state_of(order), is_out); }
+
+    JobWork& begin_job() { return *out_.push_back(JobWork::make(this, out_.allocator())); }
+
+    /// For an order whose job has come back: returns its sets. With `over_budget` it waits for another job.
+    Sets settle(const Order& order, Fetched::Outcome outcome) {
+        State& state = state_of(order);
+        const Sets sets = state.sets;
+        state.asked_in = frame_;
+        if (outcome == Fetched::over_budget)
+            order_again(order);
+        else
+            set_flags(state, outcome == Fetched::atlas_full || outcome == Fetched::too_large ? found_no_room : 0);
+        return sets;
+    }
+
+private:
+    static constexpr std::size_t no_cap = ~std::size_t{0};
+
+    // A picture either waits, in one line or both, or is out, or has found no room.
+    static constexpr unsigned waits(When when) { return when == When::ahead ? 1 : 2; }
+    static constexpr unsigned is_out = 4;
+    static constexpr unsigned prewarmed_while_out = 8; // so it is wanted even if that job is dropped
+    static constexpr unsigned found_no_room = 16;
+
+    struct State {
+        unsigned flags = 0;
+        std::uint32_t asked_in = 0; // the last frame that drew it
+        Sets sets = 0;              // that it is to join
+    };
+
+    /// It may hold orders that no longer wait: the state decides.
+    struct Line {
+        explicit Line(const Allocator& allocator) : orders(allocator) {}
+        Vector<Order> orders;
+        std::size_t first = 0;
+    };
+
+    static std::uint64_t identity_of(const Registry& fonts, const Request& request) {
+        const std::uint64_t face = request.is_bar() ? 0 : fonts.face_at(request.face())->id();
+        return (request.hash() + face * 0x9E3779B97F4A7C15ULL) >> 1;
+    }
+
+    Line& line(When when) { return lines_[when == When::ahead ? 1 : 0]; }
+    State& state_of(const Order& order) { return *states_.find(order.identity); }
+    bool is_waiting(const Order& order) { return (state_of(order).flags & waits(order.when)) != 0; }
+
+    void set_flags(State& state, unsigned flags) {
+        pending_ -= (state.flags & ~found_no_room) != 0;
+        pending_ += (flags & ~found_no_room) != 0;
+        state.flags = flags;
+        if ((flags & ~found_no_room) == 0) state.sets = 0;
+    }
+
+    void enqueue(const Order& order) {
+        State& state = state_of(order);
+        if ((state.flags & waits(order.when)) != 0) return;
+        line(order.when).orders.push_back(order);
+        set_flags(state, state.flags | waits(order.when));
+    }
+
+    /// Takes an order back from a job that has not painted it.
+    void order_again(Order order) {
+        State& state = state_of(order);
+        if ((state.flags & prewarmed_while_out) != 0) order.when = When::ahead;
+        line(order.when).orders.push_back(order);
+        set_flags(state, waits(order.when));
+    }
+
+    bool skip_to_waiting() {
+        for (Line& each : lines_) {
+            for (; each.first < each.orders.size(); ++each.first) {
+                if (is_waiting(each.orders[each.first])) return true;
+            }
+        }
+        return false;
+    }
+
+    /// Visits every pending picture at least once.
+    template <class VisitFn> void for_each_order(VisitFn visit) {
+        for (const Line& each : lines_) {
+            for (std::size_t at = each.first; at < each.orders.size(); ++at) visit(each.orders[at]);
+        }
+        for (const JobWork* const work : out_) {
+            for (const JobWork::Task& task : work->tasks()) visit(task.order);
+        }
+    }
+
+    /// Forgets jobs that were finished or dropped, and orders that no longer wait.
+    void tidy() {
+        std::size_t kept = 0;
+        for (JobWork* const work : out_) {
+            if (work->has_both_owners()) {
+                out_[kept++] = work;
+                continue;
+            }
+            for (const JobWork::Task& task : work->tasks()) {
+                if ((state_of(task.order).flags & prewarmed_while_out) != 0)
+                    order_again(task.order);
+                else
+                    set_flags(state_of(task.order), 0);
+            }
+            JobWork::let_go(work);
+        }
+        out_.truncate(kept);
+
+        const bool is_sparse = states_.size() > 2 * pending_ + 256;
+        close_up(line(When::now));
+        if (Line& ahead = line(When::ahead); is_sparse || 2 * ahead.first > ahead.orders.size()) close_up(ahead);
+        if (is_sparse) shrink();
+    }
+
+    void close_up(Line& each) {
+        std::size_t kept = 0;
+        for (std::size_t at = std::exchange(each.first, 0U); at < each.orders.size(); ++at) {
+            if (is_waiting(each.orders[at])) each.orders[kept++] = each.orders[at];
+        }
+        each.orders.truncate(kept);
+    }
+
+    /// Gives back the memory of pictures that are no longer pending.
+    void shrink() {
+        Memo<State> states(out_.allocator(), no_cap);
+        for_each_order([&](const Order& order) {
+            if (!states.find(order.identity)) states.insert(order.identity, state_of(order));
+        });
+        for (Line& each : lines_) {
+            Vector<Order> orders(out_.allocator());
+            orders.assign(each.orders);
+            each.orders.swap(orders);
+        }
+        states_ = std::move(states);
+    }
+
+    Line lines_[2];
+    Memo<State> states_; // by an order's identity
+    Vector<JobWork*> out_;
+    std::size_t pending_ = 0;
+    std::uint32_t frame_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- cache/pages.hpp ----
+// The pages as drawing sees them: where each cached picture lies, and when its texels are sent.
 
 // ---- cache/flush_budget.hpp ----
 // Caps the bytes of one flush, and keeps a picture from being drawn until its texels are sure to be sent.
@@ -17307,421 +20231,218 @@ private:
 } // namespace v0
 } // namespace glyphcache
 
-// ---- cache/job_queue.hpp ----
-// The pictures that wait for a paint job, and those that are out in one.
-
-// ---- cache/job_work.hpp ----
-// What a paint job holds: its own copy of all that it reads, and room for all that it writes.
-
-// ---- cache/fetched.hpp ----
-// What came of asking the cache for a picture.
-
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// What a picture is wanted for.
-enum class When : std::uint8_t {
-    now,      ///< to be drawn
-    if_ready, ///< to be drawn if that takes no painting, job or upload; otherwise it is put off and nothing changes
-    admitted, ///< to be drawn, as a layer of a letter that the budget has allowed as a whole
-    ahead,    ///< to be prewarmed: there is no budget, and pages may double
-};
-
-struct Fetched {
-    /// `over_budget` is any picture that is put off: by a budget, or until its job is finished.
-    enum Outcome : std::uint8_t { hit, made, blank, atlas_full, too_large, over_budget };
-    Outcome outcome = blank;
-    bool damaged = false; ///< it is the missing glyph, in place of the one asked for
-    bool own_colours = false;
-    bool takes_text_colour = false; ///< a colour glyph whose picture depends on the request's colour
-    EntryId entry = 0;              ///< for `hit` and `made`
-    bool full_of_colours = false;   ///< for `atlas_full`: the tinted mode would help
-};
-
-GLYPHCACHE_COLD inline Error left_out(Fetched::Outcome why, std::size_t glyphs, bool full_of_colours = false) {
-    Errc code = Errc::over_budget;
-    const char* reason = "past this frame's budget, or waiting for a paint job";
-    if (why == Fetched::too_large) {
-        code = Errc::glyph_too_large;
-        reason = "larger, with effect and gutter, than any page";
-    } else if (why == Fetched::atlas_full) {
-        code = Errc::atlas_full;
-        reason = full_of_colours ? "the atlas is full of the same glyphs in several baked colours; "
-                                   "ColourMode::tinted keeps one picture for all colours"
-                                 : "the atlas is full of glyphs that this frame or one in flight needs";
-    }
-    return {code, "%zu %s left out: %s", glyphs, glyphs == 1 ? "glyph is" : "glyphs are", reason};
-}
-
-} // namespace detail
-} // namespace v0
-} // namespace glyphcache
-
-#include <atomic>
-
-namespace glyphcache {
-inline namespace v0 {
-namespace detail {
-
-/// A request that is to be painted by a job.
-struct Order {
-    Request request;
-    std::uint64_t identity = 0;       ///< tells the picture from all others, also from those of a replaced font
-    std::uint64_t fonts_identity = 0; ///< the registry as it was, to tell whether the face has gone since
-    std::uint64_t fonts_revision = 0;
-    When when = When::now;
-
-    [[nodiscard]] bool is_stale(const Registry& fonts) const {
-        return fonts.identity() != fonts_identity ||
-               (!request.is_bar() && fonts.face_dropped_since(request.face(), fonts_revision));
-    }
-};
-
-/// Has two owners, the PaintJob and the queue that it came from, and the last to let go destroys it. While both live
-/// that is the queue, so only the cache's thread calls the cache's allocator.
-class JobWork {
+/// The half of a Store that needs no font. It keeps the quads that a frame has handed out good until that frame ends.
+class Pages {
 public:
-    struct Task {
-        Order order;
-        Plan plan;
-        /// `made` if it is to be painted. Otherwise there was no need or no way, and this says which.
-        Fetched::Outcome outcome = Fetched::blank;
-        bool is_coverage = false;
-        bool failed = false;
-        MutableImageView picture;
-    };
+    /// The user holds quads of this frame, so until it ends the scale stays and no page doubles.
+    void note_handed_out() { handed_out_ = true; }
 
-    JobWork(const void* queue, const Allocator& allocator)
-        : queue_(queue), tasks_(allocator), paintings_(allocator), originals_(allocator) {}
+    [[nodiscard]] const Target& target() const { return target_; }
 
-    static JobWork* make(const void* queue, const Allocator& allocator) {
-        return new (allocator.allocate(sizeof(JobWork))) JobWork(queue, allocator);
+    /// Changes when all ready-made quads may be wrong: with the scale, the mode, the pages or the fonts. After
+    /// Store::follow, it is not that of any other cache.
+    [[nodiscard]] std::uint64_t revision() const { return revision_; }
+
+    // Pages.
+
+    GLYPHCACHE_COLD Result<PageId> add_page(const PageValues& values) {
+        Result<PageId> added = room_.atlas().add(values);
+        if (added) retarget();
+        return added;
     }
-    GLYPHCACHE_NOINLINE static void let_go(JobWork* work) {
-        if (work->owners_.fetch_sub(1, std::memory_order_acq_rel) != 1) return;
-        const Allocator allocator = work->tasks_.allocator();
-        work->~JobWork();
-        allocator.release(work);
+    [[nodiscard]] bool has_page(PageKind kind) const { return room_.atlas().has_kind(kind); }
+    [[nodiscard]] std::size_t page_count() const { return room_.atlas().size(); }
+    [[nodiscard]] bool has_colour_page() const { return room_.atlas().has_kind(PageKind::colour); }
+    [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas()[id].values; }
+    [[nodiscard]] PageContents contents(PageId id) const {
+        const AtlasPage& state = room_.atlas()[id];
+        return {state.copy.view(), state.values.region, state.values.size, state.generation};
     }
-    [[nodiscard]] bool has_both_owners() const { return owners_.load(std::memory_order_acquire) == 2; }
-    /// A queue that has gone has let go, so a later one at its address is not taken for it.
-    [[nodiscard]] bool belongs_to(const void* queue) const { return queue == queue_ && has_both_owners(); }
-
-    [[nodiscard]] View<const Task> tasks() const { return tasks_; }
-    /// Why the last task that failed did so.
-    [[nodiscard]] const Error& failure() const { return failure_.error(); }
-
-    /// The layers of a letter are never parted. A job of large pictures ends early, which bounds its memory.
-    [[nodiscard]] bool has_room_for(const Order& order, std::size_t most_tasks) const {
-        if (tasks_.empty() || is_same_glyph(tasks_.back().order.request.key(), order.request.key())) return true;
-        return tasks_.size() < most_tasks && bytes_ < std::size_t{1} << 20;
+    [[nodiscard]] Result<void> require_page() const {
+        if (page_count() != 0) return {};
+        return Error(Errc::no_page, "the cache has no page to draw into: call add_page first");
     }
 
-    void add_unpainted(const Order& order, const Plan& plan, Fetched::Outcome outcome) {
-        tasks_.push_back({order, plan, outcome, false, false, {}});
+    // Entries.
+
+    /// In device pixels from the pen.
+    [[nodiscard]] Rect picture_rect(EntryId id) const { return room_.entries()[id].rect(); }
+    [[nodiscard]] Rect texture_rect(EntryId id) const {
+        return room_.atlas().texture_rect(room_.entries()[id].place(), room_.entries()[id].size());
+    }
+    [[nodiscard]] PageId page_of(EntryId id) const { return room_.entries()[id].page; }
+
+    /// For a pen at (0, 0), with its box in device pixels times `box_scale`.
+    [[nodiscard]] Quad quad_of(EntryId id, const Request& request, float box_scale = 1) const {
+        const PageValues& values = page(page_of(id));
+        return {page_of(id),
+                values.format,
+                values.size,
+                scaled(to_box(picture_rect(id)), box_scale),
+                to_uv(to_box(texture_rect(id)), values.size),
+                request.quad_colour(room_.entries()[id].key.get(Key::own_colours) != 0, values.format)};
     }
 
-    /// False if the glyph turns out damaged. The layers of a letter share one copy of its artwork.
-    bool add(Registry& fonts, Planner& planner, const Order& order, const Plan& plan) {
-        PaintInput input;
-        if (!paintings_.empty() && is_same_glyph(tasks_[paintings_.back().task].plan.key, plan.key)) {
-            input = paintings_.back().input;
-            input.recipe = Planner::recipe(fonts, plan.key, order.request.look());
-            input.code = order.request.code();
-        } else {
-            if (!planner.load(fonts, order.request, plan.key, input)) return false;
-            const Allocator& allocator = tasks_.allocator();
-            Original& original = *originals_.push_back(make_owned<Original>(allocator, allocator));
-            planner.hand_over(original.artwork);
-            // A picture past the limits is left empty, and painting then reports it.
-            if (!input.image.empty()) static_cast<void>(original.image.assign(input.image));
-            input.artwork = &original.artwork;
-            input.image = original.image.view();
-            bytes_ += input.image.pitch * static_cast<std::size_t>(input.image.height);
+    void touch(EntryId id) { room_.touch(id); }
+    /// `last_used()[id] = frame()` is touch() for a tight loop. Entry 0 is a dummy. The pointer lasts until a fetch.
+    [[nodiscard]] std::uint32_t* last_used() { return room_.last_used(); }
+    [[nodiscard]] std::uint32_t frame() const { return room_.clock().frame; }
+    /// Every id is below this.
+    [[nodiscard]] EntryId entry_end() const { return room_.entries().end_id(); }
+
+    /// The entries that were removed or moved since forget_changed().
+    [[nodiscard]] View<const EntryId> changed() const { return room_.changed(); }
+    void forget_changed() { room_.forget_changed(); }
+
+    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets(); }
+    [[nodiscard]] const Room& room() const { return room_; }
+
+    // Settings, as Cache describes them.
+
+    void invalidate() {
+        room_.atlas().invalidate();
+        ration_uploads();
+    }
+    void gpu_finished() { room_.gpu_finished(); }
+
+    Result<void> set_frames_in_flight(int frames) {
+        GLYPHCACHE_TRY(validate_count("frames_in_flight", frames, 0, limits::frames_in_flight));
+        frames_in_flight_ = static_cast<std::uint32_t>(frames);
+        protect_recent_frames();
+        return {};
+    }
+    Result<void> set_scale(float scale) {
+        GLYPHCACHE_TRY(validate_scale(scale));
+        next_scale_ = scale;
+        if (!handed_out_) apply_scale();
+        return {};
+    }
+    void set_colour_mode(ColourMode mode) {
+        if (std::exchange(target_.mode, mode) != mode) retarget();
+    }
+    Result<void> set_flush_budget(std::size_t bytes, int row_alignment) {
+        GLYPHCACHE_TRY(validate_count("row_alignment", row_alignment, 1, limits::row_alignment));
+        if (bytes == 0) {
+            if (flush_budget_) flush_budget_->hand_back(room_);
+            flush_budget_ = {};
+            protect_recent_frames();
+            return {};
         }
-        const bool is_coverage = Planner::is_coverage(input);
-        Canvas& canvas = paintings_.push_back({tasks_.size(), input, Canvas(tasks_.allocator())}).canvas;
-        const MutableImageView picture =
-            canvas.reset(plan.rect.size(), is_coverage ? PixelFormat::a8 : PixelFormat::rgba8);
-        tasks_.push_back({order, plan, Fetched::made, is_coverage, false, picture});
-        bytes_ += picture.pitch * static_cast<std::size_t>(picture.height);
-        return true;
+        const bool is_new = !flush_budget_;
+        if (is_new) flush_budget_ = make_owned<FlushBudget>(allocator_, allocator_);
+        flush_budget_->set(bytes, static_cast<std::size_t>(row_alignment));
+        if (is_new) ration_uploads();
+        protect_recent_frames();
+        return {};
     }
 
-    /// The only call that may run on another thread than the cache's.
-    void paint(const Allocator& scratch) {
-        if (std::exchange(painted_, true)) return;
-        Painter painter(scratch);
-        for (const Painting& painting : paintings_) {
-            Task& task = tasks_[painting.task];
-            const Result<ImageView> picture = painter.paint(painting.input);
-            task.failed = !picture;
-            if (task.failed) {
-                failure_ = picture.error();
-                continue;
-            }
-            GLYPHCACHE_ASSERT(picture->size() == task.picture.size() && picture->row_bytes() == task.picture.pitch);
-            task.picture.format = picture->format;
-            copy_pixels(*picture, task.picture);
+protected:
+    explicit Pages(const Allocator& allocator) : allocator_(allocator), room_(allocator) {}
+
+    Fetched use(EntryId entry) {
+        touch(entry);
+        return {Fetched::hit, false, false, false, entry};
+    }
+
+    [[nodiscard]] bool could_hold(Size size, PageKind kind, When when) const {
+        return room_.atlas().could_hold(size, kind, may_double(when));
+    }
+
+    Place find_place(const Key& key, Size size, PageKind kind, When when) {
+        while (may_double(when)) {
+            if (const Place place = room_.atlas().allocate(size, kind)) return place;
+            if (!room_.atlas().double_page(size, kind)) break;
+            retarget();
+            ration_uploads();
         }
+        return room_.find_place(key, size, kind, when != When::ahead);
     }
 
-    /// Once its pictures are in the atlas.
-    void clear() {
-        tasks_.clear();
-        paintings_.clear();
-        originals_.clear();
-    }
-
-private:
-    struct Original {
-        explicit Original(const Allocator& allocator) : artwork(allocator), image(allocator) {}
-        Artwork artwork;
-        Image image;
-    };
-    struct Painting {
-        std::size_t task;
-        PaintInput input;
-        Canvas canvas;
-    };
-
-    static bool is_same_glyph(const Key& a, const Key& b) {
-        return a.get(Key::glyph) == b.get(Key::glyph) && a.get(Key::face) == b.get(Key::face) &&
-               a.get(Key::size) == b.get(Key::size) && a.get(Key::subject) == b.get(Key::subject);
-    }
-
-    std::atomic<int> owners_{2};
-    const void* queue_;
-    Vector<Task> tasks_;
-    Vector<Painting> paintings_;
-    Vector<Owned<Original>> originals_;
-    std::size_t bytes_ = 0; // of all its pixels
-    Result<void> failure_;
-    bool painted_ = false;
-};
-
-} // namespace detail
-} // namespace v0
-} // namespace glyphcache
-
-namespace glyphcache {
-inline namespace v0 {
-namespace detail {
-
-/// What is being drawn goes before what is being prewarmed, and is forgotten once a frame passes without it.
-///
-/// The members that every Store calls are virtual, so that only a program that makes a queue compiles them.
-class JobQueue {
-public:
-    explicit JobQueue(const Allocator& allocator)
-        : lines_{Line(allocator), Line(allocator)}, states_(allocator, no_cap), out_(allocator) {}
-    JobQueue(const JobQueue&) = delete;
-    JobQueue& operator=(const JobQueue&) = delete;
-    GLYPHCACHE_OPT_IN virtual ~JobQueue() {
-        for (JobWork* const work : out_) JobWork::let_go(work);
-    }
-
-    /// The pictures that wait or are out.
-    [[nodiscard]] std::size_t pending() const { return pending_; }
-
-    /// Orders a picture unless it is on order. False if a job has painted it in vain, for lack of room: the caller
-    /// should then look for room first and paint it itself, or else jobs would paint it again in every frame.
-    GLYPHCACHE_OPT_IN virtual bool order(const Registry& fonts, const Request& request, When when) {
-        const std::uint64_t identity = identity_of(fonts, request);
-        State* const known = states_.find(identity);
-        State& state = known ? *known : states_.insert(identity, {});
-        if (state.flags == found_no_room && frame_ - state.asked_in > 1) state.flags = 0;
-        if (when != When::ahead) state.asked_in = frame_;
-        if (state.flags == found_no_room) return false;
-        if ((state.flags & is_out) == 0)
-            enqueue({request, identity, fonts.identity(), fonts.revision(), when});
-        else if (when == When::ahead)
-            state.flags |= prewarmed_while_out;
-        return true;
-    }
-
-    /// For a picture that is on order.
-    GLYPHCACHE_OPT_IN virtual void join_sets(const Registry& fonts, const Request& request, Sets sets) {
-        states_.find(identity_of(fonts, request))->sets |= sets;
-    }
-
-    GLYPHCACHE_OPT_IN virtual void leave_sets(Sets sets) {
-        for_each_order([&](const Order& order) { state_of(order).sets &= ~sets; });
-    }
-
-    /// Forgets all that waits. What is out will still come back, but in no set.
-    GLYPHCACHE_OPT_IN virtual void cancel() {
-        for_each_order([&](const Order& order) {
-            State& state = state_of(order);
-            set_flags(state, state.flags & is_out);
-            state.sets = 0;
-        });
-    }
-
-    GLYPHCACHE_OPT_IN virtual void end_frame() {
-        const Line& drawn = line(When::now);
-        for (std::size_t at = drawn.first; at < drawn.orders.size(); ++at) {
-            State& state = state_of(drawn.orders[at]);
-            if (state.asked_in != frame_) set_flags(state, state.flags & ~waits(When::now));
-        }
-        ++frame_;
-        tidy();
-    }
-
-    [[nodiscard]] bool has_waiting() {
-        if (skip_to_waiting()) return true;
-        tidy(); // a dropped job may give orders back
-        return skip_to_waiting();
-    }
-
-    /// The next order, after has_waiting(). One that waits in both lines counts as prewarmed.
-    [[nodiscard]] Order front() {
-        const Line& each = lines_[lines_[0].first < lines_[0].orders.size() ? 0 : 1];
-        Order order = each.orders[each.first];
-        if ((state_of(order).flags & waits(When::ahead)) != 0) order.when = When::ahead;
-        return order;
-    }
-
-    void note_taken(const Order& order) { set_flags(state_of(order), is_out); }
-
-    JobWork& begin_job() { return *out_.push_back(JobWork::make(this, out_.allocator())); }
-
-    /// For an order whose job has come back: returns its sets. With `over_budget` it waits for another job.
-    Sets settle(const Order& order, Fetched::Outcome outcome) {
-        State& state = state_of(order);
-        const Sets sets = state.sets;
-        state.asked_in = frame_;
-        if (outcome == Fetched::over_budget)
-            order_again(order);
+    /// Writes the picture into its place, and gives it an entry.
+    GLYPHCACHE_NOINLINE Fetched commit(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
+        Entry entry;
+        entry.key = key;
+        entry.set_place(place);
+        entry.left = static_cast<std::int16_t>(rect.x);
+        entry.top = static_cast<std::int16_t>(rect.y);
+        entry.width = static_cast<std::uint16_t>(rect.width);
+        entry.height = static_cast<std::uint16_t>(rect.height);
+        entry.is_coverage = is_coverage;
+        const EntryId id = room_.add(entry);
+        const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
+        const MutableImageView slot = room_.atlas().write(place, rect.size());
+        if (GLYPHCACHE_UNLIKELY(page(place.page).holds_fields))
+            store_field(picture, slot, page(place.page).gutter);
         else
-            set_flags(state, outcome == Fetched::atlas_full || outcome == Fetched::too_large ? found_no_room : 0);
-        return sets;
+            store_picture(picture, tint, slot, page(place.page).gutter, key.shows(Subject::tile));
+        return written(id);
     }
+
+    /// Under a flush budget, new texels are held back until they are booked into a flush.
+    Fetched written(EntryId id) {
+        if (flush_budget_) flush_budget_->hold(id);
+        return {Fetched::made, false, false, false, id};
+    }
+
+    [[nodiscard]] bool has_flush_budget() const { return static_cast<bool>(flush_budget_); }
+    /// Under a flush budget: whether the entry's texels have been sent, or will be by the next flush.
+    bool will_be_sent(EntryId entry, When when) {
+        return when == When::if_ready ? !flush_budget_->is_held(entry) : flush_budget_->book(room_, entry);
+    }
+
+    FlushReport send_uploads(const FlushValues& options, bool (*send)(void* context, const Upload&), void* context) {
+        return flush_budget_ ? flush_budget_->flush(room_, options, send, context)
+                             : room_.atlas().flush(options, send, context);
+    }
+
+    void end_frame_of_pages() {
+        flush_budget_ ? flush_budget_->end_frame(room_) : room_.end_frame();
+        handed_out_ = false;
+        apply_scale();
+    }
+
+    /// Something has changed that makes other quads of the same text.
+    GLYPHCACHE_COLD void retarget() {
+        target_.has_mask_page = room_.atlas().has_kind(PageKind::mask);
+        target_.has_colour_page = room_.atlas().has_kind(PageKind::colour);
+        target_.has_only_field_pages = page_count() != 0 && !target_.has_mask_page && !target_.has_colour_page;
+        room_.forget_answers();
+        ++revision_;
+    }
+
+    void restart_revision(std::uint64_t from) { revision_ = from; }
+
+    Allocator allocator_;
+    Room room_;
 
 private:
-    static constexpr std::size_t no_cap = ~std::size_t{0};
+    [[nodiscard]] bool may_double(When when) const { return when == When::ahead && !handed_out_; }
 
-    // A picture either waits, in one line or both, or is out, or has found no room.
-    static constexpr unsigned waits(When when) { return when == When::ahead ? 1 : 2; }
-    static constexpr unsigned is_out = 4;
-    static constexpr unsigned prewarmed_while_out = 8; // so it is wanted even if that job is dropped
-    static constexpr unsigned found_no_room = 16;
+    /// Under a flush budget the last frame counts as in flight too. Otherwise a glyph that is on the screen could be
+    /// evicted before this frame draws it, and would then vanish while it waits to be sent again.
+    void protect_recent_frames() { room_.set_frames_in_flight(greater(frames_in_flight_, flush_budget_ ? 1U : 0U)); }
 
-    struct State {
-        unsigned flags = 0;
-        std::uint32_t asked_in = 0; // the last frame that drew it
-        Sets sets = 0;              // that it is to join
-    };
-
-    /// It may hold orders that no longer wait: the state decides.
-    struct Line {
-        explicit Line(const Allocator& allocator) : orders(allocator) {}
-        Vector<Order> orders;
-        std::size_t first = 0;
-    };
-
-    static std::uint64_t identity_of(const Registry& fonts, const Request& request) {
-        const std::uint64_t face = request.is_bar() ? 0 : fonts.face_at(request.face())->id();
-        return (request.hash() + face * 0x9E3779B97F4A7C15ULL) >> 1;
+    /// The pages have queued uploads of pictures that may have ready-made quads.
+    GLYPHCACHE_COLD void ration_uploads() {
+        if (!flush_budget_) return;
+        flush_budget_->take_over(room_, handed_out_);
+        ++revision_;
     }
 
-    Line& line(When when) { return lines_[when == When::ahead ? 1 : 0]; }
-    State& state_of(const Order& order) { return *states_.find(order.identity); }
-    bool is_waiting(const Order& order) { return (state_of(order).flags & waits(order.when)) != 0; }
-
-    void set_flags(State& state, unsigned flags) {
-        pending_ -= (state.flags & ~found_no_room) != 0;
-        pending_ += (flags & ~found_no_room) != 0;
-        state.flags = flags;
-        if ((flags & ~found_no_room) == 0) state.sets = 0;
+    void apply_scale() {
+        if (std::exchange(target_.scale, next_scale_) != next_scale_) retarget();
     }
 
-    void enqueue(const Order& order) {
-        State& state = state_of(order);
-        if ((state.flags & waits(order.when)) != 0) return;
-        line(order.when).orders.push_back(order);
-        set_flags(state, state.flags | waits(order.when));
-    }
-
-    /// Takes an order back from a job that has not painted it.
-    void order_again(Order order) {
-        State& state = state_of(order);
-        if ((state.flags & prewarmed_while_out) != 0) order.when = When::ahead;
-        line(order.when).orders.push_back(order);
-        set_flags(state, waits(order.when));
-    }
-
-    bool skip_to_waiting() {
-        for (Line& each : lines_) {
-            for (; each.first < each.orders.size(); ++each.first) {
-                if (is_waiting(each.orders[each.first])) return true;
-            }
-        }
-        return false;
-    }
-
-    /// Visits every pending picture at least once.
-    template <class VisitFn> void for_each_order(VisitFn visit) {
-        for (const Line& each : lines_) {
-            for (std::size_t at = each.first; at < each.orders.size(); ++at) visit(each.orders[at]);
-        }
-        for (const JobWork* const work : out_) {
-            for (const JobWork::Task& task : work->tasks()) visit(task.order);
-        }
-    }
-
-    /// Forgets jobs that were finished or dropped, and orders that no longer wait.
-    void tidy() {
-        std::size_t kept = 0;
-        for (JobWork* const work : out_) {
-            if (work->has_both_owners()) {
-                out_[kept++] = work;
-                continue;
-            }
-            for (const JobWork::Task& task : work->tasks()) {
-                if ((state_of(task.order).flags & prewarmed_while_out) != 0)
-                    order_again(task.order);
-                else
-                    set_flags(state_of(task.order), 0);
-            }
-            JobWork::let_go(work);
-        }
-        out_.truncate(kept);
-
-        const bool is_sparse = states_.size() > 2 * pending_ + 256;
-        close_up(line(When::now));
-        if (Line& ahead = line(When::ahead); is_sparse || 2 * ahead.first > ahead.orders.size()) close_up(ahead);
-        if (is_sparse) shrink();
-    }
-
-    void close_up(Line& each) {
-        std::size_t kept = 0;
-        for (std::size_t at = std::exchange(each.first, 0U); at < each.orders.size(); ++at) {
-            if (is_waiting(each.orders[at])) each.orders[kept++] = each.orders[at];
-        }
-        each.orders.truncate(kept);
-    }
-
-    /// Gives back the memory of pictures that are no longer pending.
-    void shrink() {
-        Memo<State> states(out_.allocator(), no_cap);
-        for_each_order([&](const Order& order) {
-            if (!states.find(order.identity)) states.insert(order.identity, state_of(order));
-        });
-        for (Line& each : lines_) {
-            Vector<Order> orders(out_.allocator());
-            orders.assign(each.orders);
-            each.orders.swap(orders);
-        }
-        states_ = std::move(states);
-    }
-
-    Line lines_[2];
-    Memo<State> states_; // by an order's identity
-    Vector<JobWork*> out_;
-    std::size_t pending_ = 0;
-    std::uint32_t frame_ = 0;
+    Owned<FlushBudget> flush_budget_; // null until it is asked for
+    Target target_;
+    std::uint64_t revision_ = 0;
+    float next_scale_ = 1;
+    std::uint32_t frames_in_flight_ = 0;
+    bool handed_out_ = false; // since the last frame ended
 };
 
 } // namespace detail
@@ -17734,11 +20455,10 @@ namespace detail {
 
 /// A miss is three steps: plan finds the picture's box and a place, paint makes its pixels, and commit puts them in
 /// the page. Calls that take the registry can reach a Source, so they need a Visit.
-class Store {
+class Store : public Pages {
 public:
     explicit Store(const Allocator& allocator)
-        : allocator_(allocator), room_(allocator), looks_(allocator), planner_(allocator), coverage_(allocator),
-          baked_colours_(allocator) {}
+        : Pages(allocator), looks_(allocator), planner_(allocator), coverage_(allocator), baked_colours_(allocator) {}
 
     // Before fetching.
 
@@ -17748,36 +20468,20 @@ public:
     }
     [[nodiscard]] bool has_followed(const Registry& fonts) const { return fonts.revision() == fonts_revision_; }
 
-    [[nodiscard]] Result<void> require_page() const {
-        if (page_count() != 0) return {};
-        return Error(Errc::no_page, "the cache has no page to draw into: call add_page first");
-    }
-
     /// follow() and require_page(), for a call that hands out glyphs.
     Result<void> begin_drawing(Registry& fonts) {
         follow(fonts);
-        handed_out_ |= page_count() != 0;
+        if (page_count() != 0) note_handed_out();
         return require_page();
     }
 
-    /// The user holds quads of this frame, so until it ends the scale stays and no page doubles.
-    void note_handed_out() { handed_out_ = true; }
-
-    [[nodiscard]] const Target& target() const { return target_; }
-
-    /// Changes when all ready-made quads may be wrong: with the scale, the mode, the pages or the fonts. After
-    /// follow(), it is not that of any other cache.
-    [[nodiscard]] std::uint64_t revision() const { return revision_; }
-
     // Pictures.
 
-    /// Finds or makes the picture, and marks it as used. It counts only what it paints; see count().
+    /// Finds or makes the picture, and marks it as used. Hits and misses are for the caller to count().
     GLYPHCACHE_NOINLINE Fetched fetch(Registry& fonts, const Request& request, When when = When::now) {
         const Fetched fetched = find_or_make(fonts, request, when);
-        if (GLYPHCACHE_LIKELY(!flush_budget_) || when == When::ahead) return fetched;
-        const bool may_show =
-            when == When::if_ready ? !flush_budget_->is_held(fetched.entry) : flush_budget_->book(room_, fetched.entry);
-        return may_show ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
+        if (GLYPHCACHE_LIKELY(!has_flush_budget()) || when == When::ahead) return fetched;
+        return will_be_sent(fetched.entry, when) ? fetched : Fetched{Fetched::over_budget, fetched.damaged};
     }
 
     /// The same for prewarming: there is no budget, and pages may double. The picture joins the sets once it is cached.
@@ -17789,7 +20493,7 @@ public:
     }
 
     /// Whether a budget or jobs can put a picture off.
-    [[nodiscard]] bool may_defer() const { return budget_.is_capped() || flush_budget_ || uses_jobs_; }
+    [[nodiscard]] bool may_defer() const { return budget_.is_capped() || has_flush_budget() || uses_jobs_; }
 
     struct Letter {
         bool is_whole = false; ///< otherwise it is put off, and none of its layers should be drawn
@@ -17841,38 +20545,8 @@ public:
         return planner_.artwork_of(fonts, request.key());
     }
 
-    // Entries.
+    // Giving pictures up.
 
-    /// In device pixels from the pen.
-    [[nodiscard]] Rect picture_rect(EntryId id) const { return room_.entries()[id].rect(); }
-    [[nodiscard]] Rect texture_rect(EntryId id) const {
-        return room_.atlas().texture_rect(room_.entries()[id].place(), room_.entries()[id].size());
-    }
-    [[nodiscard]] PageId page_of(EntryId id) const { return room_.entries()[id].page; }
-
-    /// For a pen at (0, 0), with its box in device pixels times `box_scale`.
-    [[nodiscard]] Quad quad_of(EntryId id, const Request& request, float box_scale = 1) const {
-        const PageValues& values = page(page_of(id));
-        return {page_of(id),
-                values.format,
-                values.size,
-                scaled(to_box(picture_rect(id)), box_scale),
-                to_uv(to_box(texture_rect(id)), values.size),
-                request.quad_colour(room_.entries()[id].key.get(Key::own_colours) != 0, values.format)};
-    }
-
-    void touch(EntryId id) { room_.touch(id); }
-    /// `last_used()[id] = frame()` is touch() for a tight loop. Entry 0 is a dummy. The pointer lasts until a fetch.
-    [[nodiscard]] std::uint32_t* last_used() { return room_.last_used(); }
-    [[nodiscard]] std::uint32_t frame() const { return room_.clock().frame; }
-    /// Every id is below this.
-    [[nodiscard]] EntryId entry_end() const { return room_.entries().end_id(); }
-
-    /// The entries that a fetch, follow() or end_frame() has removed or moved since forget_changed().
-    [[nodiscard]] View<const EntryId> changed() const { return room_.changed(); }
-    void forget_changed() { room_.forget_changed(); }
-
-    [[nodiscard]] PrewarmSets& prewarm_sets() { return room_.sets(); }
     void unpin(int set) {
         room_.unpin(set);
         if (jobs_) jobs_->leave_sets(bit_of_set(set));
@@ -17882,79 +20556,23 @@ public:
         if (jobs_) jobs_->cancel();
     }
 
-    // Pages.
-
-    GLYPHCACHE_COLD Result<PageId> add_page(const PageValues& values) {
-        Result<PageId> added = room_.atlas().add(values);
-        if (added) retarget();
-        return added;
-    }
-    [[nodiscard]] bool has_page(PageKind kind) const { return room_.atlas().has_kind(kind); }
-    [[nodiscard]] std::size_t page_count() const { return room_.atlas().size(); }
-    [[nodiscard]] bool has_colour_page() const { return room_.atlas().has_kind(PageKind::colour); }
-    [[nodiscard]] const PageValues& page(PageId id) const { return room_.atlas()[id].values; }
-    [[nodiscard]] PageContents contents(PageId id) const {
-        const AtlasPage& state = room_.atlas()[id];
-        return {state.copy.view(), state.values.region, state.values.size, state.generation};
-    }
+    // Frames and settings, as Cache describes them.
 
     FlushReport flush(const FlushValues& options, bool (*send)(void* context, const Upload&), void* context) {
-        const FlushReport report = flush_budget_ ? flush_budget_->flush(room_, options, send, context)
-                                                 : room_.atlas().flush(options, send, context);
+        const FlushReport report = send_uploads(options, send, context);
         counts_.uploads += report.uploads;
         counts_.uploaded_bytes += report.bytes;
         return report;
     }
-    void invalidate() {
-        room_.atlas().invalidate();
-        ration_uploads();
-    }
-
-    // Frames and settings, as Cache describes them.
-
     void end_frame(Registry& fonts) {
         follow(fonts);
-        flush_budget_ ? flush_budget_->end_frame(room_) : room_.end_frame();
-        handed_out_ = false;
+        end_frame_of_pages();
         budget_.end_frame();
         if (jobs_) jobs_->end_frame();
         if (spikes_.should_release_after_frame(working_memory_)) release_working_memory();
-        apply_scale();
-    }
-    void gpu_finished() { room_.gpu_finished(); }
-
-    Result<void> set_frames_in_flight(int frames) {
-        GLYPHCACHE_TRY(validate_count("frames_in_flight", frames, 0, limits::frames_in_flight));
-        frames_in_flight_ = static_cast<std::uint32_t>(frames);
-        protect_recent_frames();
-        return {};
-    }
-    Result<void> set_scale(float scale) {
-        GLYPHCACHE_TRY(validate_scale(scale));
-        next_scale_ = scale;
-        if (!handed_out_) apply_scale();
-        return {};
-    }
-    void set_colour_mode(ColourMode mode) {
-        if (std::exchange(target_.mode, mode) != mode) retarget();
     }
     void set_budget(std::size_t glyphs) { budget_.cap_pictures(glyphs); }
     void set_texel_budget(std::size_t texels) { budget_.cap_texels(texels); }
-    Result<void> set_flush_budget(std::size_t bytes, int row_alignment) {
-        GLYPHCACHE_TRY(validate_count("row_alignment", row_alignment, 1, limits::row_alignment));
-        if (bytes == 0) {
-            if (flush_budget_) flush_budget_->hand_back(room_);
-            flush_budget_ = {};
-            protect_recent_frames();
-            return {};
-        }
-        const bool is_new = !flush_budget_;
-        if (is_new) flush_budget_ = make_owned<FlushBudget>(allocator_, allocator_);
-        flush_budget_->set(bytes, static_cast<std::size_t>(row_alignment));
-        if (is_new) ration_uploads();
-        protect_recent_frames();
-        return {};
-    }
 
     // Paint jobs, as Cache describes them. They are defined in store_jobs.hpp.
 
@@ -17984,8 +20602,6 @@ public:
         removed_before_ = room_.removed();
     }
 
-    [[nodiscard]] const Room& room() const { return room_; }
-
 private:
     void add_task(Registry& fonts, const Order& order, JobWork& work);
     Fetched commit_task(const JobWork::Task& task);
@@ -18007,11 +20623,6 @@ private:
             if (room_.entries()[other].is_coverage != 0) return recolour(other, key, when);
         }
         return fetch_missing(fonts, request, key, when);
-    }
-
-    Fetched use(EntryId entry) {
-        touch(entry);
-        return {Fetched::hit, false, false, false, entry};
     }
 
     Key with_look(Key key, const Look& look) {
@@ -18156,74 +20767,11 @@ private:
                             could_hold(plan.rect.size(), PageKind::colour, when));
     }
 
-    [[nodiscard]] bool may_double(When when) const { return when == When::ahead && !handed_out_; }
-    [[nodiscard]] bool could_hold(Size size, PageKind kind, When when) const {
-        return room_.atlas().could_hold(size, kind, may_double(when));
-    }
-
-    Place find_place(const Key& key, Size size, PageKind kind, When when) {
-        while (may_double(when)) {
-            if (const Place place = room_.atlas().allocate(size, kind)) return place;
-            if (!room_.atlas().double_page(size, kind)) break;
-            retarget();
-            ration_uploads();
-        }
-        return room_.find_place(key, size, kind, when != When::ahead);
-    }
-
-    GLYPHCACHE_NOINLINE Fetched commit(const Key& key, Rect rect, ImageView picture, Place place, bool is_coverage) {
-        Entry entry;
-        entry.key = key;
-        entry.set_place(place);
-        entry.left = static_cast<std::int16_t>(rect.x);
-        entry.top = static_cast<std::int16_t>(rect.y);
-        entry.width = static_cast<std::uint16_t>(rect.width);
-        entry.height = static_cast<std::uint16_t>(rect.height);
-        entry.is_coverage = is_coverage;
-        const EntryId id = room_.add(entry);
-        const Colour tint = key.get(Key::own_colours) != 0 ? Colour() : Colour::rgb(key.get(Key::colour));
-        const MutableImageView slot = room_.atlas().write(place, rect.size());
-        if (GLYPHCACHE_UNLIKELY(page(place.page).holds_fields))
-            store_field(picture, slot, page(place.page).gutter);
-        else
-            store_picture(picture, tint, slot, page(place.page).gutter, key.shows(Subject::tile));
-        return written(id);
-    }
-
-    Fetched written(EntryId id) {
-        if (flush_budget_) flush_budget_->hold(id);
-        return {Fetched::made, false, false, false, id};
-    }
-
-    /// Under a flush budget the last frame counts as in flight too. Otherwise a glyph that is on the screen could be
-    /// evicted before this frame draws it, and would then vanish while it waits to be sent again.
-    void protect_recent_frames() { room_.set_frames_in_flight(greater(frames_in_flight_, flush_budget_ ? 1U : 0U)); }
-
-    /// The pages have queued uploads of pictures that may have ready-made quads.
-    GLYPHCACHE_COLD void ration_uploads() {
-        if (!flush_budget_) return;
-        flush_budget_->take_over(room_, handed_out_);
-        ++revision_;
-    }
-
-    /// Something has changed that makes other quads of the same text.
-    GLYPHCACHE_COLD void retarget() {
-        target_.has_mask_page = room_.atlas().has_kind(PageKind::mask);
-        target_.has_colour_page = room_.atlas().has_kind(PageKind::colour);
-        target_.has_only_field_pages = page_count() != 0 && !target_.has_mask_page && !target_.has_colour_page;
-        room_.forget_answers();
-        ++revision_;
-    }
-
-    void apply_scale() {
-        if (std::exchange(target_.scale, next_scale_) != next_scale_) retarget();
-    }
-
     GLYPHCACHE_COLD GLYPHCACHE_NOINLINE void retire_stale_faces(Registry& fonts) {
         const bool same_registry = std::exchange(fonts_identity_, fonts.identity()) == fonts.identity();
         const std::uint64_t followed = std::exchange(fonts_revision_, fonts.revision());
         // The product puts consecutive serials far apart, so that two caches that count on from theirs never meet.
-        if (!same_registry) revision_ = fonts.next_serial() * 0x9E3779B97F4A7C15ULL;
+        if (!same_registry) restart_revision(fonts.next_serial() * 0x9E3779B97F4A7C15ULL);
         retarget();
         for (EntryId id = 1; id < entry_end(); ++id) {
             const Key key = room_.entries()[id].key;
@@ -18232,8 +20780,6 @@ private:
         }
     }
 
-    Allocator allocator_;
-    Room room_;
     Looks looks_;
     Planner planner_;
     Owned<Painter> painter_;
@@ -18242,15 +20788,8 @@ private:
     SpikeWatch spikes_;
     BakedColours baked_colours_;
     Budget budget_;
-    Owned<FlushBudget> flush_budget_; // these two are null until they are asked for
-    Owned<JobQueue> jobs_;
+    Owned<JobQueue> jobs_; // null until it is asked for
     bool uses_jobs_ = false;
-
-    Target target_;
-    std::uint64_t revision_ = 0;
-    float next_scale_ = 1;
-    std::uint32_t frames_in_flight_ = 0;
-    bool handed_out_ = false; // since end_frame
 
     std::uint64_t fonts_identity_ = 0;
     std::uint64_t fonts_revision_ = 0;
@@ -19307,8 +21846,8 @@ public:
             quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), quad.texture_size);
             add(quad);
         };
-        stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece,
-                             snapping_.margin_on(store_.page(quad.page)));
+        stamp.for_each_piece(store_.picture_rect(fetched.entry), add_piece, snapping_.margin_on(store_.page(quad.page)),
+                             {double{culling_.clip().left} * scale_, double{culling_.clip().right} * scale_});
         return true;
     }
 
@@ -19635,6 +22174,12 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+/// What consoles keep from one call to the next; see ConsoleState. Only a program that draws one has it.
+class ConsoleMemory {
+public:
+    virtual ~ConsoleMemory() = default;
+};
+
 class CacheState {
 public:
     GLYPHCACHE_COLD explicit CacheState(const Allocator& allocator)
@@ -19686,6 +22231,7 @@ public:
         if (!remembered_texts_) remembered_texts_ = make_owned<RememberedTexts>(seen_.allocator(), seen_.allocator());
         return *remembered_texts_;
     }
+    Owned<ConsoleMemory>& console_memory() { return console_memory_; }
 
 private:
     template <class BatchType> static BatchType& emptied(BatchType& batch) {
@@ -19715,6 +22261,7 @@ private:
     SpikeWatch spikes_;
     Vector<bool> seen_;
     Owned<RememberedTexts> remembered_texts_;
+    Owned<ConsoleMemory> console_memory_;
 };
 
 inline Registry& registry_of(Cache& cache) { return state_of(cache.fonts()).registry(); }
@@ -19848,8 +22395,8 @@ public:
         GLYPHCACHE_TRY(fonts_.validate(grid_.font));
         if (!is_valid_drawing(origin_, options_)) return invalid_drawing(origin_, options_);
         if (options_.counts()) return Error(Errc::invalid_value, "a grid of cells takes no cursor and no reveal");
-        GLYPHCACHE_TRY(validate_count("the columns", grid_.cells.width, 0, limits::grid_side));
-        GLYPHCACHE_TRY(validate_count("the rows", grid_.cells.height, 0, limits::grid_side));
+        GLYPHCACHE_TRY(validate_count("the number of columns", grid_.cells.width, 0, limits::grid_side));
+        GLYPHCACHE_TRY(validate_count("the number of rows", grid_.cells.height, 0, limits::grid_side));
         GLYPHCACHE_TRY(
             validate_numbers({{"a cell's width", grid_.cell_size.x, limits::smallest_text_size, limits::coordinate},
                               {"a cell's height", grid_.cell_size.y, limits::smallest_text_size, limits::coordinate}}));
@@ -19983,11 +22530,1327 @@ private:
 } // namespace v0
 } // namespace glyphcache
 
+// ---- engine/console.hpp ----
+// Defines what api/console.hpp declares.
+
+// ---- core/columns.hpp ----
+// How many columns of a console a grapheme cluster takes, after UAX #11 and UTS #51.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Whether a mark is of the general category Mc. Those whose grapheme class is Extend have to be listed.
+inline bool is_spacing_mark(char32_t codepoint, CharProperties properties) {
+    if (properties.grapheme < GraphemeClass::non_joiner) return true;
+    for (const char32_t listed :
+         U"\u09BE\u09D7\u0B3E\u0B57\u0BBE\u0BD7\u0CC0\u0CC2\u0CC7\u0CC8\u0CCA\u0CCB\u0CD5\u0CD6\u0D3E\u0D57\u0DCF\u0DDF"
+         U"\u1715\u1734\u1B35\u1B3B\u1B3D\u1B43\u1B44\u1BAA\u1BF2\u1BF3\u302E\u302F\uA953\uA9C0\U000111C0\U00011235"
+         U"\U0001133E\U0001134D\U00011357\U000113B8\U000113C2\U000113C5\U000113C7\U000113C8\U000113C9\U000113CF"
+         U"\U000114B0\U000114BD\U000115AF\U000116B6\U00011930\U0001193D\U00011F41\U00016FF0\U00016FF1\U0001D165"
+         U"\U0001D166\U0001D16D\U0001D16E\U0001D16F\U0001D170\U0001D171\U0001D172") {
+        if (codepoint == listed) return true;
+    }
+    return false;
+}
+
+/// Of a character alone. The Hangul fillers are ignorable and yet wide.
+inline std::size_t columns_of_character(char32_t codepoint, CharProperties properties) {
+    if (properties.mark() && !is_spacing_mark(codepoint, properties)) return 0;
+    if (is_east_asian_wide(codepoint)) return 2;
+    const bool is_control = properties.control() || properties.grapheme == GraphemeClass::control;
+    return properties.ignorable() || is_control ? 0 : 1;
+}
+
+struct MeasuredCluster {
+    std::size_t end;
+    std::size_t columns;
+};
+
+/// Of the cluster that starts at `at`. Its characters add up to at most 2, and U+FE0F after an emoji counts as one.
+inline MeasuredCluster measure_cluster(TextView text, std::size_t at) {
+    constexpr char32_t emoji_selector = 0xFE0F;
+    GraphemeBreaker clusters;
+    std::size_t columns = 0;
+    bool follows_emoji = false;
+    for (std::size_t first = at, next = at; at < text.size(); at = next) {
+        const char32_t codepoint = text.next(next);
+        const CharProperties properties = properties_of(codepoint);
+        if (clusters.starts_cluster(properties) && at != first) break;
+        columns += codepoint == emoji_selector && follows_emoji ? 1 : columns_of_character(codepoint, properties);
+        const bool is_on_keycap = codepoint == '#' || codepoint == '*' || (codepoint >= '0' && codepoint <= '9');
+        follows_emoji = is_on_keycap || properties.grapheme == GraphemeClass::pictograph;
+    }
+    return {at, lesser<std::size_t>(columns, 2)};
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- draw/console/painter.hpp ----
+// Turns the rows of a console into quads: the kernels take what is warm, and the rest is added here one at a time.
+
+// ---- draw/console/kernels.hpp ----
+// The loops that turn a warm row of a console into quads.
+
+// ---- draw/console/table.hpp ----
+// What one kind of console has shown: each cluster's pieces, and a ready-made quad for those that have only one.
+
+// ---- draw/console/fitter.hpp ----
+// Chooses the pictures that show a cluster in a console's cell, and keeps them from leaving it.
+
+// ---- font/box_drawing/glyphs.hpp ----
+// Which characters the built-in source for consoles has, and how its glyphs are numbered.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A character in a cell so many device pixels wide.
+struct BoxGlyph {
+    static constexpr GlyphId ids_for_a_width = 1024;
+    static constexpr CodepointRange ranges[] = {
+        {0x2500, 0x259F}, {0x2801, 0x28FF}, {0xE0A0, 0xE0A3}, {0xE0B0, 0xE0BF}, {0x1FB00, 0x1FB3B}};
+    static constexpr char32_t blank_braille = 0x2800;
+
+    /// These join nothing, so a font's own are better if it has them.
+    static bool is_symbol(char32_t codepoint) { return codepoint >= 0xE0A0 && codepoint <= 0xE0A3; }
+
+    /// 0 if the source lacks the character.
+    [[nodiscard]] GlyphId id() const {
+        GlyphId first = ids_for_a_width * static_cast<GlyphId>(width);
+        for (const CodepointRange range : ranges) {
+            if (codepoint >= range.first && codepoint <= range.last) return first + (codepoint - range.first);
+            first += range.last - range.first + 1;
+        }
+        return 0;
+    }
+
+    static BoxGlyph of_id(GlyphId id) {
+        const CodepointRange* range = ranges;
+        GlyphId index = id % ids_for_a_width;
+        for (; index > range->last - range->first; ++range) index -= range->last - range->first + 1;
+        return {range->first + index, static_cast<int>(id / ids_for_a_width)};
+    }
+
+    char32_t codepoint;
+    int width;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- draw/console/geometry.hpp ----
+// The size of a console's cells, and where its baseline and its lines lie in them.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Lengths are whole device pixels, from a cell's top left corner.
+struct CellGeometry {
+    struct Stripe {
+        int top;
+        int thickness;
+    };
+
+    /// Needs a Visit.
+    static Result<CellGeometry> of(Registry& fonts, const ConsoleGridValues& grid, float scale) {
+        const StyleValues& style = values_of(grid.style);
+        GLYPHCACHE_TRY(validate_style(fonts, style));
+        const ResolvedStyle resolved(fonts, style);
+        if (resolved.layers != 1U << fill_layer || style.blur != 0 || style.opacity != 1)
+            return Error(Errc::invalid_value, "a console's style may have no effect, blur, opacity or field, and "
+                                              "backgrounds and underlines are its cells'");
+        GLYPHCACHE_TRY(validate_numbers({{"a cell's width", grid.cell_size.x, 0, limits::coordinate},
+                                         {"a cell's height", grid.cell_size.y, 0, limits::coordinate}}));
+
+        const auto side = [&](float given, double natural) {
+            return greater<std::int64_t>(snapped((given > 0 ? double{given} : natural) * double{scale}), 1);
+        };
+        const double zero = resolved.spacing.pixels(resolved.characters->find('0').advance);
+        const std::int64_t width = side(grid.cell_size.x, zero + double{style.letter_spacing});
+        const std::int64_t height = side(grid.cell_size.y, resolved.box.height() * double{style.line_spacing});
+        if (greater(width, height) > limits::console_cell_side) {
+            return Error(Errc::limit_exceeded, "a cell is %.0fx%.0f device pixels, and the limit is %d a side",
+                         static_cast<double>(width), static_cast<double>(height), limits::console_cell_side);
+        }
+        return CellGeometry({static_cast<int>(width), static_cast<int>(height)},
+                            fonts.face(resolved.values.font).metrics(style.size * scale));
+    }
+
+    Size size;
+    int baseline;
+    Stripe underline;
+    Stripe strike_through;
+    Stripe wave; ///< the thickness is its stroke's
+
+private:
+    CellGeometry(Size cell, const FontMetrics& font)
+        : size(cell), baseline(whole((static_cast<float>(cell.height) + font.ascent - font.descent) / 2)),
+          underline(stripe(font.underline_offset, font.underline_thickness)),
+          strike_through(stripe(font.strike_offset, font.strike_thickness)), wave(wave_stripe()) {}
+
+    static int whole(float length) { return round_to_int(clamped(length, -1e6F, 1e6F)); }
+
+    /// It stays inside the cell.
+    [[nodiscard]] Stripe stripe(float offset, float thickness) const {
+        const int thick = clamped(whole(thickness), 1, size.height);
+        return {clamped(baseline + whole(offset), 0, size.height - thick), thick};
+    }
+
+    [[nodiscard]] Stripe wave_stripe() const {
+        const int stroke = greater(clamped(underline.thickness, size.height / 20, size.height / 12), 1);
+        const int lowest = greater(size.height - BarShape::wave_height * stroke, 0);
+        return {clamped(greater(underline.top, baseline + stroke), 0, lowest), stroke};
+    }
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// One picture of a cell, in device pixels from the cell's top left corner.
+struct CellPiece {
+    Request request;
+    Point pen;
+    Box box;
+};
+
+/// A cluster is laid out as any text is. The console's own font may then overhang by half a column or row, as its
+/// italics and accents were drawn to. Anything else is painted small enough for its cell, and moved inside.
+class CellFitter {
+public:
+    /// `boxes` is the built-in source, or an empty handle. `layout` is working memory.
+    CellFitter(Registry& fonts, Store& store, Typesetter& typesetter, Layout& layout, const Style& style,
+               const CellGeometry& cell, Font boxes)
+        : fonts_(fonts), store_(store), typesetter_(typesetter), layout_(layout), style_(style), cell_(cell),
+          boxes_(boxes), scale_(store.target().scale) {}
+
+    /// Appends the cluster's pieces. `flags` are a cell's.
+    GLYPHCACHE_NOINLINE Result<void> fit(View<const char32_t> cluster, unsigned flags, Vector<CellPiece>& pieces) {
+        const Size room{cell_.size.width * ((flags & ConsoleCellValues::wide) != 0 ? 2 : 1), cell_.size.height};
+        if (boxes_ != Font() && add_box_drawing(cluster, room, pieces)) return {};
+
+        Style style = Style(style_).letter_spacing(0);
+        if ((flags & ConsoleCellValues::bold) != 0) style.weight(greater(values_of(style).emphasis.weight, 700.0F));
+        if ((flags & ConsoleCellValues::italic) != 0) style.italic();
+        GLYPHCACHE_TRY(
+            typesetter_.lay_out(fonts_, TextView(cluster.data(), cluster.size()), values_of(style), layout_));
+        const Result<Request> any = request_in(Brush::of_fill(layout_.styles[0].values, {}));
+        GLYPHCACHE_TRY(any);
+
+        const std::size_t first = pieces.size();
+        Box ink = place(*any, room, 1, pieces);
+        if (pieces.size() == first || may_stay(ink, room)) return {};
+
+        // Ink is measured in whole pixels, so the first guess at a size may be too large.
+        const Box inside = to_box({0, 0, room.width, room.height});
+        for (float factor = 1; ink.width() > inside.width() || ink.height() > inside.height();) {
+            factor *= lesser(lesser(inside.width() / ink.width(), inside.height() / ink.height()), 0.97F);
+            pieces.truncate(first);
+            if (em_px() * factor < limits::smallest_text_size) return {};
+            ink = place(*any, room, factor, pieces);
+        }
+        Point shift{clamped(0.0F, -ink.left, inside.right - ink.right),
+                    clamped(0.0F, -ink.top, inside.bottom - ink.bottom)};
+        if (pieces.size() != first && fonts_.face_at(pieces[first].request.face())->info().has_colour)
+            shift.y = std::floor((inside.height() - ink.height()) / 2) - ink.top;
+        for (CellPiece& piece : View<CellPiece>(pieces).slice(first, pieces.size() - first))
+            piece = {piece.request, {piece.pen.x + shift.x, piece.pen.y + shift.y}, moved(piece.box, shift)};
+        return {};
+    }
+
+    /// For pictures that no style shapes. It is valid if any of the console's requests is.
+    [[nodiscard]] Result<Request> plain_request() const {
+        Brush brush = Brush::of_fill(values_of(style_), {});
+        brush.look = {};
+        return request_in(brush);
+    }
+
+private:
+    /// A console has too many colours to bake them unasked.
+    [[nodiscard]] Result<Request> request_in(Brush brush) const {
+        brush.look.mode = values_of(style_).mode;
+        if (brush.look.mode == ColourMode::automatic && store_.target().mode == ColourMode::automatic)
+            brush.look.mode = ColourMode::tinted;
+        return brush.request(store_.target());
+    }
+
+    [[nodiscard]] float em_px() const { return style_.size() * scale_; }
+    [[nodiscard]] double advance_px() const { return layout_.lines[0].width * double{scale_}; }
+
+    /// False if the cluster is left to the fonts.
+    bool add_box_drawing(View<const char32_t> cluster, Size room, Vector<CellPiece>& pieces) {
+        if (cluster.size() > 2 || (cluster.size() == 2 && !properties_of(cluster[1]).variation_selector()))
+            return false;
+        if (cluster[0] == BoxGlyph::blank_braille) return true;
+        const GlyphId glyph = BoxGlyph{cluster[0], room.width}.id();
+        if (glyph == 0 || (BoxGlyph::is_symbol(cluster[0]) && fonts_.character(style_.font(), cluster[0]).glyph != 0))
+            return false;
+        // A tile's gutter repeats its edge, so no filter can open a seam.
+        const Request tile = plain_request()->of(Registry::index_of(boxes_), glyph).as_tile();
+        pieces.push_back({tile.of_size(static_cast<float>(room.height)), {}, to_box({0, 0, room.width, room.height})});
+        return true;
+    }
+
+    /// Appends the layout's glyphs at a part of their size, centred in the room on the baseline. Returns their ink.
+    Box place(const Request& any, Size room, float factor, Vector<CellPiece>& pieces) {
+        const CharacterTable& table = *layout_.styles[0].characters;
+        const Line& line = layout_.lines[0];
+        const double scale = double{scale_ * factor};
+        const double left = (room.width - advance_px() * double{factor}) / 2;
+        const Request sized = factor == 1 ? any : any.of_size(em_px() * factor);
+        Box ink;
+        for (std::size_t index = line.first_item; index < line.end_item; ++index) {
+            const Item& item = layout_.items[index];
+            if (!item.visible() || table[item.character()].is_bare_space()) continue;
+            const Request request = request_for(sized, table, item.character(), 0, 1);
+            const Rect picture = store_.rect_of(fonts_, request);
+            if (picture.empty()) continue;
+            const Point shift = layout_.shift_of(index);
+            double x = line.origin - line.left + item.x() + double{shift.x};
+            // A monospaced font draws a mark in a column of its own. With no anchor, it would stand after its letter.
+            if (item.advance == 0 && item.x() > 0 && shift == Point() && item.is(Item::continues_cluster))
+                x -= layout_.styles[0].spacing.pixels(table[item.character()].advance);
+            const Point pen{static_cast<float>(snapped(left) + snapped(x * scale)),
+                            static_cast<float>(cell_.baseline + snapped(double{shift.y} * scale))};
+            ink = enclosing(ink, pieces.push_back({request, pen, moved(to_box(picture), pen)}).box);
+        }
+        return ink;
+    }
+
+    /// The slack in the advance allows for the rounding of the cell, and for synthetic bold.
+    [[nodiscard]] bool may_stay(Box ink, Size room) const {
+        const CharacterTable& table = *layout_.styles[0].characters;
+        for (const Item& item : layout_.items) {
+            const Character& character = table[item.character()];
+            const bool is_own =
+                character.link == 0 || table.link_of(character).origin == Registry::index_of(style_.font());
+            if (item.visible() && (!is_own || character.glyph == 0)) return false;
+        }
+        const Point slack{static_cast<float>(cell_.size.width) / 2, static_cast<float>(cell_.size.height) / 2};
+        return advance_px() > 0 && advance_px() <= 1.1 * room.width + 1 && ink.left >= -slack.x &&
+               ink.top >= -slack.y && ink.right <= static_cast<float>(room.width) + slack.x &&
+               ink.bottom <= static_cast<float>(room.height) + slack.y;
+    }
+
+    Registry& fonts_;
+    Store& store_;
+    Typesetter& typesetter_;
+    Layout& layout_;
+    const Style& style_;
+    const CellGeometry& cell_;
+    Font boxes_;
+    float scale_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+struct CellQuad {
+    Box box; ///< in device pixels from the cell's top left corner
+    Box uv;
+    Finish finish = ReadyQuad::unfilled;
+    EntryId entry = 0;
+    std::uint32_t shows = ~0U; ///< all bits set, or none for a blank, which fits into any run and needs no branch
+};
+
+/// A *place* stands for a cluster that is bold or not, italic or not and wide or not. Place 0 is never filled.
+class ConsoleTable {
+public:
+    static constexpr unsigned variant_flags =
+        ConsoleCellValues::bold | ConsoleCellValues::italic | ConsoleCellValues::wide;
+
+    /// Finds the place of a lone codepoint with no hashing. Valid until the next place_of().
+    struct Directory {
+        static constexpr char32_t end = 0x20000;
+        static constexpr std::size_t block_size = 256;
+        static constexpr std::size_t blocks = end * (variant_flags + 1) / block_size;
+
+        const std::uint32_t* words; // where each block begins, and then the blocks
+
+        [[nodiscard]] GLYPHCACHE_INLINE std::size_t word_of(std::size_t key) const {
+            return words[key / block_size] + key % block_size;
+        }
+        static std::size_t key_of(char32_t codepoint, unsigned flags) {
+            return std::size_t{codepoint} * (variant_flags + 1) + (flags & variant_flags);
+        }
+        /// For a codepoint before `end`; 0 if it is not known.
+        [[nodiscard]] GLYPHCACHE_INLINE std::size_t place_of(char32_t codepoint, unsigned flags) const {
+            return words[word_of(key_of(codepoint, flags))];
+        }
+    };
+
+    explicit ConsoleTable(const Allocator& allocator)
+        : directory_(allocator), by_hash_(allocator, ~std::size_t{0}), quads_(allocator), clusters_(allocator),
+          pieces_(allocator), codepoints_(allocator) {}
+
+    GLYPHCACHE_COLD void clear() {
+        directory_.assign(Directory::blocks, Directory::blocks); // all absent blocks share one of zeros
+        directory_.resize(Directory::blocks + Directory::block_size);
+        by_hash_.clear();
+        quads_.assign(1, {});
+        clusters_.assign(1, {});
+        pieces_.clear();
+        codepoints_.clear();
+    }
+
+    /// Whether no picture has been removed or moved since follow(). Otherwise no quad may be used.
+    [[nodiscard]] bool has_followed(const QuadTables& tables) const { return changes_ == tables.changes(); }
+    void follow(const QuadTables& tables) {
+        if (has_followed(tables)) return;
+        for (CellQuad& quad : quads_) {
+            if (quad.entry != 0 && tables.changed_since(quad.entry, changes_)) quad = {};
+        }
+        changes_ = tables.changes();
+    }
+
+    /// These three are valid until the next place_of().
+    [[nodiscard]] Directory directory() const { return {directory_.data()}; }
+    [[nodiscard]] CellQuad* quads() { return quads_.data(); }
+    [[nodiscard]] View<const CellPiece> pieces_of(std::size_t place) const {
+        return {pieces_.data() + clusters_[place].first_piece, clusters_[place].pieces};
+    }
+
+    /// 0 unless it is a lone codepoint that the directory has.
+    [[nodiscard]] std::size_t known_place(char32_t codepoint, unsigned flags) const {
+        return codepoint < Directory::end ? directory().place_of(codepoint, flags) : 0;
+    }
+
+    /// For what known_place() lacks. It may forget all other places.
+    GLYPHCACHE_NOINLINE Result<std::size_t> place_of(View<const char32_t> text, unsigned flags, CellFitter& fitter) {
+        flags &= variant_flags;
+        const bool is_listed = text.size() == 1 && text[0] < Directory::end;
+        const std::uint64_t hash = hash_of(text, flags);
+        if (const std::uint32_t* known = by_hash_.find(hash); known && holds(*known, text, flags)) return *known;
+
+        if (quads_.size() > limits::console_clusters || pieces_.size() + codepoints_.size() > most_parts) clear();
+        const std::size_t first_piece = pieces_.size();
+        GLYPHCACHE_TRY(fitter.fit(text, flags, pieces_));
+        const auto place = static_cast<std::uint32_t>(quads_.size());
+        clusters_.push_back({static_cast<std::uint32_t>(first_piece), static_cast<std::uint32_t>(codepoints_.size()),
+                             static_cast<std::uint16_t>(pieces_.size() - first_piece),
+                             static_cast<std::uint8_t>(text.size()), static_cast<std::uint8_t>(flags)});
+        codepoints_.append(text);
+        quads_.push_back({}).shows = pieces_.size() == first_piece ? 0 : ~0U;
+        if (is_listed) {
+            list(Directory::key_of(text[0], flags), place);
+        } else {
+            std::uint32_t* other = by_hash_.find(hash); // another cluster's, which gives way
+            *(other ? other : &by_hash_.insert(hash, 0)) = place;
+        }
+        return place;
+    }
+
+private:
+    static constexpr std::size_t most_parts = 4 * limits::console_clusters;
+
+    struct Cluster {
+        std::uint32_t first_piece = 0;
+        std::uint32_t first_codepoint = 0;
+        std::uint16_t pieces = 0;
+        std::uint8_t codepoints = 0;
+        std::uint8_t flags = 0;
+    };
+
+    static std::uint64_t hash_of(View<const char32_t> text, unsigned flags) {
+        std::uint64_t hash = std::uint64_t{flags} << 32;
+        for (const char32_t codepoint : text) hash = (hash + codepoint + 1) * 0x9E3779B97F4A7C15ULL;
+        return hash >> 1;
+    }
+
+    [[nodiscard]] bool holds(std::size_t place, View<const char32_t> text, unsigned flags) const {
+        const Cluster& cluster = clusters_[place];
+        return cluster.flags == flags && cluster.codepoints == text.size() &&
+               same_bytes(&codepoints_[cluster.first_codepoint], text.data(), text.size() * sizeof(char32_t));
+    }
+
+    void list(std::size_t key, std::uint32_t place) {
+        if (directory_[key / Directory::block_size] == Directory::blocks) {
+            directory_[key / Directory::block_size] = static_cast<std::uint32_t>(directory_.size());
+            directory_.resize(directory_.size() + Directory::block_size);
+        }
+        directory_[directory().word_of(key)] = place;
+    }
+
+    Vector<std::uint32_t> directory_;
+    Memo<std::uint32_t> by_hash_; // the places that the directory can't hold
+    Vector<CellQuad> quads_;      // these two are by place
+    Vector<Cluster> clusters_;
+    Vector<CellPiece> pieces_;
+    Vector<char32_t> codepoints_;
+    std::uint64_t changes_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The cells of a row that may be in view. Lengths are device pixels.
+struct ConsoleRow {
+    [[nodiscard]] float x_of(std::size_t column) const {
+        return static_cast<float>(left + static_cast<double>(static_cast<std::int32_t>(column)) * double{cell_width});
+    }
+    /// Whether the cell takes the next column too.
+    [[nodiscard]] bool is_wide(std::size_t column) const {
+        return GLYPHCACHE_UNLIKELY(cells[column].is_wide()) && column + 1 < columns;
+    }
+
+    const ConsoleCell* cells; ///< from column 0
+    std::size_t first;        ///< never one that a wide cell covers
+    std::size_t end;
+    std::size_t columns; ///< of the grid
+    double left;         ///< of column 0
+    float top;
+    float cell_width;
+    float to_logical;
+};
+
+/// Cells of one colour, up to the next run's column.
+struct ColourRun {
+    std::uint32_t column;
+    Colour colour;
+};
+
+struct FoundRuns {
+    std::size_t count;
+    unsigned flags; ///< all that any cell has
+};
+
+/// Writes the row's runs of `colour_of(values)`, and one more that only ends the last. It does not branch on colours.
+template <class ColourFn> GLYPHCACHE_INLINE FoundRuns find_runs(ConsoleRow row, ColourRun* runs, ColourFn colour_of) {
+    ColourRun* next = runs;
+    unsigned flags = 0;
+    std::uint32_t previous = ~bit_cast<std::uint32_t>(colour_of(values_of(row.cells[row.first])));
+    std::size_t column = row.first;
+    for (; column < row.end; ++column) {
+        const ConsoleCellValues& cell = values_of(row.cells[column]);
+        const Colour colour = colour_of(cell);
+        flags |= cell.packed;
+        const bool is_wide = row.is_wide(column);
+        *next = {static_cast<std::uint32_t>(column), colour};
+        next += std::exchange(previous, bit_cast<std::uint32_t>(colour)) != bit_cast<std::uint32_t>(colour);
+        if (GLYPHCACHE_UNLIKELY(is_wide)) ++column;
+    }
+    next->column = static_cast<std::uint32_t>(column);
+    return {static_cast<std::size_t>(next - runs), flags & ConsoleCellValues::all_flags};
+}
+
+/// What the quads of one call of a kernel share.
+struct CellPass {
+    Box bounds; ///< in logical pixels
+    Texture texture;
+};
+
+inline namespace GLYPHCACHE_ISA {
+
+template <Form F> class CellKernels {
+public:
+    /// Adds a rectangle from `top` to `bottom` for each run that is not transparent, cut to the bounds.
+    static void fill(const ConsoleRow& row, View<const ColourRun> runs, float top, float bottom, Box solid_uv,
+                     const CellPass& pass, QuadBuffer& out) {
+        const Edges low = Edges::at(pass.bounds.left, pass.bounds.top);
+        const Edges high = Edges::at(pass.bounds.right, pass.bounds.bottom);
+        const Edges to_logical = Edges::at(row.to_logical, row.to_logical);
+        const Edges uv = Edges::of(solid_uv);
+        const bool premultiplies = is_premultiplied(pass.texture.format);
+        std::uint8_t* const start = out.reserve(runs.size());
+        std::uint8_t* to = start;
+        Edges from = (Edges::at(row.x_of(runs[0].column), top) * to_logical).clamped(low, high);
+        for (const ColourRun& run : runs) {
+            const float right = row.x_of((&run)[1].column);
+            const Edges until = (Edges::at(right, bottom) * to_logical).clamped(low, high);
+            write(to, Edges::top_left(from, until), uv,
+                  premultiplies ? word_of(run.colour.premultiplied()) : word_of(run.colour));
+            to += stride * (std::size_t{run.colour.a != 0} & std::size_t{from.all_below(until)});
+            from = (Edges::at(right, top) * to_logical).clamped(low, high);
+        }
+        out.commit(static_cast<std::size_t>(to - start) / stride, pass.texture);
+    }
+
+    /// Adds the cells from `column` on that are ready, of this finish and within the bounds. Returns the first that it
+    /// did not take.
+    static std::size_t write_ready(const ConsoleRow& row, std::size_t column, ConsoleTable& table, Finish finish,
+                                   const CellPass& pass, Store& store, QuadBuffer& out) {
+        const ConsoleTable::Directory directory = table.directory();
+        const CellQuad* const quads = table.quads();
+        const Bounds bounds(Edges::of(pass.bounds));
+        const Edges to_logical = Edges::at(row.to_logical, row.to_logical);
+        const Edges step = Edges::at(row.cell_width, 0);
+        const bool premultiplies = is_premultiplied(pass.texture.format);
+        std::uint32_t* const last_used = store.last_used();
+        const std::uint32_t frame = store.frame();
+        std::uint8_t* const start = out.reserve(row.end - column);
+        std::uint8_t* to = start;
+        Edges corner = Edges::at(row.x_of(column), row.top);
+        std::size_t unnoted = 0; // as in QuadWriter
+        const ConsoleCell* at = row.cells + column;
+        for (const ConsoleCell* const end = row.cells + row.end; at != end; ++at, corner = corner + step) {
+            const ConsoleCellValues& cell = values_of(*at);
+            if (GLYPHCACHE_UNLIKELY(cell.content() >= ConsoleTable::Directory::end)) break;
+            const unsigned flags = cell.flags();
+            const CellQuad& quad = quads[directory.place_of(cell.content(), flags)];
+            const std::uint32_t shows = quad.shows;
+            if (GLYPHCACHE_UNLIKELY(((quad.finish ^ finish) & shows) != 0)) break;
+            const Edges box = (Edges::of(quad.box) + corner) * to_logical;
+            if (GLYPHCACHE_UNLIKELY(!bounds.holds(box))) break;
+            std::uint32_t colour = word_of(cell.colour);
+            if (GLYPHCACHE_UNLIKELY(cell.colour.a != 255)) {
+                if (cell.colour.a == 0) break;
+                if (premultiplies) colour = word_of(cell.colour.premultiplied());
+            }
+            if (GLYPHCACHE_UNLIKELY((flags & ConsoleCellValues::wide) != 0)) {
+                if (at + 1 == end) break;
+                ++at;
+                corner = corner + step;
+            }
+            last_used[std::exchange(unnoted, quad.entry)] = frame;
+            write(to, box, Edges::of(quad.uv), colour);
+            to += shows & stride;
+        }
+        last_used[unnoted] = frame;
+        const std::size_t count = static_cast<std::size_t>(to - start) / stride;
+        out.commit(count, pass.texture);
+        store.count_hits(count);
+        return static_cast<std::size_t>(at - row.cells);
+    }
+
+private:
+    static constexpr auto stride = static_cast<std::size_t>(F);
+
+    /// g++ takes a Colour apart into bytes wherever one of them is tested, and joins them again for every quad.
+    GLYPHCACHE_INLINE static std::uint32_t word_of(const Colour& colour) { return bit_cast<std::uint32_t>(colour); }
+
+    GLYPHCACHE_INLINE static void write(std::uint8_t* to, Edges box, Edges uv, std::uint32_t colour) {
+        const auto put = [&](Edges lanes) {
+            lanes.store(to);
+            std::memcpy(to + 16, &colour, sizeof colour);
+            to += sizeof(Vertex);
+        };
+        if constexpr (F == Form::field) {
+            write_field_quad(to, bit_cast<Box>(box), bit_cast<Box>(uv), bit_cast<Colour>(colour), {});
+        } else if constexpr (F == Form::instance) {
+            box.store(to);
+            to += sizeof(Box);
+            put(uv);
+        } else {
+            put(Edges::top_left(box, uv));
+            put(Edges::top_right(box, uv));
+            put(Edges::bottom_right(box, uv));
+            if constexpr (F == Form::triangles) {
+                put(Edges::top_left(box, uv));
+                put(Edges::bottom_right(box, uv));
+            }
+            put(Edges::bottom_left(box, uv));
+        }
+    }
+};
+
+} // namespace GLYPHCACHE_ISA
+
+/// The kernels for one form of quad.
+struct ConsoleKernels {
+    static ConsoleKernels of(Form form) {
+        return form == Form::indexed     ? of<Form::indexed>()
+               : form == Form::instance  ? of<Form::instance>()
+               : form == Form::triangles ? of<Form::triangles>()
+                                         : of<Form::field>();
+    }
+    template <Form F> static ConsoleKernels of() { return {&CellKernels<F>::fill, &CellKernels<F>::write_ready}; }
+
+    decltype(&CellKernels<Form::indexed>::fill) fill;
+    decltype(&CellKernels<Form::indexed>::write_ready) write_ready;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Backgrounds and lines are one layer, and the text is another. So no background hides a neighbour's overhang, and a
+/// console is one run for each page that it uses.
+class ConsolePainter {
+public:
+    /// The options are valid. `plain` is the fitter's plain request, and `runs` is working memory.
+    ConsolePainter(const Easel& easel, QuadBuffer& out, const DrawValues& options, const CellGeometry& cell,
+                   ConsoleTable& table, CellFitter& fitter, const Request& plain, Vector<ColourRun>& runs)
+        : store_(easel.store), tables_(easel.tables), out_(out), cell_(cell), table_(table), fitter_(fitter),
+          plain_(plain), runs_(runs), emitter_(easel, out, options), kernels_(ConsoleKernels::of(out.form())) {}
+
+    void begin_layer() { emitter_.begin_layer(); }
+    [[nodiscard]] DrawReport report() const { return emitter_.report(); }
+
+    GLYPHCACHE_NOINLINE void add_backgrounds(const ConsoleRow& row) {
+        runs_.resize_unwritten(row.end - row.first + 1);
+        const FoundRuns found = find_runs(row, runs_.data(), [](const Values& cell) { return cell.background; });
+        fill(row, found.count, {0, cell_.size.height});
+        if ((found.flags & Values::underline) != 0) {
+            fill(row, find_lines(row, Values::underline, Values::wavy), cell_.underline);
+            if ((found.flags & Values::wavy) != 0) add_waves(row, find_lines(row, Values::underline | Values::wavy, 0));
+        }
+        if ((found.flags & Values::strike_through) != 0)
+            fill(row, find_lines(row, Values::strike_through, 0), cell_.strike_through);
+    }
+
+    GLYPHCACHE_NOINLINE Result<void> add_text(const ConsoleRow& row) {
+        table_.follow(tables_);
+        for (std::size_t column = row.first; column < row.end; column += row.is_wide(column) ? 2U : 1U) {
+            if (GLYPHCACHE_LIKELY(table_.has_followed(tables_))) {
+                column = kernels_.write_ready(row, column, table_, finish_, {clear_box(row, column), texture_}, store_,
+                                              out_);
+                if (column == row.end) break;
+            }
+            GLYPHCACHE_TRY(add_cell(row, column));
+        }
+        return {};
+    }
+
+private:
+    using Values = ConsoleCellValues;
+
+    /// Finds the runs of the cells that have all the flags of `with`, and none of `without`. Returns their number.
+    GLYPHCACHE_NOINLINE std::size_t find_lines(const ConsoleRow& row, unsigned with, unsigned without) {
+        const unsigned own_colour = (with & Values::underline) != 0 ? unsigned{Values::has_underline_colour} : 0;
+        const auto colour_of = [=](const Values& cell) {
+            const Colour colour = (cell.packed & own_colour) != 0 ? cell.underline_colour : cell.colour;
+            const bool has_line = (cell.packed & (with | without)) == with;
+            return bit_cast<Colour>(bit_cast<std::uint32_t>(colour) & (0U - unsigned{has_line}));
+        };
+        return find_runs(row, runs_.data(), colour_of).count;
+    }
+
+    /// A picture of whole periods is repeated from the console's left edge, and cut to each run. So runs join up.
+    GLYPHCACHE_NOINLINE void add_waves(const ConsoleRow& row, std::size_t count) {
+        const int stroke = cell_.wave.thickness;
+        const int strokes = BarShape::wave_period * greater(8 / stroke, 1);
+        const double length = strokes * stroke;
+        const Request wave = plain_.as_bar(BarShape::wave(strokes, 0).code(), stroke);
+        const float top = row.top + static_cast<float>(cell_.wave.top);
+        const float bottom = top + static_cast<float>(BarShape::wave_height * stroke);
+        for (std::size_t at = 0; at < count; ++at) {
+            const Box run =
+                scaled({row.x_of(runs_[at].column), top, row.x_of(runs_[at + 1].column), bottom}, row.to_logical);
+            if (runs_[at].colour.a == 0 || emitter_.culling().hides(run)) continue;
+            const Request request = wave.in_colour(runs_[at].colour);
+            const EntryId entry = emitter_.fetch(request).entry;
+            if (entry == 0) continue;
+            const auto repeats_before = [&](std::size_t index) {
+                return runs_[index].column * double{row.cell_width} / length;
+            };
+            for (auto repeat = static_cast<int>(repeats_before(at)); repeat < repeats_before(at + 1); ++repeat) {
+                const Point pen{static_cast<float>(row.left + repeat * length), top};
+                Quad quad = store_.quad_of(entry, request);
+                quad.box = scaled(moved(to_box(store_.picture_rect(entry)), pen), row.to_logical);
+                if (trim_to(run, quad.box, quad.uv) && !emitter_.culling().hides(quad.box)) emitter_.add(quad);
+            }
+        }
+    }
+
+    /// Fills a stripe of the first so many runs. Until the solid picture is at hand, they go one at a time.
+    void fill(const ConsoleRow& row, std::size_t count, CellGeometry::Stripe stripe) {
+        const float top = row.top + static_cast<float>(stripe.top);
+        const float bottom = top + static_cast<float>(stripe.thickness);
+        Culling& culling = emitter_.culling();
+        std::size_t at = 0;
+        for (; at < count && (!has_solid_ || plain_.baked || culling.has_occluders()); ++at) {
+            const Box box{row.x_of(runs_[at].column), top, row.x_of(runs_[at + 1].column), bottom};
+            const Box seen = intersection(scaled(box, row.to_logical), culling.clip());
+            if (runs_[at].colour.a != 0 && !culling.hides(seen)) add_rectangle(seen, runs_[at].colour);
+        }
+        if (at == count) return;
+        kernels_.fill(row, {&runs_[at], count - at}, top, bottom, solid_.uv,
+                      {culling.clip(), {solid_.page, solid_.format, solid_.texture_size}}, out_);
+    }
+
+    /// It shows the middle texel of a solid square, so that no filter reaches the gutter.
+    GLYPHCACHE_NOINLINE void add_rectangle(Box box, Colour colour) {
+        const Request request = plain_.as_bar(3, 3).in_colour(colour);
+        const EntryId entry = emitter_.fetch(request).entry;
+        if (entry == 0) return;
+        solid_ = store_.quad_of(entry, request);
+        solid_.box = box;
+        solid_.uv = to_uv(to_box(grown(store_.texture_rect(entry), -1)), solid_.texture_size);
+        has_solid_ = true;
+        out_.add(solid_);
+    }
+
+    /// The kernel may take quads inside it, which are within the clip and clear of the occluders.
+    Box clear_box(const ConsoleRow& row, std::size_t column) {
+        Culling& culling = emitter_.culling();
+        if (GLYPHCACHE_LIKELY(!culling.has_occluders())) return culling.clip();
+        const auto height = static_cast<float>(cell_.size.height);
+        const Box clear = culling.clear_from(row.x_of(column) * row.to_logical, (row.top - height / 2) * row.to_logical,
+                                             (row.top + 1.5F * height) * row.to_logical);
+        return clear.empty() ? Box() : clear;
+    }
+
+    /// What the kernel does, for any cell.
+    GLYPHCACHE_NOINLINE Result<void> add_cell(const ConsoleRow& row, std::size_t column) {
+        const Values& cell = values_of(row.cells[column]);
+        if (cell.colour.a == 0) return {};
+        const unsigned flags = row.is_wide(column) ? cell.flags() : cell.flags() & ~unsigned{Values::wide};
+        std::size_t place = table_.known_place(cell.content(), flags);
+        if (place == 0) {
+            char32_t codepoints[limits::console_cell_characters];
+            const Result<std::size_t> found = table_.place_of({codepoints, read(cell, codepoints)}, flags, fitter_);
+            GLYPHCACHE_TRY(found);
+            place = *found;
+        }
+
+        const Point corner{row.x_of(column), row.top};
+        const View<const CellPiece> pieces = table_.pieces_of(place);
+        for (const CellPiece& piece : pieces) {
+            if (emitter_.culling().hides(scaled(moved(piece.box, corner), row.to_logical))) continue;
+            CellQuad quad = table_.quads()[place];
+            if (quad.finish != ReadyQuad::unfilled && table_.has_followed(tables_)) {
+                store_.touch(quad.entry);
+                store_.count_hits(1);
+            } else {
+                const Fetched fetched = emitter_.fetch(piece.request.in_colour(cell.colour));
+                if (fetched.entry == 0) continue;
+                quad = quad_of(fetched, piece.pen);
+                const bool is_reusable = !plain_.baked && !fetched.damaged && !fetched.takes_text_colour;
+                if (pieces.size() == 1 && is_reusable) table_.quads()[place] = quad;
+            }
+            add_quad(quad, scaled(moved(quad.box, corner), row.to_logical), cell.colour);
+        }
+        return {};
+    }
+
+    /// Returns how many codepoints it has written, which is at least one.
+    static std::size_t read(const Values& cell, char32_t* codepoints) {
+        const char32_t content = codepoints[0] = cell.content();
+        if (content < Values::has_text) return 1;
+        const TextView text = text_view_of(cell.text, content & 0xFFFFU, (content - Values::has_text) >> 16);
+        std::size_t count = 0;
+        for (std::size_t at = 0; at < text.size() && count < limits::console_cell_characters;)
+            codepoints[count++] = text.next(at);
+        return count;
+    }
+
+    [[nodiscard]] CellQuad quad_of(Fetched fetched, Point pen) const {
+        const PageId page = store_.page_of(fetched.entry);
+        return {moved(to_box(store_.picture_rect(fetched.entry)), pen),
+                to_uv(to_box(store_.texture_rect(fetched.entry)), store_.page(page).size),
+                2 * page + fetched.own_colours, fetched.entry};
+    }
+
+    /// The kernel goes on with the page of the latest glyph that has no colours of its own.
+    void add_quad(const CellQuad& quad, Box box, Colour colour) {
+        const PageValues& page = store_.page(quad.finish / 2);
+        const Texture texture{quad.finish / 2, page.format, page.size};
+        const bool own_colours = quad.finish % 2 != 0;
+        if (!own_colours) {
+            finish_ = quad.finish;
+            texture_ = texture;
+        }
+        emitter_.add({texture.page, texture.format, texture.size, box, quad.uv,
+                      plain_.in_colour(colour).quad_colour(own_colours, texture.format)});
+    }
+
+    Store& store_;
+    const QuadTables& tables_;
+    QuadBuffer& out_;
+    const CellGeometry& cell_;
+    ConsoleTable& table_;
+    CellFitter& fitter_;
+    Request plain_;
+    Vector<ColourRun>& runs_;
+    Emitter emitter_;
+    ConsoleKernels kernels_;
+    Quad solid_; // its texels stay until the frame is over, even if the picture is moved
+    bool has_solid_ = false;
+    Finish finish_ = ReadyQuad::unfilled - 1; // these two are the kernel's; no quad has this finish
+    Texture texture_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- draw/console/view.hpp ----
+// Which cells of a console may be in view, and where its rows lie.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class ConsoleView {
+public:
+    /// A glyph may reach into the next cell, so one more is taken on each side of the clip.
+    ConsoleView(Size grid, Size cell, Point origin, const DrawValues& options, float scale)
+        : grid_(grid), cell_(cell), left_(static_cast<double>(snapped(double{origin.x} * double{scale}))),
+          top_(static_cast<double>(snapped(double{origin.y} * double{scale}))), to_logical_(1 / scale) {
+        const Box clip = options.clipped ? options.clip : everywhere;
+        const auto index = [&](float edge, double start, int side, double more, int count) {
+            const double cells = std::floor((double{edge} * double{scale} - start) / side) + more;
+            return static_cast<int>(clamped(cells, 0.0, static_cast<double>(count)));
+        };
+        const int x = index(clip.left, left_, cell.width, -1, grid.width);
+        const int y = index(clip.top, top_, cell.height, -1, grid.height);
+        const Rect near_clip{x, y, index(clip.right, left_, cell.width, 2, grid.width) - x,
+                             index(clip.bottom, top_, cell.height, 2, grid.height) - y};
+        if (!clip.empty() && !near_clip.empty()) seen_ = near_clip;
+    }
+
+    /// The columns and rows to draw.
+    [[nodiscard]] Rect seen() const { return seen_; }
+
+    /// Rows are read from their start, since only that tells which half of a pair of wide cells is covered.
+    [[nodiscard]] ConsoleRow row(int index, const ConsoleCell* cells) const {
+        ConsoleRow row{cells,
+                       0,
+                       static_cast<std::size_t>(seen_.right()),
+                       static_cast<std::size_t>(grid_.width),
+                       left_,
+                       static_cast<float>(top_ + static_cast<double>(index) * cell_.height),
+                       static_cast<float>(cell_.width),
+                       to_logical_};
+        for (std::size_t next = 0; next <= static_cast<std::size_t>(seen_.x); next += row.is_wide(next) ? 2U : 1U)
+            row.first = next;
+        return row;
+    }
+
+private:
+    Size grid_;
+    Size cell_;
+    double left_; // these two are in device pixels
+    double top_;
+    float to_logical_;
+    Rect seen_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- font/box_drawing/source.hpp ----
+// The built-in source of characters that fill a console's cell.
+
+// ---- font/box_drawing/blocks.hpp ----
+// Characters that divide a cell into parts: blocks, sextants and braille.
+
+// ---- font/box_drawing/stencil.hpp ----
+// The pixels of one cell, and the few ways in which the built-in characters mark them.
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The pixels from `begin` up to `end`, along one side of a cell.
+struct PixelRange {
+    int begin;
+    int end;
+
+    /// In the middle of a side, or half a pixel before it.
+    static PixelRange centred(int side, int length) {
+        const int begin = greater(side - length, 0) / 2;
+        return {begin, lesser(begin + length, side)};
+    }
+    /// From one cut to another, of a side in so many parts. Parts that meet share a cut, and an outer one has a pixel.
+    static PixelRange of_parts(int side, int first, int end, int parts) {
+        const auto cut = [&](int at) {
+            const int nearest = (2 * side * at + parts) / (2 * parts);
+            return at == 0 || at == parts ? nearest : clamped(nearest, 1, greater(side - 1, 1));
+        };
+        return {cut(first), cut(end)};
+    }
+
+    [[nodiscard]] int length() const { return end - begin; }
+    [[nodiscard]] float middle() const { return static_cast<float>(begin + end) / 2; }
+};
+
+inline float distance_to_segment(Point point, Point from, Point to) {
+    const Point along{to.x - from.x, to.y - from.y};
+    const Point offset{point.x - from.x, point.y - from.y};
+    const float squared = greater(along.x * along.x + along.y * along.y, 1e-6F);
+    const float part = clamped((offset.x * along.x + offset.y * along.y) / squared, 0.0F, 1.0F);
+    return std::hypot(offset.x - part * along.x, offset.y - part * along.y);
+}
+
+class Stencil {
+public:
+    /// `mask` is blank.
+    explicit Stencil(MutableImageView mask) : mask_(mask) {}
+
+    [[nodiscard]] int width() const { return mask_.width; }
+    [[nodiscard]] int height() const { return mask_.height; }
+    [[nodiscard]] Point extent() const { return {static_cast<float>(width()), static_cast<float>(height())}; }
+
+    /// The thickness of a light line. It follows the height, so that a wide cell joins a narrow one.
+    [[nodiscard]] int light() const { return greater(lesser((height() + 6) / 17, width() / 5), 1); }
+
+    void fill(PixelRange across, PixelRange down, std::uint8_t level = 255) const {
+        for (int y = greater(down.begin, 0); y < lesser(down.end, height()); ++y) {
+            for (int x = greater(across.begin, 0); x < lesser(across.end, width()); ++x) *mask_.at(x, y) = level;
+        }
+    }
+
+    /// Adds a shape. `distance(Point)` is how many pixels a point lies outside its edge, and negative within.
+    template <class DistanceFn> void cover(DistanceFn distance) const {
+        for (int y = 0; y < height(); ++y) {
+            for (int x = 0; x < width(); ++x) {
+                const float outside = distance(Point{static_cast<float>(x) + 0.5F, static_cast<float>(y) + 0.5F});
+                const int level = round_to_int(255 * clamped(0.5F - outside, 0.0F, 1.0F));
+                *mask_.at(x, y) = greater(*mask_.at(x, y), static_cast<std::uint8_t>(level));
+            }
+        }
+    }
+
+    /// Adds a light line through the points.
+    void stroke(View<const Point> points) const {
+        const float half = static_cast<float>(light()) / 2;
+        cover([&](Point pixel) {
+            float nearest = 1e9F;
+            for (std::size_t at = 1; at < points.size(); ++at)
+                nearest = lesser(nearest, distance_to_segment(pixel, points[at - 1], points[at]));
+            return nearest - half;
+        });
+    }
+    void stroke(Point from, Point to) const {
+        const Point ends[] = {from, to};
+        stroke(ends);
+    }
+
+    void mirror() const {
+        for (int y = 0; y < height(); ++y) {
+            for (int x = 0; x < width() / 2; ++x) std::swap(*mask_.at(x, y), *mask_.at(width() - 1 - x, y));
+        }
+    }
+
+private:
+    MutableImageView mask_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The parts are two to a row, and have a bit each, from the top left.
+inline void paint_mosaic(const Stencil& cell, unsigned parts, int rows) {
+    for (int part = 0; part < 2 * rows; ++part) {
+        if ((parts >> part & 1U) == 0) continue;
+        cell.fill(PixelRange::of_parts(cell.width(), part % 2, part % 2 + 1, 2),
+                  PixelRange::of_parts(cell.height(), part / 2, part / 2 + 1, rows));
+    }
+}
+
+/// Block Elements, U+2580 to U+259F. Shades are flat, since a pattern would break in cells of an odd size.
+inline void paint_block(const Stencil& cell, char32_t codepoint) {
+    const auto eighths = [&](int left, int top, int right, int bottom, int level = 255) {
+        cell.fill(PixelRange::of_parts(cell.width(), left, right, 8),
+                  PixelRange::of_parts(cell.height(), top, bottom, 8), static_cast<std::uint8_t>(level));
+    };
+    const auto index = static_cast<int>(codepoint - 0x2580);
+    if (index == 0x00) return eighths(0, 0, 8, 4);
+    if (index <= 0x08) return eighths(0, 8 - index, 8, 8);
+    if (index <= 0x0F) return eighths(0, 0, 0x10 - index, 8);
+    if (index == 0x10) return eighths(4, 0, 8, 8);
+    if (index <= 0x13) return eighths(0, 0, 8, 8, 64 * (index - 0x10));
+    if (index == 0x14) return eighths(0, 0, 8, 1);
+    if (index == 0x15) return eighths(7, 0, 8, 8);
+    static constexpr std::uint8_t quadrants[] = {4, 8, 1, 13, 9, 7, 11, 2, 6, 14};
+    paint_mosaic(cell, quadrants[index - 0x16], 2);
+}
+
+/// U+1FB00 to U+1FB3B count through the patterns, but for those that are block elements.
+inline void paint_sextant(const Stencil& cell, char32_t codepoint) {
+    const unsigned index = codepoint - 0x1FB00;
+    paint_mosaic(cell, index + index / 20 + 1, 3);
+}
+
+/// U+2800 to U+28FF, whose low bits are the dots 1 to 8. The dots are all alike, and spread over the whole cell.
+inline void paint_braille(const Stencil& cell, char32_t codepoint) {
+    static constexpr std::uint8_t places[] = {0, 2, 4, 1, 3, 5, 6, 7}; // as in a mosaic
+    const int size = greater((lesser(cell.width() / 2, cell.height() / 4) * 3 + 1) / 5, 1);
+    const auto range = [&](int side, int index, int parts) {
+        const int begin = (side * (2 * index + 1) - size * parts + parts) / (2 * parts);
+        return PixelRange{begin, begin + size};
+    };
+    for (unsigned dot = 0; dot < 8; ++dot) {
+        if ((codepoint >> dot & 1U) == 0) continue;
+        const PixelRange across = range(cell.width(), places[dot] % 2, 2);
+        const PixelRange down = range(cell.height(), places[dot] / 2, 4);
+        if (size < 4) {
+            cell.fill(across, down);
+            continue;
+        }
+        cell.cover([&](Point pixel) {
+            return std::hypot(pixel.x - across.middle(), pixel.y - down.middle()) - static_cast<float>(size) / 2;
+        });
+    }
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- font/box_drawing/lines.hpp ----
+// Unicode's Box Drawing block, U+2500 to U+257F.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A character is up to four arms, from the middle of the cell to its edges. Where an arm lies depends only on its
+/// weight and the cell's size, so it meets its neighbour's.
+class BoxLines {
+public:
+    static void paint(const Stencil& cell, char32_t codepoint) {
+        const BoxLines lines(cell, codepoint);
+        if (codepoint >= 0x2504 && codepoint <= 0x250B) return lines.paint_dashes(codepoint < 0x2508 ? 3 : 4);
+        if (codepoint >= 0x254C && codepoint <= 0x254F) return lines.paint_dashes(2);
+        if (codepoint >= 0x256D && codepoint <= 0x2570) return lines.paint_arc();
+        if (codepoint == 0x2571 || codepoint == 0x2573) cell.stroke({0, cell.extent().y}, {cell.extent().x, 0});
+        if (codepoint == 0x2572 || codepoint == 0x2573) cell.stroke({0, 0}, cell.extent());
+        lines.paint_arms();
+    }
+
+private:
+    enum Arm : unsigned { left, up, right, down };
+    enum Weight : char { absent = '.', light = 'l', heavy = 'H', doubled = 'D' };
+
+    BoxLines(const Stencil& cell, char32_t codepoint) : cell_(cell) {
+        // Each character's weights to the left, up, to the right and down.
+        static constexpr char all[] = "l.l. H.H. .l.l .H.H l.l. H.H. .l.l .H.H l.l. H.H. .l.l .H.H ..ll ..Hl ..lH ..HH "
+                                      "l..l H..l l..H H..H .ll. .lH. .Hl. .HH. ll.. Hl.. lH.. HH.. .lll .lHl .Hll .llH "
+                                      ".HlH .HHl .lHH .HHH ll.l Hl.l lH.l ll.H lH.H HH.l Hl.H HH.H l.ll H.ll l.Hl H.Hl "
+                                      "l.lH H.lH l.HH H.HH lll. Hll. llH. HlH. lHl. HHl. lHH. HHH. llll Hlll llHl HlHl "
+                                      "lHll lllH lHlH HHll lHHl HllH llHH HHHl HlHH HHlH lHHH HHHH l.l. H.H. .l.l .H.H "
+                                      "D.D. .D.D ..Dl ..lD ..DD D..l l..D D..D .lD. .Dl. .DD. Dl.. lD.. DD.. .lDl .DlD "
+                                      ".DDD Dl.l lD.D DD.D D.Dl l.lD D.DD DlD. lDl. DDD. DlDl lDlD DDDD ..ll l..l ll.. "
+                                      ".ll. .... .... .... l... .l.. ..l. ...l H... .H.. ..H. ...H l.H. .l.H H.l. .H.l";
+        weights_ = all + std::size_t{5} * (codepoint - 0x2500);
+    }
+
+    [[nodiscard]] char weight(unsigned arm) const { return weights_[arm % 4]; }
+    static bool is_level(unsigned arm) { return arm == left || arm == right; }
+    [[nodiscard]] int side_along(unsigned arm) const { return is_level(arm) ? cell_.width() : cell_.height(); }
+
+    /// All are odd or all even, so that they share a centre line.
+    [[nodiscard]] int thickness(unsigned arm) const {
+        const int thin = cell_.light();
+        if (weight(arm) == heavy) return thin + 2 * greater(thin / 2, 1);
+        return weight(arm) == doubled ? 3 * thin : weight(arm) == light ? thin : 0;
+    }
+
+    void fill_along(unsigned arm, PixelRange along, int thick, std::uint8_t level) const {
+        const PixelRange across = PixelRange::centred(side_along((arm + 1) % 4), thick);
+        is_level(arm) ? cell_.fill(along, across, level) : cell_.fill(across, along, level);
+    }
+
+    /// From the arm's edge to the far side of a line that crosses it.
+    void fill_arm(unsigned arm, int thick, int crossing, std::uint8_t level) const {
+        const PixelRange middle = PixelRange::centred(side_along(arm), crossing);
+        fill_along(arm, arm < right ? PixelRange{0, middle.end} : PixelRange{middle.begin, side_along(arm)}, thick,
+                   level);
+    }
+
+    void paint_solid(unsigned arm) const {
+        const int crossing = greater(greater(thickness(arm + 1), thickness(arm + 3)), cell_.light());
+        fill_arm(arm, thickness(arm), crossing, 255);
+    }
+
+    /// A double line is a solid one with its middle taken out. A single line then closes or crosses that gap, unless it
+    /// ends against the side of a double line that goes straight on.
+    void paint_arms() const {
+        for (const unsigned arm : {left, up, right, down}) paint_solid(arm);
+        for (const unsigned arm : {left, up, right, down}) {
+            if (weight(arm) == doubled) fill_arm(arm, cell_.light(), cell_.light(), 0);
+        }
+        for (const unsigned arm : {left, up, right, down}) {
+            const bool abuts = weight(arm + 1) == doubled && weight(arm + 3) == doubled && weight(arm + 2) == absent;
+            if (weight(arm) == light && !abuts) paint_solid(arm);
+        }
+    }
+
+    /// Half a gap lies at each end, so the rhythm goes on in the next cell.
+    void paint_dashes(int count) const {
+        const unsigned arm = weight(left) != absent ? left : up;
+        const int gap = greater(side_along(arm) / (3 * count), 1);
+        for (int dash = 0; dash < count; ++dash) {
+            const PixelRange part = PixelRange::of_parts(side_along(arm), dash, dash + 1, count);
+            const int begin = part.begin + gap / 2;
+            fill_along(arm, {begin, begin + greater(part.length() - gap, 1)}, thickness(arm), 255);
+        }
+    }
+
+    /// The quarter circle ends a pixel short of the nearest edge, so that each edge has a straight line's pixels.
+    void paint_arc() const {
+        const Point size = cell_.extent();
+        const Point centre{PixelRange::centred(cell_.width(), cell_.light()).middle(),
+                           PixelRange::centred(cell_.height(), cell_.light()).middle()};
+        const float radius = lesser(lesser(centre.x, size.x - centre.x), lesser(centre.y, size.y - centre.y)) - 1;
+        const float half = static_cast<float>(cell_.light()) / 2;
+        cell_.cover([&](Point pixel) {
+            const float x = weight(right) != absent ? pixel.x - centre.x : centre.x - pixel.x;
+            const float y = weight(down) != absent ? pixel.y - centre.y : centre.y - pixel.y;
+            if (x > radius || y > radius) return magnitude(lesser(x, y)) - half;
+            return magnitude(std::hypot(radius - x, radius - y) - radius) - half;
+        });
+    }
+
+    const Stencil& cell_;
+    const char* weights_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- font/box_drawing/powerline.hpp ----
+// The private-use characters of Powerline, from which prompts and status lines are built.
+
+#include <initializer_list>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// How far a point lies outside half an ellipse that stands on the cell's left edge, to the first order.
+inline float outside_half_ellipse(Point point, Point cell) {
+    const Point unit{point.x / cell.x, 2 * point.y / cell.y - 1};
+    const float radius = std::hypot(unit.x, unit.y);
+    return (radius - 1) * radius / std::hypot(unit.x / cell.x, 2 * unit.y / cell.y);
+}
+
+/// U+E0B0 to U+E0BF. Each four are a solid shape on the left, its edge as a line, and then those two mirrored.
+inline void paint_separator(const Stencil& cell, char32_t codepoint) {
+    enum Shape : unsigned { arrow, half_circle, lower_corner, upper_corner };
+    const unsigned shape = (codepoint - 0xE0B0) / 4;
+    const bool is_line = (codepoint & 1U) != 0;
+    const Point size = cell.extent();
+    const float half = static_cast<float>(cell.light()) / 2;
+    // From a slope that starts at the top left, and falls by `fall` across the cell.
+    const auto above_slope = [&](float x, float y, float fall) {
+        return (x * fall - y * size.x) / std::hypot(size.x, fall);
+    };
+    cell.cover([&](Point pixel) {
+        const float rising = size.y - pixel.y;
+        const float outside = shape == arrow ? above_slope(pixel.x, lesser(pixel.y, rising), size.y / 2)
+                              : shape == half_circle
+                                  ? outside_half_ellipse(pixel, size)
+                                  : above_slope(pixel.x, shape == lower_corner ? pixel.y : rising, size.y);
+        return is_line ? magnitude(outside + (shape == half_circle ? half : 0)) - half : outside;
+    });
+    if ((codepoint & 2U) != 0) cell.mirror();
+}
+
+/// U+E0A0 to U+E0A3: a branch, "LN" for a line's number, a padlock, and "CN" for a column's.
+inline void paint_status_symbol(const Stencil& cell, char32_t codepoint) {
+    // Points are in tenths of the width and twentieths of the height, and are moved to where a line is crisp.
+    const auto crisp = [&](float at) {
+        return std::floor(at + (cell.light() % 2 == 0 ? 0.5F : 0)) + (cell.light() % 2 == 0 ? 0 : 0.5F);
+    };
+    const auto line = [&](std::initializer_list<Point> on_grid) {
+        Point points[6];
+        std::size_t count = 0;
+        for (const Point point : on_grid)
+            points[count++] = {crisp(point.x * cell.extent().x / 10), crisp(point.y * cell.extent().y / 20)};
+        cell.stroke({points, count});
+    };
+    if (codepoint == 0xE0A0) {
+        line({{2.5F, 2}, {2.5F, 18}});
+        line({{2.5F, 15}, {3.5F, 12.5F}, {6.5F, 10.5F}, {7.5F, 8.5F}, {7.5F, 4}});
+        line({{5.5F, 6}, {7.5F, 4}, {9.4F, 6}});
+    } else if (codepoint == 0xE0A2) {
+        line({{2.5F, 9}, {2.5F, 5.5F}, {4, 4}, {6, 4}, {7.5F, 5.5F}, {7.5F, 9}});
+        cell.fill(PixelRange::of_parts(cell.width(), 1, 9, 10), PixelRange::of_parts(cell.height(), 9, 16, 20));
+        cell.fill(PixelRange::of_parts(cell.width(), 4, 6, 10), PixelRange::of_parts(cell.height(), 11, 14, 20), 0);
+    } else {
+        line({{codepoint == 0xE0A1 ? 1.5F : 5.5F, 2}, {1.5F, 2}, {1.5F, 9}, {5.5F, 9}});
+        line({{4, 18}, {4, 11}, {8.5F, 18}, {8.5F, 11}});
+    }
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A glyph is a picture of exactly its cell's pixels. The size asked for is that cell's height.
+class BoxDrawingSource final : public Source {
+public:
+    explicit BoxDrawingSource(const Allocator& allocator) : pixels_(allocator) {}
+
+    FontInfo info() override {
+        FontInfo info;
+        info.units_per_em = 1;
+        info.glyph_count = limits::glyphs_in_font;
+        info.metrics.descent = 1;
+        info.depends_on_size = true;
+        return info;
+    }
+
+    /// A glyph's id includes its cell's width, which only the console knows. So it makes the ids itself.
+    GlyphId glyph_id(char32_t /*codepoint*/) override { return 0; }
+    float advance(GlyphId /*glyph*/) override { return 0; }
+
+    GLYPHCACHE_OPT_IN Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        const Size size = size_of(glyph, size_px);
+        artwork.set_image({{0, 0, static_cast<float>(size.width) / size_px, 1}, size});
+        return {};
+    }
+
+    GLYPHCACHE_OPT_IN Result<ImageView> image(GlyphId glyph, float size_px) override {
+        GLYPHCACHE_TRY(pixels_.reset(size_of(glyph, size_px), PixelFormat::a8));
+        paint(Stencil(pixels_.view()), BoxGlyph::of_id(glyph).codepoint);
+        return ImageView(pixels_.view());
+    }
+
+private:
+    static Size size_of(GlyphId glyph, float size_px) { return {BoxGlyph::of_id(glyph).width, round_to_int(size_px)}; }
+
+    static void paint(const Stencil& cell, char32_t codepoint) {
+        if (codepoint >= 0x1FB00) return paint_sextant(cell, codepoint);
+        if (codepoint >= 0xE0B0) return paint_separator(cell, codepoint);
+        if (codepoint >= 0xE0A0) return paint_status_symbol(cell, codepoint);
+        if (codepoint >= 0x2800) return paint_braille(cell, codepoint);
+        if (codepoint >= 0x2580) return paint_block(cell, codepoint);
+        BoxLines::paint(cell, codepoint);
+    }
+
+    Image pixels_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
 // ---- engine/draw.hpp ----
 // The drawing calls.
 
 // ---- draw/label.hpp ----
-// The one short cut: for unwrapped text in one style, the tight loop of layout feeds the kernel with no items between.
+// The short cut for labels: for unwrapped text in one style, the tight loop of layout feeds the kernel with no items
+// between.
 
 namespace glyphcache {
 inline namespace v0 {
@@ -20024,6 +23887,20 @@ GLYPHCACHE_INLINE bool is_label(const RichText& rich, const StyleValues& style, 
            GLYPHCACHE_LIKELY(options.occluders.empty()) && GLYPHCACHE_LIKELY(!options.counts_or_moves) &&
            GLYPHCACHE_LIKELY(is_up_to(style.opacity, 1)) && GLYPHCACHE_LIKELY(is_valid_drawing(origin, options)) &&
            GLYPHCACHE_LIKELY(has_label_options(style));
+}
+
+GLYPHCACHE_NOINLINE inline bool is_plain_and_level(const CharacterTable& table, TextView text) {
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t codepoint = text.next(at);
+        const std::size_t id = table.directory().plain(codepoint);
+        if (id != 0 ? table.link_of(table[id]).raises_line : codepoint != '\n') return false;
+    }
+    return true;
+}
+
+/// Whether it is known that no fallback raises a line of the text, as every short cut assumes.
+GLYPHCACHE_INLINE bool stays_level(const CharacterTable& table, const TextView& text) {
+    return GLYPHCACHE_LIKELY(!table.raises_lines()) || is_plain_and_level(table, text);
 }
 
 /// One text on its way through the short cut.
@@ -20099,7 +23976,7 @@ GLYPHCACHE_NOINLINE inline std::size_t step_back(const Easel& easel, Label& labe
 /// Moves the label past the lines above the clip. False if none of the rest can be seen.
 GLYPHCACHE_NOINLINE inline bool skip_unseen_lines(Label& label, double first_baseline) {
     const double reach = label.table->reach;
-    const double pitch = label.table->box.height() * double{label.style.line_spacing};
+    const double pitch = label.table->box.pitch(label.style.line_spacing);
     const double y = first_baseline + double{label.origin.y};
     for (Paragraph skipped; y + label.at.line_top + reach < double{label.options.clip.top};
          label.at.line_top += pitch) {
@@ -20185,7 +24062,7 @@ template <Form F, Care C> bool write_label(const Easel& easel, QuadBuffer& out, 
     const double anchor = label.anchor;
     std::size_t quads = 0;
     bool done = true;
-    for (;; label.at.line_top += table.box.height() * double{style.line_spacing}) {
+    for (;; label.at.line_top += table.box.pitch(style.line_spacing)) {
         if (clipped) {
             const double y = label.at.line_top + anchor + table.box.above + double{label.origin.y};
             const bool is_far =
@@ -20256,8 +24133,11 @@ inline Result<void> lay_out_run(Registry& fonts, View<const RunGlyph> glyphs, St
     if (glyphs.size() > limits::text_units)
         return Error(Errc::limit_exceeded, "the run has more than %zu glyphs", limits::text_units);
     style.underline = style.strike_through = false;
+    style.decoration.background = Decoration().background;
     GLYPHCACHE_TRY(begin_layout(fonts, TextView(), style, layout));
-    const ResolvedStyle& style_used = layout.styles[0];
+    // The ids are those of the font itself, which stands second if a member of its family has the emphasis.
+    CharacterTable& characters = *layout.styles[0].characters;
+    const std::size_t link = characters.chain()[0].origin == Registry::index_of(style.font) ? 0 : 1;
     Line line;
     line.end_item = static_cast<std::uint32_t>(glyphs.size());
     // A level run needs no nudges, which are slower to draw.
@@ -20267,9 +24147,9 @@ inline Result<void> lay_out_run(Registry& fonts, View<const RunGlyph> glyphs, St
         GLYPHCACHE_TRY(fonts.face(style.font).validate_id(glyph.glyph));
         if (!is_coordinate(at.x) || !is_coordinate(at.y))
             return validate_numbers({as_coordinate("a glyph's x", at.x), as_coordinate("a glyph's y", at.y)});
-        const CharacterId id = style_used.characters->id_of_glyph(0, glyph.glyph);
+        const CharacterId id = characters.id_of_glyph(link, glyph.glyph);
         const auto offset = static_cast<std::uint32_t>(layout.items.size());
-        layout.items.push_back({{}, id, offset, (*style_used.characters)[id].advance}).set_x(double{at.x});
+        layout.items.push_back({{}, id, offset, characters[id].advance}).set_x(double{at.x});
         if (double{at.y} != line.top) layout.nudge(layout.items.size() - 1, {0, at.y - glyphs[0].position.y});
     }
     layout.lines.push_back(line);
@@ -20325,6 +24205,41 @@ inline Result<DrawReport> add_layout(const Easel& easel, QuadBuffer& out, const 
     return emitter.report();
 }
 
+/// For a text that has been edited, or that has a very long line.
+GLYPHCACHE_NOINLINE inline Result<DrawReport> add_excerpt(FontsState& fonts, const Easel& easel, QuadBuffer& out,
+                                                          KeptLayout& kept, Point origin, const DrawValues& options,
+                                                          Vector<EntryId>* used) {
+    if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (!options.clipped || (options.motion_code && options.motion().values.has_hook))
+        return add_layout(easel, out, whole_layout(kept), origin, options, used);
+    const Overview overview = kept.overview();
+    const double reach = overview.reach + 4 / double{easel.store.target().scale};
+    const double margin = reach + overview.tallest;
+    const Box clip = options.clip;
+    const std::size_t first = kept.line_at_height(double{clip.top} - double{origin.y} - margin).number;
+    const std::size_t last =
+        greater(first, kept.line_at_height(double{clip.bottom} - double{origin.y} + margin).number);
+    // A typewriter counts the clusters from the start of its line.
+    const bool cuts_lines = options.reveal >= overview.clusters;
+    bool pays = static_cast<bool>(kept.edited);
+    for (std::size_t number = first; !pays && cuts_lines && number <= last; ++number)
+        pays = PenIndex::is_long(kept.whole.layout.lines[number]);
+    if (!pays) return add_layout(easel, out, kept.whole.layout, origin, options, used);
+
+    const Extent window{double{clip.left} - double{origin.x} - reach, double{clip.right} - double{origin.x} + reach};
+    FontsState::Scratch scratch(fonts);
+    Excerpt::make(kept, first, last + 1, cuts_lines ? window : any_width, scratch.layout);
+    return add_layout(easel, out, scratch.layout, origin, options, used);
+}
+
+GLYPHCACHE_INLINE Result<DrawReport> add_kept(FontsState& fonts, const Easel& easel, QuadBuffer& out, KeptLayout& kept,
+                                              Point origin, const DrawValues& options,
+                                              Vector<EntryId>* used = nullptr) {
+    if (GLYPHCACHE_UNLIKELY(kept.edited || !kept.whole.pens.empty()))
+        return add_excerpt(fonts, easel, out, kept, origin, options, used);
+    return add_layout(easel, out, kept.whole.layout, origin, options, used);
+}
+
 /// The part of a text that a clip can show.
 inline Demand demand_for(Point origin, const DrawValues& options, float scale) {
     Demand demand;
@@ -20361,7 +24276,7 @@ GLYPHCACHE_NOINLINE inline Result<DrawReport> finish_label(FontsState& fonts, co
         if (finished.is_last()) break;
         label.table = easel.tables.find_fill(easel.fonts, easel.store, label.style);
         label.at.paragraph_begin = finished.next;
-        label.at.line_top += label.table->box.height() * double{label.style.line_spacing};
+        label.at.line_top += label.table->box.pitch(label.style.line_spacing);
     } while (!draw_label(easel, out, label));
     DrawReport report = emitter.report();
     report.quads = out.size() - first;
@@ -20382,7 +24297,7 @@ struct TextAdder {
             const Colour colour = faded(style.colour, style.opacity);
             QuadTable* table =
                 GLYPHCACHE_LIKELY(colour.a != 0) ? easel.tables.find_fill(easel.fonts, easel.store, style) : nullptr;
-            if (GLYPHCACHE_LIKELY(table)) {
+            if (GLYPHCACHE_LIKELY(table) && stays_level(*table->characters, text.text)) {
                 Label label(text.text, style, options, origin, colour, table);
                 if (GLYPHCACHE_UNLIKELY((style.unusual & measured_label_options) != 0) && !place_label(label))
                     return lay_out_and_add(fonts, easel, out, text, origin, style, options);
@@ -20393,6 +24308,7 @@ struct TextAdder {
                 return finish_label(fonts, easel, out, label, first);
             }
         }
+        if (has_emphasis(style)) return style.code.add_emphasised(TextAdder(*this), easel, out);
         if (options.motion_code)
             return options.motion_code->add_text({fonts, text, origin, style, options}, easel, out);
         return lay_out_and_add(fonts, easel, out, text, origin, style, options);
@@ -20418,7 +24334,7 @@ GLYPHCACHE_API Result<DrawReport> draw_layout(Cache& cache, const Destination& t
                                               Point origin, const DrawOptions& options) {
     return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
         GLYPHCACHE_TRY(validate_current(cache.fonts(), layout));
-        return add_layout(easel, out, *layout_of(layout), origin, values_of(options));
+        return add_kept(state_of(cache.fonts()), easel, out, *kept_of(layout), origin, values_of(options));
     });
 }
 
@@ -20449,32 +24365,364 @@ GLYPHCACHE_API Result<void> require_complete(const Result<DrawReport>& drawn) {
 } // namespace v0
 } // namespace glyphcache
 
+// ---- engine/families.hpp ----
+// Bold, italic, and fallbacks that fit. Only a program that names one of them compiles these.
+
+// ---- font/families.hpp ----
+// Finds the faces for a weight and a slant: on a font's axes, in its family, or else by synthesis.
+
+// ---- font/derived_fonts.hpp ----
+// The hidden fonts that emphasis and fitted fallbacks make from the user's, so that no other layer knows of either.
+
+// ---- font/altered_source.hpp ----
+// A source that shows another one emboldened, slanted, or fitted as a fallback.
+
+// ---- font/synthesis.hpp ----
+// Makes a glyph bolder or slanted, for a font that has no such face. The amounts are FreeType's.
+
+#include <cmath>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-GLYPHCACHE_API Result<DrawReport> draw_grid(Cache& cache, const Destination& to, const CellGrid& grid, Point origin,
-                                            Callback<Cell(int, int)> cell_at, const DrawOptions& options) {
-    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
-        if (values_of(options).motion_code)
-            return Error(Errc::invalid_value, "a grid of cells takes no transform, opacity, tint, gradient or hook");
-        CellPainter painter(easel, out, values_of(grid), origin, values_of(options));
-        const Result<Rect> visible = painter.begin();
-        GLYPHCACHE_TRY(visible);
-        for (int row = visible->y; row < visible->bottom(); ++row) {
-            for (int column = visible->x; column < visible->right(); ++column)
-                painter.add(column, row, cell_at(column, row));
+inline constexpr float synthetic_bold_ems = 1.0F / 24;
+inline constexpr float synthetic_slant = 0.2126F; ///< the tangent of 12 degrees
+
+template <class ContourFn> void for_each_contour(Path& path, ContourFn visit) {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    for (const Path::Verb verb : path.verbs()) {
+        if (verb == Path::Verb::move && end != begin) {
+            visit(path.points().slice(begin, end - begin));
+            begin = end;
         }
-        return painter.report();
-    });
+        end += verb == Path::Verb::cubic ? 3 : verb == Path::Verb::quadratic ? 2 : 1;
+    }
+    if (end != begin) visit(path.points().slice(begin, end - begin));
 }
+
+/// How a corner moves when both its edges move out by `distance`. `side` is the sign of the outline's area.
+inline Point mitre(Point before, Point corner, Point after, float distance, float side) {
+    Point in{corner.x - before.x, corner.y - before.y};
+    Point out{after.x - corner.x, after.y - corner.y};
+    const float in_length = std::hypot(in.x, in.y);
+    const float out_length = std::hypot(out.x, out.y);
+    if (!(in_length > 0 && out_length > 0)) return {};
+    in = {in.x / in_length, in.y / in_length};
+    out = {out.x / out_length, out.y / out_length};
+    const float openness = 1 + in.x * out.x + in.y * out.y;
+    if (openness <= 1.0F / 16) return {}; // a spike, whose mitre would be endless
+    // An inner corner slides along its edges, and must stop at the end of the shorter one.
+    const float inwards = side * (in.y * out.x - in.x * out.y);
+    const float shorter = lesser(in_length, out_length);
+    const float reach = side * (distance * inwards <= shorter * openness ? distance / openness : shorter / inwards);
+    return {(in.y + out.y) * reach, -(in.x + out.x) * reach};
+}
+
+/// Points that coincide move as one.
+inline void offset_contour(View<Point> points, float distance, float side) {
+    const std::size_t count = points.size();
+    std::size_t start = 0;
+    while (start < count && points[start] == points[count - 1]) ++start;
+    if (start == count) return;
+    const auto at = [&](std::size_t step) -> Point& { return points[(start + step) % count]; };
+    const Point first = at(0);
+    Point before = at(count - 1);
+    for (std::size_t step = 0; step < count;) {
+        const Point corner = at(step);
+        std::size_t next = step + 1;
+        while (next < count && at(next) == corner) ++next;
+        const Point by = mitre(before, corner, next < count ? at(next) : first, distance, side);
+        for (; step < next; ++step) at(step) = {corner.x + by.x, corner.y + by.y};
+        before = corner;
+    }
+}
+
+/// Positive if the outer contours run clockwise on the screen.
+inline double twice_the_area(Path& path) {
+    double area = 0;
+    for_each_contour(path, [&](View<Point> points) {
+        Point before = points[points.size() - 1];
+        for (const Point point : points) {
+            area += double{before.x} * double{point.y} - double{point.x} * double{before.y};
+            before = point;
+        }
+    });
+    return area;
+}
+
+/// Makes every stroke thicker by `strength`. The glyph keeps its left and bottom edges.
+inline void embolden(Path& path, float strength) {
+    const float side = twice_the_area(path) < 0 ? -1.0F : 1.0F;
+    const float half = strength / 2;
+    for_each_contour(path, [&](View<Point> points) { offset_contour(points, half, side); });
+    for (Point& point : path.points()) point = {point.x + half, point.y - half};
+}
+
+/// Leans it about the baseline.
+inline void slant(Path& path) {
+    for (Point& point : path.points()) point.x -= point.y * synthetic_slant;
+}
+
+/// The same two for a glyph that is a picture: it is struck again further right, and its rows slide.
+class PictureSynthesis {
+public:
+    /// `strength` is in font units, and may be 0. The placement is not empty.
+    PictureSynthesis(const ImagePlacement& placement, float strength, bool slants)
+        : placement_(placement), pixel_width_(placement.box.width() / static_cast<float>(placement.size.width)),
+          slants_(slants) {
+        if (strength > 0) smear_ = greater(round_to_int(lesser(strength / pixel_width_, most_pixels)), 1);
+        left_ = floor_to_int(slide_of(placement.size.height - 1));
+        added_ = ceil_to_int(slide_of(0)) - left_ + smear_;
+    }
+
+    [[nodiscard]] ImagePlacement placement() const {
+        ImagePlacement wider = placement_;
+        wider.size.width += added_;
+        wider.box.left += static_cast<float>(left_) * pixel_width_;
+        wider.box.right += static_cast<float>(left_ + added_) * pixel_width_;
+        return wider;
+    }
+
+    /// `from` has the size that the first placement gave.
+    Result<void> paint(ImageView from, Image& to) const {
+        GLYPHCACHE_TRY(to.reset(placement().size, from.format));
+        const MutableImageView out = to.view();
+        for (int y = 0; y < from.height; ++y) {
+            const float slide = slide_of(y);
+            const int whole = floor_to_int(slide);
+            std::memcpy(out.at(whole - left_, y), from.row(y), from.row_bytes());
+            for (int done = 0; done < smear_; done = 2 * done + 1)
+                strike_again(out, y, lesser(done + 1, smear_ - done));
+            if (slide > static_cast<float>(whole)) slide_by_part(out, y, slide - static_cast<float>(whole));
+        }
+        return {};
+    }
+
+private:
+    static constexpr float most_pixels = limits::image_side;
+
+    /// In the picture's pixels. It never grows from one row to the next.
+    [[nodiscard]] float slide_of(int row) const {
+        if (!slants_) return 0;
+        const Box& box = placement_.box;
+        const float y =
+            box.top + box.height() * (static_cast<float>(row) + 0.5F) / static_cast<float>(placement_.size.height);
+        const float slide = clamped(-y * synthetic_slant / pixel_width_, -most_pixels, most_pixels);
+        return placement_.pixel_art ? static_cast<float>(round_to_int(slide)) : slide;
+    }
+
+    /// The more opaque pixel wins, and then the brighter, so that a letter's dark outline does not cover its fill.
+    /// Pixel art keeps a gap of one pixel, without which an m is a block.
+    void strike_again(MutableImageView image, int y, int distance) const {
+        const auto bytes = static_cast<std::size_t>(bytes_per_pixel(image.format));
+        const auto rank = [&](const std::uint8_t* pixel) {
+            return bytes == 1 ? int{pixel[0]} : 1024 * pixel[3] + pixel[0] + pixel[1] + pixel[2];
+        };
+        const bool keeps_gaps = placement_.pixel_art && smear_ == 1;
+        for (int x = image.width - 1, to_the_right = 0; x >= distance; --x) {
+            const std::uint8_t* struck = image.at(x - distance, y);
+            const int own = rank(image.at(x, y));
+            const bool is_gap = std::exchange(to_the_right, own) > own && keeps_gaps;
+            if (rank(struck) > own && !is_gap) std::memcpy(image.at(x, y), struck, bytes);
+        }
+    }
+
+    void slide_by_part(MutableImageView image, int y, float part) const {
+        const bool is_straight = !is_premultiplied(image.format) && !(placement_.field_range > 0);
+        static constexpr std::uint8_t clear[4] = {};
+        const int alpha = bytes_per_pixel(image.format) - 1;
+        for (int x = image.width - 1; x >= 0; --x) {
+            std::uint8_t* pixel = image.at(x, y);
+            const std::uint8_t* left = x > 0 ? image.at(x - 1, y) : clear;
+            // A straight colour counts by its share of the alpha.
+            const float from_left = part * static_cast<float>(left[alpha]);
+            const float total = from_left + (1 - part) * static_cast<float>(pixel[alpha]);
+            const float of_colour = is_straight && total > 0 ? from_left / total : part;
+            for (int i = 0; i <= alpha; ++i) {
+                const float change = static_cast<float>(left[i] - pixel[i]) * (i == alpha ? part : of_colour);
+                pixel[i] = static_cast<std::uint8_t>(pixel[i] + round_to_int(change));
+            }
+        }
+    }
+
+    ImagePlacement placement_;
+    float pixel_width_; // in font units
+    bool slants_;
+    int smear_ = 0; // these three are in pixels
+    int left_ = 0;
+    int added_ = 0;
+};
 
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache
 
-// ---- engine/colour_glyphs.hpp ----
-// Defines what api/colour_glyphs.hpp declares.
+// ---- font/wrapped_source.hpp ----
+// A source that answers as another one does, for those that change a part of it.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class WrappedSource : public Source {
+public:
+    /// `owned` is `inner`, or else is empty, and `inner` must then outlive every call.
+    WrappedSource(Source& inner, Owned<Source> owned) : inner_(inner), owned_(std::move(owned)) {}
+
+    GlyphId glyph_id(char32_t codepoint) override { return inner_.glyph_id(codepoint); }
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return inner_.variant_id(codepoint, selector);
+    }
+    float advance(GlyphId glyph) override { return inner_.advance(glyph); }
+    Result<ImageView> image(GlyphId glyph, float size_px) override { return inner_.image(glyph, size_px); }
+    float kerning(GlyphId left, GlyphId right) override { return inner_.kerning(left, right); }
+    Bytes table(Tag tag) override { return inner_.table(tag); }
+    View<const Variation> variations() override { return inner_.variations(); }
+
+protected:
+    [[nodiscard]] Source& inner() const { return inner_; }
+
+private:
+    Source& inner_;
+    Owned<Source> owned_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+struct Synthesis {
+    bool bold = false;
+    bool slanted = false;
+
+    [[nodiscard]] bool any() const { return bold || slanted; }
+};
+
+/// Moves a glyph's path, and with it the boxes and gradients of any COLRv1 paints.
+inline void move_outline(Artwork& artwork, Point by) {
+    for (Point& point : artwork.path().points()) point = {point.x + by.x, point.y + by.y};
+    for (Paint& node : paints_of(artwork).nodes) {
+        node.ink = moved(node.ink, by);
+        node.outline_bounds = moved(node.outline_bounds, by);
+        Gradient& g = node.gradient;
+        g.origin = {g.origin.x - by.x * g.across.x - by.y * g.down.x, g.origin.y - by.x * g.across.y - by.y * g.down.y};
+    }
+}
+
+/// It keeps the font's units, so that the font's tables still hold, and scales by counting fewer of them to the em.
+class AlteredSource final : public WrappedSource {
+public:
+    static bool is_needed(Synthesis synthesis, const FallbackValues& fit) {
+        return synthesis.any() || fit.scale != 1 || fit.shift != Point() || fit.range_count != 0;
+    }
+
+    AlteredSource(Source& inner, Owned<Source> owned, const FontInfo& info, Synthesis synthesis,
+                  const FallbackValues& fit, const Allocator& allocator)
+        : WrappedSource(inner, std::move(owned)), info_(info), fit_(fit), slanted_(synthesis.slanted),
+          described_(allocator), pixels_(allocator) {
+        const float em = info.units_per_em;
+        if (synthesis.bold) strength_ = em * synthetic_bold_ems;
+        // The units of a font of pictures are its pixels.
+        if (synthesis.bold && em < 256 && inner.table(make_tag("head")).empty() && em >= 4)
+            strength_ = greater(std::round(strength_), 1.0F);
+        info_.units_per_em = em / fit.scale;
+        shift_ = {fit.shift.x * info_.units_per_em, fit.shift.y * info_.units_per_em};
+
+        // A source need not state its bounds if they lie within 2 em, so take at least that. They take in the ascent
+        // and descent too, so that culling allows for a line which this font makes higher.
+        const FontMetrics& line = info.metrics;
+        Box& bounds = info_.bounds;
+        bounds = {lesser(bounds.left, -2 * em), lesser(lesser(bounds.top, -line.ascent), -2 * em),
+                  greater(bounds.right, 2 * em), greater(greater(bounds.bottom, line.descent), 2 * em)};
+        const float lean = slanted_ ? synthetic_slant * greater(-bounds.top, bounds.bottom) : 0;
+        const float mitres = 4 * strength_;
+        bounds = moved(
+            Box{bounds.left - mitres - lean, bounds.top - mitres, bounds.right + mitres + lean, bounds.bottom + mitres},
+            shift_);
+        info_.metrics.ascent -= shift_.y;
+        info_.metrics.descent += shift_.y;
+    }
+
+    FontInfo info() override { return info_; }
+    GlyphId glyph_id(char32_t codepoint) override { return may_show(codepoint) ? inner().glyph_id(codepoint) : 0; }
+    GlyphId variant_id(char32_t codepoint, char32_t selector) override {
+        return may_show(codepoint) ? inner().variant_id(codepoint, selector) : 0;
+    }
+    /// A mark still takes no room.
+    float advance(GlyphId glyph) override {
+        const float own = inner().advance(glyph);
+        return own > 0 ? own + strength_ : own;
+    }
+
+    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        GLYPHCACHE_TRY(inner().describe(glyph, size_px * fit_.scale, artwork));
+        if (artwork.is_image()) {
+            ImagePlacement placement = changes_pixels(artwork) ? synthesis_of(artwork).placement() : artwork.image();
+            placement.box = moved(placement.box, shift_);
+            artwork.set_image(placement);
+            return {};
+        }
+        if (artwork.layers().empty() && strength_ > 0) embolden(artwork.path(), strength_);
+        if (artwork.layers().empty() && slanted_) slant(artwork.path());
+        move_outline(artwork, shift_);
+        return {};
+    }
+
+    Result<ImageView> image(GlyphId glyph, float size_px) override {
+        described_.clear();
+        if (strength_ > 0 || slanted_) GLYPHCACHE_TRY(inner().describe(glyph, size_px * fit_.scale, described_));
+        Result<ImageView> own = inner().image(glyph, size_px * fit_.scale);
+        if (!own || !changes_pixels(described_)) return own;
+        if (own->size() != described_.image().size || !own->pixels || own->pitch < own->row_bytes()) {
+            return Error(Errc::image_failed, "the picture of glyph %u is not as its source described it",
+                         static_cast<unsigned>(glyph));
+        }
+        GLYPHCACHE_TRY(synthesis_of(described_).paint(*own, pixels_));
+        return ImageView(pixels_.view());
+    }
+
+private:
+    /// Joiners, selectors and tags go with the characters around them.
+    [[nodiscard]] bool may_show(char32_t codepoint) const {
+        for (std::size_t at = 0; at < fit_.range_count; ++at) {
+            if (codepoint >= fit_.ranges[at].first && codepoint <= fit_.ranges[at].last) return true;
+        }
+        constexpr char32_t soft_hyphen = 0xAD;
+        return fit_.range_count == 0 || (properties_of(codepoint).ignorable() && codepoint != soft_hyphen);
+    }
+
+    [[nodiscard]] bool changes_pixels(const Artwork& artwork) const {
+        const ImagePlacement& image = artwork.image();
+        const auto is_side = [](int pixels) { return pixels > 0 && pixels <= limits::image_side; };
+        return (strength_ > 0 || slanted_) && artwork.is_image() && !image.own_colours && is_side(image.size.width) &&
+               is_side(image.size.height) && within(image.box.width(), 1e-6F, 1e12F) &&
+               within(image.box.height(), 1e-6F, 1e12F);
+    }
+    [[nodiscard]] PictureSynthesis synthesis_of(const Artwork& artwork) const {
+        return {artwork.image(), strength_, slanted_};
+    }
+
+    FontInfo info_;
+    FallbackValues fit_;
+    float strength_ = 0; // these two are in font units
+    Point shift_;
+    bool slanted_;
+    Artwork described_;
+    Image pixels_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- font/varied_layout.hpp ----
+// Makes a face's kerning and anchors follow its place on the axes, whatever kind of source it has.
 
 // ---- font/opentype/coordinates.hpp ----
 // From the axis values that users give to the coordinates that deltas depend on, by way of `avar`.
@@ -20671,6 +24919,696 @@ GLYPHCACHE_COLD inline Vector<std::int32_t> coordinates_of(Source& source, const
 } // namespace detail
 } // namespace v0
 } // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class VariedLayout final : public LayoutVariations {
+public:
+    GLYPHCACHE_COLD VariedLayout(Source& source, Coordinates coordinates, const Allocator& allocator)
+        : store_(store_of(table_of_version_1(source.table(make_tag("GDEF")))), coordinates, allocator),
+          substitutions_(find_substitutions(table_of_version_1(source.table(make_tag("GPOS"))), coordinates)),
+          deltas_(allocator, 16384) {}
+
+    GLYPHCACHE_OPT_IN float delta(Reader device) override {
+        constexpr std::uint32_t variation_index_format = 0x8000;
+        if (device.u16(4) != variation_index_format) return 0;
+        const std::uint32_t index = device.u32(0);
+        const std::int32_t* known = deltas_.find(index);
+        return static_cast<float>(known ? *known
+                                        : deltas_.insert(index, static_cast<std::int32_t>(store_.whole_delta(index))));
+    }
+
+    GLYPHCACHE_COLD Reader feature(std::uint32_t index, Reader usual) override {
+        const std::uint32_t found =
+            find_record(substitutions_.from(6), substitutions_.u16(4), 6, RecordKey::glyph, index);
+        return found == no_record ? usual : long_linked_table(substitutions_, 8 + found * 6);
+    }
+
+private:
+    static Reader store_of(Reader gdef) { return gdef.u16(2) >= 3 ? long_linked_table(gdef, 14) : Reader(); }
+
+    /// The FeatureTableSubstitution table of the first record whose conditions all hold.
+    GLYPHCACHE_COLD static Reader find_substitutions(Reader gpos, Coordinates coordinates) {
+        const Reader records = gpos.u16(2) >= 1 ? long_linked_table(gpos, 10) : Reader();
+        std::size_t work = 0;
+        for (std::uint64_t i = 0; i < records.u32(4) && records.has(8 + 8 * i, 8); ++i) {
+            const Reader conditions = long_linked_table(records, 8 + 8 * i);
+            work += conditions.u16(0);
+            if (work > limits::kerning_work) break;
+            std::uint64_t met = 0;
+            while (met < conditions.u16(0) && holds(long_linked_table(conditions, 2 + 4 * met), coordinates)) ++met;
+            if (met == conditions.u16(0)) return long_linked_table(records, 12 + 8 * i);
+        }
+        return {};
+    }
+
+    static bool holds(Reader condition, Coordinates coordinates) {
+        const std::int32_t at = condition.u16(2) < coordinates.size() ? coordinates[condition.u16(2)] : 0;
+        return condition.u16(0) == 1 && at >= condition.i16(4) && at <= condition.i16(6);
+    }
+
+    VariationStore store_;
+    Reader substitutions_;
+    Memo<std::int32_t> deltas_;
+};
+
+/// Call it on every new face whose source may be an instance, before the face is used.
+GLYPHCACHE_COLD inline void vary_layout(Face& face, const Allocator& allocator) {
+    Source& source = face.source();
+    if (!source.variations().empty())
+        face.vary(make_owned<VariedLayout>(allocator, source, coordinates_of(source, allocator), allocator));
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Wraps a source in a SharpSource.
+using SharpenFn = Owned<Source> (*)(Source& inner, Owned<Source> owned, const FontInfo&, const Allocator&);
+
+/// How a face is made from one of the user's fonts.
+struct Derivative {
+    std::uint32_t origin = 0;
+    const Fit* fit = nullptr;
+    float weight = 0; ///< on its weight axis; 0 leaves that alone
+    Variation slant;  ///< none if the axis is 0
+    Synthesis synthesis;
+    SharpenFn sharpen = nullptr; ///< null unless it is fitted to pixels
+
+    [[nodiscard]] bool varies() const { return weight > 0 || slant.axis != 0; }
+    bool operator==(const Derivative& other) const {
+        return origin == other.origin && fit == other.fit && weight == other.weight && slant.axis == other.slant.axis &&
+               synthesis.bold == other.synthesis.bold && synthesis.slanted == other.synthesis.slanted &&
+               !sharpen == !other.sharpen;
+    }
+};
+
+/// A derived *face* is a link of chains. A derived *chain* is what a style with emphasis names in place of its font.
+/// Both last until a font that they come from changes, so a layout never goes stale by itself.
+class DerivedFonts final : public Derivation {
+public:
+    GLYPHCACHE_COLD explicit DerivedFonts(Registry& fonts)
+        : fonts_(fonts), faces_(fonts.allocator()), chains_(fonts.allocator()),
+          answers_(fonts.allocator(), ~std::size_t{0}) {}
+
+    static DerivedFonts& of(Registry& fonts) {
+        if (GLYPHCACHE_UNLIKELY(!fonts.derivation())) fonts.install(make_owned<DerivedFonts>(fonts.allocator(), fonts));
+        return static_cast<DerivedFonts&>(*fonts.derivation());
+    }
+
+    /// What styles have resolved to, since any font last changed.
+    [[nodiscard]] Memo<Font>& answers() { return answers_; }
+
+    /// The chain that was made for a request, which a change to some other font leaves alive.
+    [[nodiscard]] Font chain_for(std::uint64_t request) const {
+        for (const Chain& chain : chains_) {
+            if (chain.request == request) return chain.font;
+        }
+        return {};
+    }
+
+    [[nodiscard]] std::size_t size() const { return faces_.size() + chains_.size(); }
+    [[nodiscard]] std::size_t chains_of(Font named) const {
+        std::size_t count = 0;
+        for (const Chain& chain : chains_) count += chain.named == named;
+        return count;
+    }
+
+    /// Gives the link the face. `make_instance()` returns the Owned<Source> to alter, or none for the origin's own.
+    /// Past the limit on fonts, the link gets the origin as it is.
+    template <class InstanceFn> void derive(ChainLink& link, const Derivative& wanted, InstanceFn make_instance) {
+        link.index = link.origin = wanted.origin;
+        const FallbackValues unfitted;
+        const FallbackValues& fit = wanted.fit ? wanted.fit->values : unfitted;
+        if (wanted.varies() || wanted.sharpen || AlteredSource::is_needed(wanted.synthesis, fit)) {
+            Font font = find(wanted);
+            if (font == Font() && has_room()) font = add_face(wanted, fit, make_instance());
+            if (font != Font()) link.index = Registry::index_of(font);
+        }
+        link.face = fonts_.face_at(link.index);
+    }
+
+    /// The font that has these links, for `named`. It lasts until one of `sources` changes. Chains that may still grow,
+    /// through a finder, are never taken for the same.
+    GLYPHCACHE_COLD Font font_of(Font named, std::uint64_t request, Vector<ChainLink> links,
+                                 Vector<std::uint32_t> sources, Owned<FallbackFinder> finder) {
+        for (const Chain& chain : chains_) {
+            if (!finder && chain.named == named && has_links(chain.font, links)) return chain.font;
+        }
+        if ((!finder && has_links(named, links)) || !has_room()) return named;
+        const Font font = fonts_.add_hidden(std::move(links), finder.get());
+        if (font == Font()) return named;
+        return chains_.push_back({font, named, request, std::move(sources), std::move(finder)}).font;
+    }
+
+    GLYPHCACHE_COLD void fit(Vector<ChainLink>& links) override {
+        for (std::size_t at = 1; at < links.size(); ++at) {
+            const Fit* const fit = links[at].fit;
+            if (!fit) continue;
+            derive(links[at], {links[at].origin, fit, 0, {}, {}}, [] { return Owned<Source>(); });
+            links[at].raises_line = fit->values.raises_line;
+            if (!fit->values.first) continue;
+            // Move it before the font that it serves. Link 0 must stay the chain's own font, so a fallback that belongs
+            // before that one stays where it is, and is marked `is_first`.
+            std::size_t served = 0;
+            while (served < at && links[served].origin != fit->served) ++served;
+            links[at].is_first = served == 0 || links[served].is_first;
+            for (std::size_t to = at; served != 0 && to > served; --to) std::swap(links[to], links[to - 1]);
+        }
+    }
+
+    GLYPHCACHE_COLD void forget(std::uint32_t index) override {
+        answers_.clear();
+        remove_if(chains_, [&](const Chain& chain) {
+            bool uses = Registry::index_of(chain.font) == index;
+            for (const ChainLink& link : fonts_.characters(chain.font).chain()) uses |= link.origin == index;
+            for (const std::uint32_t source : chain.sources) uses |= source == index;
+            return uses;
+        });
+        remove_if(faces_, [&](const DerivedFace& face) { return face.from.origin == index || face.served == index; });
+    }
+
+private:
+    struct DerivedFace {
+        Font font;
+        Derivative from;
+        std::uint32_t served; // the font whose fallback it is, or else its origin
+    };
+    struct Chain {
+        Font font;
+        Font named;
+        std::uint64_t request;
+        Vector<std::uint32_t> sources;
+        Owned<FallbackFinder> finder;
+    };
+
+    [[nodiscard]] bool has_room() const { return size() < limits::derived_fonts; }
+
+    [[nodiscard]] Font find(const Derivative& wanted) const {
+        for (const DerivedFace& face : faces_) {
+            if (face.from == wanted) return face.font;
+        }
+        return {};
+    }
+
+    bool has_links(Font font, View<const ChainLink> links) {
+        const View<const ChainLink> own = fonts_.characters(font).chain();
+        bool same = own.size() == links.size();
+        for (std::size_t at = 0; same && at < links.size(); ++at) same = own[at].index == links[at].index;
+        return same;
+    }
+
+    GLYPHCACHE_COLD Font add_face(const Derivative& wanted, const FallbackValues& fit, Owned<Source> source) {
+        const Allocator& allocator = fonts_.allocator();
+        const Face& origin = *fonts_.face_at(wanted.origin);
+        const auto info_so_far = [&] { return source ? source->info() : origin.info(); };
+        if ((!source && !wanted.sharpen) || AlteredSource::is_needed(wanted.synthesis, fit)) {
+            Source& inner = source ? *source : origin.source();
+            const FontInfo info = info_so_far();
+            source =
+                make_owned<AlteredSource>(allocator, inner, std::move(source), info, wanted.synthesis, fit, allocator);
+        }
+        if (wanted.sharpen) {
+            Source& inner = source ? *source : origin.source();
+            const FontInfo info = info_so_far();
+            source = wanted.sharpen(inner, std::move(source), info, allocator);
+        }
+        const FontInfo info = source->info();
+        if (!Face::validate(info)) return {};
+        auto face = make_owned<Face>(allocator, std::move(source), info, fonts_.next_serial(), allocator);
+        vary_layout(*face, allocator);
+        const Font font = fonts_.add_hidden(std::move(face));
+        if (font != Font()) faces_.push_back({font, wanted, wanted.fit ? wanted.fit->served : wanted.origin});
+        return font;
+    }
+
+    template <class Record, class TestFn> void remove_if(Vector<Record>& records, TestFn is_stale) {
+        for (std::size_t at = records.size(); at-- > 0;) {
+            if (!is_stale(records[at])) continue;
+            fonts_.remove_hidden(records[at].font);
+            std::swap(records[at], records.back());
+            records.pop_back();
+        }
+    }
+
+    Registry& fonts_;
+    Vector<DerivedFace> faces_;
+    Vector<Chain> chains_;
+    Memo<Font> answers_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// How near one font can come to a weight and a slant.
+class Likeness {
+public:
+    Likeness(const FontInfo& info, float weight, bool italic)
+        : info_(info), wanted_weight_(weight), wants_italic_(italic), weight_(info.weight) {
+        for (const VariationAxis& axis : info.axes) {
+            // Apple's first variable fonts have weights near 1, which are not those of CSS.
+            if (axis.tag == make_tag("wght") && axis.highest >= 10)
+                weight_ = clamped(weight, axis.lowest, axis.highest);
+            if (!italic || info.italic) continue;
+            if (axis.tag == make_tag("ital") && axis.highest >= 1) slant_ = {axis.tag, 1};
+            if (axis.tag == make_tag("slnt") && axis.lowest < 0 && slant_.axis == 0)
+                slant_ = {axis.tag, -oblique_angle};
+        }
+    }
+
+    /// Less is better, in the order of CSS Fonts 4, section 5.2: the slant decides, and then the weight.
+    [[nodiscard]] float distance() const {
+        const int slant_rank = info_.italic == wants_italic_ || slant_.axis == make_tag("ital") ? 0
+                               : slant_.axis != 0                                               ? 1
+                                                                                                : 2;
+        const bool is_lighter = weight_ < wanted_weight_;
+        const bool is_heavier = weight_ > wanted_weight_;
+        const int weight_rank = wanted_weight_ < 400   ? int{is_heavier}
+                                : wanted_weight_ > 500 ? int{is_lighter}
+                                : weight_ > 500        ? 2
+                                                       : int{is_lighter};
+        return static_cast<float>(3 * slant_rank + weight_rank) * 1024 +
+               lesser(magnitude(weight_ - wanted_weight_), 1000.0F);
+    }
+
+    /// As in browsers, there is one synthetic bold, for 600 and over. Fonts in colour are left as they are.
+    /// A font that is hinted already, or is made of tiles, is not fitted to pixels again.
+    [[nodiscard]] Derivative derivative(std::uint32_t origin, const Fit* fit, SharpenFn sharpen) const {
+        const Synthesis lacking{wanted_weight_ >= least_bold && weight_ < least_bold,
+                                wants_italic_ && !info_.italic && slant_.axis == 0};
+        Derivative made{origin, fit, weight_ != info_.weight ? weight_ : 0, slant_, {}};
+        if (info_.has_colour) return made;
+        made.synthesis = lacking;
+        if (!info_.depends_on_size && !info_.is_tile_sheet) made.sharpen = sharpen;
+        return made;
+    }
+
+private:
+    static constexpr float least_bold = 600;
+    static constexpr float oblique_angle = 14; // as in CSS
+
+    const FontInfo& info_;
+    float wanted_weight_;
+    bool wants_italic_;
+    float weight_; // the nearest that it has
+    Variation slant_;
+};
+
+/// What a style asks of its fonts. A weight of 0, and no slant, leave each font its own.
+struct FaceRequest {
+    int weight;
+    bool italic;
+    SharpenFn sharpen;
+
+    [[nodiscard]] std::uint64_t key(Font named) const {
+        return std::uint64_t{Registry::index_of(named)} << 16 |
+               static_cast<std::uint64_t>(4 * weight + 2 * int{italic} + int{sharpen != nullptr});
+    }
+};
+
+/// Gives links one weight and slant. As a finder, it does so for the fallbacks that are found on demand.
+class Emphasiser final : public FallbackFinder {
+public:
+    Emphasiser(Registry& fonts, FaceRequest wanted) : fonts_(fonts), wanted_(wanted) {}
+
+    GLYPHCACHE_COLD GLYPHCACHE_OPT_IN ChainLink find(char32_t codepoint, CharProperties properties) override {
+        const ChainLink found = fonts_.fallback_finder()->find(codepoint, properties);
+        return found.face ? link_to(found.origin, found) : found;
+    }
+
+    /// Appends to `candidates` every font that it considers.
+    GLYPHCACHE_COLD Vector<ChainLink> chain_for(View<const ChainLink> plain, Vector<std::uint32_t>& candidates) {
+        Vector<ChainLink> links(fonts_.allocator());
+        for (std::size_t at = 0; at < plain.size(); ++at) {
+            const std::uint32_t named = plain[at].origin;
+            std::uint32_t best = named;
+            fonts_.for_each_in_family(named, [&](std::uint32_t member) {
+                candidates.push_back(member);
+                if (likeness(member, named).distance() < likeness(best, named).distance()) best = member;
+            });
+            // A bold or italic file often has fewer characters, so the font itself stands behind it.
+            if (best != named && links.size() + (plain.size() - at) < limits::fallback_fonts)
+                links.push_back(link_to(best, plain[at]));
+            links.push_back(link_to(named, plain[at]));
+        }
+        return links;
+    }
+
+private:
+    [[nodiscard]] Likeness likeness(std::uint32_t member, std::uint32_t named) const {
+        const FontInfo& own = fonts_.face_at(named)->info();
+        return {fonts_.face_at(member)->info(), wanted_.weight > 0 ? static_cast<float>(wanted_.weight) : own.weight,
+                wanted_.italic || own.italic};
+    }
+
+    /// `link`, with the face that a member of its family gives.
+    ChainLink link_to(std::uint32_t member, ChainLink link) {
+        const Derivative wanted = likeness(member, link.origin).derivative(member, link.fit, wanted_.sharpen);
+        DerivedFonts::of(fonts_).derive(link, wanted, [&] { return instance_for(wanted); });
+        return link;
+    }
+
+    /// None if no axis moves, or if the source refuses.
+    [[nodiscard]] Owned<Source> instance_for(const Derivative& wanted) const {
+        Variation values[2];
+        std::size_t count = 0;
+        if (wanted.weight > 0) values[count++] = {make_tag("wght"), wanted.weight};
+        if (wanted.slant.axis != 0) values[count++] = wanted.slant;
+        if (count == 0) return {};
+        Result<Owned<Source>> instance = fonts_.face_at(wanted.origin)->source().vary(AxisValues({values, count}));
+        return instance ? std::move(*instance) : Owned<Source>();
+    }
+
+    Registry& fonts_;
+    FaceRequest wanted_;
+};
+
+/// A font's first weights are exact. Later ones are rounded, so that an animation keeps coming back to the same few.
+GLYPHCACHE_COLD GLYPHCACHE_NOINLINE inline Font derive_emphasis(Registry& fonts, Font named, FaceRequest exact) {
+    DerivedFonts& derived = DerivedFonts::of(fonts);
+    const int step = derived.size() >= limits::derived_fonts / 2         ? 100
+                     : derived.chains_of(named) >= limits::exact_weights ? 10
+                                                                         : 1;
+    FaceRequest rounded = exact;
+    if (exact.weight != 0) rounded.weight = greater((exact.weight + step / 2) / step, 1) * step;
+    for (const FaceRequest& each : {exact, rounded}) {
+        if (const Font made = derived.chain_for(each.key(named)); made != Font()) return made;
+    }
+    auto emphasiser = make_owned<Emphasiser>(fonts.allocator(), fonts, rounded);
+    Vector<std::uint32_t> candidates(fonts.allocator());
+    Vector<ChainLink> links = emphasiser->chain_for(fonts.characters(named).chain(), candidates);
+    if (!fonts.fallback_finder()) emphasiser = {};
+    return derived.font_of(named, rounded.key(named), std::move(links), std::move(candidates), std::move(emphasiser));
+}
+
+/// The font, most often a hidden one, that shows `named` with the emphasis. Both are valid. It needs a Visit.
+GLYPHCACHE_INLINE Font emphasised(Registry& fonts, Font named, const Emphasis& emphasis, SharpenFn sharpen = nullptr) {
+    const int weight = emphasis.weight > 0 ? static_cast<int>(greater(emphasis.weight + 0.5F, 1.0F)) : 0;
+    const FaceRequest wanted{weight, emphasis.italic, sharpen};
+    const std::uint64_t key = wanted.key(named);
+    Memo<Font>& answers = DerivedFonts::of(fonts).answers();
+    if (const Font* known = answers.find(key); GLYPHCACHE_LIKELY(known)) return *known;
+    return answers.insert(key, derive_emphasis(fonts, named, wanted));
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+GLYPHCACHE_API Font font_with_emphasis(Registry& fonts, const StyleValues& style) {
+    const bool is_fitted = style.emphasis.sharp && style.field.kind == FieldKind::none;
+    return emphasised(fonts, style.font, style.emphasis, is_fitted ? style.code.sharpened : nullptr);
+}
+
+/// The short cut knows no emphasis, so it is given the style with the font that has it. It doesn't round
+/// lines to pixels, so sharp text is laid out.
+GLYPHCACHE_API Result<DrawReport> add_emphasised(const TextAdder& text, const Easel& easel, QuadBuffer& out) {
+    const StyleValues& named = text.style;
+    if (!text.text.spans.empty() || named.emphasis.sharp || !easel.fonts.holds(named.font) ||
+        !is_up_to(named.emphasis.weight, limits::weight))
+        return lay_out_and_add(text.fonts, easel, out, text.text, text.origin, named, text.options);
+    StyleValues style = named;
+    style.font = emphasised(easel.fonts, named.font, named.emphasis);
+    style.unusual &= ~bits_of(Option::emphasis);
+    return TextAdder{text.fonts, text.text, text.origin, style, text.options}(easel, out);
+}
+
+GLYPHCACHE_COLD inline Result<void> validate_fit(const FallbackValues& fit) {
+    GLYPHCACHE_TRY(
+        validate_numbers({{"the fallback's scale", fit.scale, 1 / limits::fallback_scale, limits::fallback_scale},
+                          {"the fallback's x shift", fit.shift.x, -limits::fallback_shift, limits::fallback_shift},
+                          {"the fallback's y shift", fit.shift.y, -limits::fallback_shift, limits::fallback_shift}}));
+    if (fit.range_count > limits::fallback_ranges)
+        return Error(Errc::limit_exceeded, "the fallback has more than %zu ranges", limits::fallback_ranges);
+    for (std::size_t at = 0; at < fit.range_count; ++at) GLYPHCACHE_TRY(validate_range(fit.ranges[at]));
+    return {};
+}
+
+} // namespace detail
+
+GLYPHCACHE_COLD GLYPHCACHE_API Result<void> Fonts::add_fallback(Font font, Font fallback,
+                                                                const FallbackOptions& options) {
+    detail::Registry& registry = state_->registry();
+    const detail::Visit visit(registry);
+    GLYPHCACHE_TRY(validate_call(visit, registry, font));
+    GLYPHCACHE_TRY(registry.validate(fallback));
+    GLYPHCACHE_TRY(validate_fit(values_of(options)));
+    detail::DerivedFonts::of(registry);
+    return registry.add_fallback(
+        font, fallback,
+        make_owned<detail::Fit>(allocator(), detail::Fit{values_of(options), detail::Registry::index_of(font)}));
+}
+
+GLYPHCACHE_COLD GLYPHCACHE_API Result<void> Fonts::join_family(Font font, Font member) {
+    detail::Registry& registry = state_->registry();
+    const detail::Visit visit(registry);
+    GLYPHCACHE_TRY(validate_call(visit, registry, font));
+    GLYPHCACHE_TRY(registry.validate(member));
+    registry.join_family(font, member);
+    return {};
+}
+
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A table for each kind of console that was drawn lately, and the working memory of drawing one.
+class ConsoleState final : public ConsoleMemory {
+public:
+    explicit ConsoleState(const Allocator& allocator)
+        : layout(allocator), runs(allocator), cells_(allocator), kinds_(allocator) {}
+
+    static ConsoleState& of(Cache& cache) {
+        Owned<ConsoleMemory>& memory = state_of(cache).console_memory();
+        if (!memory) memory = make_owned<ConsoleState>(cache.fonts().allocator(), cache.fonts().allocator());
+        return static_cast<ConsoleState&>(*memory);
+    }
+
+    /// The built-in source as a hidden font, or an empty handle if the grid doesn't ask for it.
+    Result<Font> boxes_for(Registry& fonts, const ConsoleGridValues& grid) {
+        if (!grid.make_boxes) return Font();
+        if (fonts.holds(boxes_)) return boxes_;
+        Owned<Source> source = grid.make_boxes(fonts.allocator());
+        const FontInfo info = source->info();
+        boxes_ = fonts.add_hidden(
+            make_owned<Face>(fonts.allocator(), std::move(source), info, fonts.next_serial(), fonts.allocator()));
+        if (boxes_ != Font()) return boxes_;
+        return Error(Errc::limit_exceeded, "%zu fonts are loaded already, and box drawing needs one", limits::fonts);
+    }
+
+    /// Valid until the next call. Tables that the store has made stale are used again first, and then the oldest.
+    ConsoleTable& table_for(const ConsoleGridValues& grid, Size cell, const Store& store) {
+        const StyleValues& style = values_of(grid.style);
+        const bool has_boxes = grid.make_boxes != nullptr;
+        const auto age = [&](const Kind& kind) {
+            return kind.revision == store.revision() ? uses_ - kind.used : ~0ULL;
+        };
+        Kind* oldest = nullptr;
+        for (Kind& kind : kinds_) {
+            if (kind.revision == store.revision() && kind.cell == cell && kind.has_boxes == has_boxes &&
+                same_but_colour(style, kind.style, kind.style.font)) {
+                kind.used = ++uses_;
+                return kind.table;
+            }
+            if (!oldest || age(kind) > age(*oldest)) oldest = &kind;
+        }
+        if (!oldest || (oldest->revision == store.revision() && kinds_.size() < limits::console_styles))
+            oldest = &kinds_.push_back({ConsoleTable(kinds_.allocator())});
+        oldest->table.clear();
+        *oldest = {std::move(oldest->table), style, cell, has_boxes, store.revision(), ++uses_};
+        return oldest->table;
+    }
+
+    struct Rows {
+        const ConsoleCell* first; ///< column 0 of the first row that is seen
+        std::size_t pitch;        ///< in cells
+    };
+
+    /// The rows last until the next call.
+    Rows read(const ConsoleContent& content, Rect seen, int columns) {
+        const auto count = [](int value) { return static_cast<std::size_t>(value); };
+        if (!content.read_row) return {content.cells.data() + count(seen.y) * count(columns), count(columns)};
+        const std::size_t pitch = count(seen.right());
+        if (cells_.memory() > SpikeWatch::huge && cells_.capacity() > 4 * pitch * count(seen.height)) cells_.release();
+        cells_.resize_unwritten(pitch * count(seen.height));
+        for (int row = 0; row < seen.height; ++row)
+            (*content.read_row)(seen.y + row, seen.right(), &cells_[count(row) * pitch]);
+        return {cells_.data(), pitch};
+    }
+
+    Layout layout;
+    Vector<ColourRun> runs;
+
+private:
+    struct Kind {
+        ConsoleTable table;
+        StyleValues style = {};
+        Size cell = {};
+        bool has_boxes = false;
+        std::uint64_t revision = 0; // the store's
+        std::uint64_t used = 0;
+    };
+
+    Vector<ConsoleCell> cells_;
+    Vector<Kind> kinds_;
+    std::uint64_t uses_ = 0;
+    Font boxes_;
+};
+
+inline TextView cluster_between(TextView text, std::size_t begin, std::size_t end) {
+    return text_view_of(static_cast<const char*>(text.data()) + begin * text.unit_bytes(), end - begin,
+                        text.unit_bytes());
+}
+
+inline Result<void> validate_console(Size grid, Point origin, const ConsoleContent& content,
+                                     const DrawValues& options) {
+    if (!is_valid_drawing(origin, options)) return invalid_drawing(origin, options);
+    if (options.counts() || options.motion_code)
+        return Error(Errc::invalid_value, "a console's options may have only a clip and occluders");
+    GLYPHCACHE_TRY(validate_count("the number of columns", grid.width, 0, limits::console_columns));
+    GLYPHCACHE_TRY(validate_count("the number of rows", grid.height, 0, limits::grid_side));
+    if (content.read_row || static_cast<std::uint64_t>(area(grid)) == content.cells.size()) return {};
+    return Error(Errc::invalid_value, "a console of %dx%d was given %zu cells", grid.width, grid.height,
+                 content.cells.size());
+}
+
+inline Result<void> paint_console(ConsolePainter& painter, const ConsoleView& view, ConsoleState::Rows rows) {
+    const Rect seen = view.seen();
+    const auto row = [&](int at) {
+        return view.row(seen.y + at, rows.first + static_cast<std::size_t>(at) * rows.pitch);
+    };
+    painter.begin_layer();
+    for (int at = 0; at < seen.height; ++at) painter.add_backgrounds(row(at));
+    painter.begin_layer();
+    for (int at = 0; at < seen.height; ++at) GLYPHCACHE_TRY(painter.add_text(row(at)));
+    return {};
+}
+
+GLYPHCACHE_API Result<DrawReport> draw_console_cells(Cache& cache, const Destination& to, const ConsoleGrid& console,
+                                                     Point origin, const ConsoleContent& content,
+                                                     const DrawOptions& draw_options) {
+    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        const ConsoleGridValues& grid = values_of(console);
+        const DrawValues& options = values_of(draw_options);
+        const float scale = easel.store.target().scale;
+        GLYPHCACHE_TRY(validate_console(grid.cells, origin, content, options));
+        const Result<CellGeometry> cell = CellGeometry::of(easel.fonts, grid, scale);
+        GLYPHCACHE_TRY(cell);
+        const ConsoleView view(grid.cells, cell->size, origin, options, scale);
+        if (area({view.seen().right(), view.seen().height}) > static_cast<std::int64_t>(limits::console_cells)) {
+            return Error(Errc::limit_exceeded, "%dx%d cells are in view, and the limit is %zu: give a clip",
+                         view.seen().right(), view.seen().height, limits::console_cells);
+        }
+
+        ConsoleState& state = ConsoleState::of(cache);
+        const Result<Font> boxes = state.boxes_for(easel.fonts, grid);
+        GLYPHCACHE_TRY(boxes);
+        CellFitter fitter(easel.fonts, easel.store, state_of(cache.fonts()).typesetter(), state.layout, grid.style,
+                          *cell, *boxes);
+        const Result<Request> plain = fitter.plain_request();
+        GLYPHCACHE_TRY(plain);
+        GLYPHCACHE_TRY(easel.store.begin_drawing(easel.fonts));
+
+        ConsoleTable& table = state.table_for(grid, cell->size, easel.store);
+        ConsolePainter painter(easel, out, options, *cell, table, fitter, *plain, state.runs);
+        const std::size_t first = out.size();
+        const Result<void> painted = paint_console(painter, view, state.read(content, view.seen(), grid.cells.width));
+        if (painted) return painter.report();
+        out.truncate(first);
+        return painted.error();
+    });
+}
+
+GLYPHCACHE_API Owned<Source> make_box_drawing_source(const Allocator& allocator) {
+    return make_owned<BoxDrawingSource>(allocator, allocator);
+}
+
+} // namespace detail
+
+GLYPHCACHE_API Result<Point> cell_size_of(Cache& cache, const ConsoleGrid& grid) {
+    const detail::Visit visit(detail::registry_of(cache));
+    GLYPHCACHE_TRY(visit);
+    const float scale = state_of(cache).store().target().scale;
+    const auto cell = detail::CellGeometry::of(detail::registry_of(cache), values_of(grid), scale);
+    GLYPHCACHE_TRY(cell);
+    return Point{static_cast<float>(cell->size.width) / scale, static_cast<float>(cell->size.height) / scale};
+}
+
+GLYPHCACHE_API TextView next_cluster(TextView text, std::size_t& offset) {
+    if (offset >= text.size()) return {};
+    const std::size_t begin = std::exchange(offset, detail::measure_cluster(text, offset).end);
+    return detail::cluster_between(text, begin, offset);
+}
+
+GLYPHCACHE_API std::size_t columns_of(TextView text) {
+    std::size_t columns = 0;
+    for (detail::MeasuredCluster cluster{0, 0}; cluster.end < text.size(); columns += cluster.columns)
+        cluster = detail::measure_cluster(text, cluster.end);
+    return columns;
+}
+
+GLYPHCACHE_API PrintedCells print_cells(View<ConsoleCell> cells, TextView text, const ConsoleCell& pen) {
+    const ConsoleCell blank = ConsoleCell().styled_as(pen); // the pen may be one of the cells
+    PrintedCells done;
+    while (done.units < text.size()) {
+        const detail::MeasuredCluster cluster = detail::measure_cluster(text, done.units);
+        if (cluster.columns > cells.size() - done.columns) break;
+        const ConsoleCell cell(detail::cluster_between(text, done.units, cluster.end));
+        if (cluster.columns != 0) cells[done.columns] = ConsoleCell(cell).styled_as(blank).wide(cluster.columns == 2);
+        if (cluster.columns == 2) cells[done.columns + 1] = blank;
+        done = {done.columns + cluster.columns, cluster.end};
+    }
+    return done;
+}
+
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+GLYPHCACHE_API Result<DrawReport> draw_grid(Cache& cache, const Destination& to, const CellGrid& grid, Point origin,
+                                            Callback<Cell(int, int)> cell_at, const DrawOptions& options) {
+    return draw_into(cache, to, [&](const Easel& easel, QuadBuffer& out) -> Result<DrawReport> {
+        if (values_of(options).motion_code)
+            return Error(Errc::invalid_value, "a grid of cells takes no transform, opacity, tint, gradient or hook");
+        CellPainter painter(easel, out, values_of(grid), origin, values_of(options));
+        const Result<Rect> visible = painter.begin();
+        GLYPHCACHE_TRY(visible);
+        for (int row = visible->y; row < visible->bottom(); ++row) {
+            for (int column = visible->x; column < visible->right(); ++column)
+                painter.add(column, row, cell_at(column, row));
+        }
+        return painter.report();
+    });
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- engine/colour_glyphs.hpp ----
+// Defines what api/colour_glyphs.hpp declares.
 
 // ---- font/sfnt/colr.hpp ----
 // Colour glyphs of `COLR`: the layers of version 0, and the paints of version 1.
@@ -20976,7 +25914,8 @@ public:
     virtual bool add(std::uint32_t first_index, View<float> values, Budget& budget) const = 0;
 };
 
-inline constexpr std::size_t steps_per_layer = 96; ///< painting even the smallest takes as long
+/// What a layer costs of the budget. Painting even the smallest one takes as long as decoding so many steps.
+inline constexpr std::size_t steps_per_layer = 96;
 
 /// The first fault ends the walk. A cycle is found as a graph that is too deep.
 class PaintReader {
@@ -21384,7 +26323,7 @@ public:
         : map_(long_linked_table(colr, 26)), items_(colr.u16(0) != 0 ? long_linked_table(colr, 30) : Reader()),
           store_(items_, coordinates, allocator) {}
 
-    GLYPHCACHE_COLD bool add(std::uint32_t first_index, View<float> values, Budget& budget) const override {
+    GLYPHCACHE_OPT_IN bool add(std::uint32_t first_index, View<float> values, Budget& budget) const override {
         constexpr std::uint32_t does_not_vary = 0xFFFFFFFF;
         if (first_index == does_not_vary) return true;
         for (std::uint32_t i = 0; i < values.size(); ++i) {
@@ -21745,7 +26684,134 @@ GLYPHCACHE_API void PaintJob::run(const Allocator& scratch) {
 } // namespace glyphcache
 
 // ---- engine/effects.hpp ----
-// The effects that a program compiles only if it names them; see EffectCode.
+// The effects that a program compiles only if it names them; see EffectCode and StyleCode.
+
+// ---- draw/decorations.hpp ----
+// Backgrounds, and underlines that are wavy or have a colour of their own.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A wave whose stroke is as thick as the bar, with its top left corner at (0, 0). All but a short one repeat a period
+/// from the middle of their picture, where no effect of either end reaches.
+inline Stamp stamp_for_wave(const Request& any, const Bar& bar) {
+    constexpr std::int64_t period = BarShape::wave_period;
+    const double thickness =
+        static_cast<double>(greater<std::int64_t>(snapped(bar.thickness * double{size_steps}), 1)) / double{size_steps};
+    const std::int64_t length = greater<std::int64_t>(snapped((bar.right - bar.left) / bar.thickness), 1);
+    const std::int64_t end_cap =
+        lesser<std::int64_t>(1 + snapped(double{2 + any.spread_px() + 4 * any.sigma_px()} / thickness), 4096);
+    const std::int64_t repeats = greater<std::int64_t>((length - 2 * end_cap) / period, 1);
+    const std::int64_t cached = length - (repeats - 1) * period;
+
+    Stamp stamp;
+    stamp.request = any.as_bar(BarShape::wave(static_cast<int>(cached), bar.phase).code(), 1)
+                        .of_size(static_cast<float>(thickness));
+    stamp.item = bar.item;
+    if (repeats == 1) return stamp;
+    stamp.stretch = static_cast<float>(bar.right - bar.left - static_cast<double>(cached) * thickness);
+    stamp.middle = {static_cast<float>(static_cast<double>(end_cap) * thickness),
+                    static_cast<float>(period * thickness),
+                    static_cast<std::uint32_t>(lesser<std::int64_t>(repeats, bar.most_periods))};
+    return stamp;
+}
+
+/// Each period is a quad. A wave that would have more than this many to a glyph, as under a huge tab, is stretched.
+inline constexpr std::uint32_t wave_periods_per_glyph = 32;
+
+/// Its ends keep to whole thicknesses from the text's origin, and so does its phase, so neighbours join up.
+inline bool make_wavy(const BarSite& site, double baseline, Bar& bar) {
+    const StyleValues& style = site.style().values;
+    const double em = double{style.size} * site.scale;
+    const double thickness = site.whole(clamped(bar.thickness, em / 16, em / 8));
+    bar.thickness = style.field.kind == FieldKind::none ? greater(thickness, 1.0) : thickness;
+    const double origin = site.x * site.scale + double{site.offset.x};
+    const std::int64_t from = snapped((bar.left - origin) / bar.thickness);
+    const std::int64_t to = snapped((bar.right - origin) / bar.thickness);
+    bar.left = origin + static_cast<double>(from) * bar.thickness;
+    bar.right = origin + static_cast<double>(to) * bar.thickness;
+    bar.top = greater(bar.top, baseline + bar.thickness);
+    bar.phase = static_cast<int>((from % BarShape::wave_period + BarShape::wave_period) % BarShape::wave_period);
+    bar.stamp_for_wave = stamp_for_wave;
+    bar.most_periods = wave_periods_per_glyph * static_cast<std::uint32_t>(site.last + 1 - site.first_of_stretch());
+    return to > from;
+}
+
+/// One box lies behind all neighbours of a direction that have the same background, and behind their readings. A
+/// reading has a background only if that is not its base's, and then gets a box of its own height.
+class BackgroundBox {
+public:
+    explicit BackgroundBox(const BarSite& site)
+        : site_(site), layout_(site.layout), of_reading_(is_reading(site.last)) {}
+
+    /// False if the box goes on after the site, and so is left to a later one.
+    bool find(Bar& bar) const {
+        Extent pens;
+        std::size_t next = site_.last + 1;
+        bool is_parted = false;
+        for (; next < site_.line.end_item && is_over_base(next); ++next) {
+            add_room(next, pens);
+            is_parted |= has_background(next);
+        }
+        if (!is_parted && next < site_.line_end && joins(next)) return false;
+        add_earlier(pens);
+        if (!site_.span(pens, bar)) return false;
+
+        const LineBox& box = of_reading_ ? site_.style().box : site_.line.box;
+        // The boxes of text that glides are rounded from its origin, so that they glide with it and still meet.
+        const double glide = site_.style().values.snap ? 0 : site_.y;
+        const double top = site_.line.baseline() - box.above + (site_.y - glide);
+        bar.top = site_.whole(top * site_.scale);
+        bar.thickness = site_.whole((top + box.height()) * site_.scale) - bar.top;
+        bar.top += glide * site_.scale;
+        return bar.thickness > 0;
+    }
+
+private:
+    [[nodiscard]] bool is_reading(std::size_t item) const { return layout_.is_in_reading(item); }
+    [[nodiscard]] bool is_over_base(std::size_t item) const { return !of_reading_ && is_reading(item); }
+    [[nodiscard]] bool has_background(std::size_t item) const {
+        return layout_.style_at(item).values.decoration.background.a != 0;
+    }
+    [[nodiscard]] bool joins(std::size_t item) const {
+        return is_reading(item) == of_reading_ && layout_.level_of(item) == layout_.level_of(site_.last) &&
+               layout_.style_at(item).has_background_of(site_.style());
+    }
+    void add_room(std::size_t item, Extent& pens) const { pens.add(layout_.items[item].x(), layout_.right_of(item)); }
+
+    void add_earlier(Extent& pens) const {
+        Extent passed = pens; // with any reading whose base is yet to come
+        for (std::size_t item = site_.last + 1; item-- > site_.line.first_item;) {
+            if (is_over_base(item) ? has_background(item) : !joins(item)) return;
+            add_room(item, passed);
+            if (!is_over_base(item)) pens = passed;
+        }
+    }
+
+    const BarSite& site_;
+    const Layout& layout_;
+    bool of_reading_;
+};
+
+/// In its own layer, a background takes the underline's turn.
+inline bool find_bar_with_decoration(const BarSite& site, bool under, Bar& bar) {
+    if (site.layer == background_layer) return under && BackgroundBox(site).find(bar);
+    const ResolvedStyle& style = site.style();
+    const UnderlineValues& form = style.values.decoration.underline;
+    if (site.layer == underline_layer ? !under : under && site.layer == fill_layer && form.has_colour) return false;
+    if (!find_line_bar(site, under, bar)) return false;
+    if (!under) return true;
+    // It goes on level under a superscript, and makes way for a subscript.
+    const double drop = lift_of(style.values, style.rise(), site.scale) -
+                        lift_of(style.values, lesser(style.rise(), site.layout.styles[0].rise()), site.scale);
+    bar.top += drop;
+    return !form.wavy || make_wavy(site, site.baseline + drop, bar);
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
 
 namespace glyphcache {
 inline namespace v0 {
@@ -21755,6 +26821,10 @@ GLYPHCACHE_API void blur_picture(Painter& painter, const PaintInput& input) { Pa
 
 GLYPHCACHE_API Result<void> spread_picture(Painter& painter, const PaintInput& input) {
     return Painter::spread(painter, input);
+}
+
+GLYPHCACHE_API bool find_decorated_bar(const BarSite& site, bool under, Bar& bar) {
+    return find_bar_with_decoration(site, under, bar);
 }
 
 } // namespace detail
@@ -21945,7 +27015,7 @@ public:
         const Box* const boxes = boxes_.data();
         const Ranked* const order = order_.data();
         for (std::size_t i = 0, count = edges.size(); i < count; ++i) {
-            const Box box = grown(boxes[i], field_epsilon);
+            const Box box = widened(boxes[i], field_epsilon);
             const auto last_row = static_cast<std::uint32_t>(box.bottom * rows_per_px);
             std::size_t compared = 0;
             std::size_t j = i + 1;
@@ -21965,8 +27035,6 @@ public:
     [[nodiscard]] View<const Cut> cuts() const { return cuts_; }
 
 private:
-    static Box grown(Box box, float by) { return {box.left - by, box.top - by, box.right + by, box.bottom + by}; }
-
     void sort_by_top(float rows_per_px) {
         order_.resize_unwritten(edges_.size());
         for (std::uint32_t i = 0; i < edges_.size(); ++i)
@@ -22363,8 +27431,8 @@ private:
         const Box box = edge.box();
         const int left = static_cast<int>(greater(box.left - reach + 0.5F, 0.0F)) & ~3;
         const int top = static_cast<int>(greater(box.top - reach + 0.5F, 0.0F));
-        const int right = lesser(static_cast<int>(box.right + reach + 0.5F), size_.width);
-        const int bottom = lesser(static_cast<int>(box.bottom + reach + 0.5F), size_.height);
+        const int right = lesser(round_to_int(box.right + reach), size_.width);
+        const int bottom = lesser(round_to_int(box.bottom + reach), size_.height);
         const Point centre{static_cast<float>(left) + 0.5F, static_cast<float>(top) + 0.5F};
         const F along_x = F::all(edge.along.x);
         const F along_y = F::all(edge.along.y);
@@ -22395,8 +27463,8 @@ private:
 
     /// Notes the edge in the first texel below it of each column. Sums down the columns are the winding numbers.
     void count_crossings(const FieldEdge& edge) {
-        const int from = static_cast<int>(edge.from.x + 0.5F);
-        const int to = static_cast<int>(edge.to.x + 0.5F);
+        const int from = round_to_int(edge.from.x);
+        const int to = round_to_int(edge.to.x);
         if (from == to) return;
         const float slope = (edge.to.y - edge.from.y) / (edge.to.x - edge.from.x);
         const float way = from < to ? 1.0F : -1.0F;
@@ -22404,7 +27472,7 @@ private:
         float* const winding = values_.data();
         for (int x = lesser(from, to), end = greater(from, to); x < end; ++x) {
             const float y = edge.from.y + (static_cast<float>(x) + 0.5F - edge.from.x) * slope;
-            const int row = static_cast<int>(clamped(y, box.top, box.bottom) + 0.5F);
+            const int row = round_to_int(clamped(y, box.top, box.bottom));
             winding[static_cast<std::size_t>(row) * stride_ + static_cast<std::size_t>(x)] += way;
         }
     }
@@ -22471,8 +27539,8 @@ private:
         crossings_.reserve(8 * lines_.size());
         crossings_.resize_unwritten(1);
         for (const FieldEdge& edge : outline) {
-            const int from = static_cast<int>(4 * edge.from.y + 0.5F);
-            const int to = static_cast<int>(4 * edge.to.y + 0.5F);
+            const int from = round_to_int(4 * edge.from.y);
+            const int to = round_to_int(4 * edge.to.y);
             if (from == to) continue;
             const float slope = (edge.to.x - edge.from.x) / (edge.to.y - edge.from.y);
             const float way = from < to ? 1.0F : -1.0F;
@@ -22797,6 +27865,8 @@ namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
+static_assert(em_of_field_ranges == usual_field_em);
+
 /// The picture that shows a glyph or a bar.
 struct FieldSource {
     Request request;
@@ -22878,14 +27948,23 @@ public:
         return FieldSource{request_for(*any, fonts_.characters(brush_.font), id, 0, 1), em, 0, {}};
     }
 
-    /// A short bar, and the stamp that stretches it to `length`, in its texels. The lengths given are ems.
-    [[nodiscard]] FieldSource bar_of(float length, float thickness, Stamp& stamp) const {
+    /// A short bar, and the stamp that makes it as long as one on the device, in its texels.
+    [[nodiscard]] FieldSource bar_of(const Bar& on_device, Stamp& stamp) const {
         FieldSource source = field_at(em_of(fonts_.face(brush_.font)));
-        const float texels = length * source.em;
-        // Its middle is out of reach of both ends.
-        const int cached = static_cast<int>(clamped(texels, 1.0F, source.range + 4));
-        source.request = source.request.as_bar(cached, 1).of_size(clamped(thickness * source.em, 1.0F, 512.0F));
-        stamp = {source.request, {}, greater(texels - static_cast<float>(cached), 0.0F)};
+        const Bar bar = on_device.times(double{source.em} / double{store_.target().scale} / double{brush_.size});
+        if (bar.stamp_for_wave) {
+            stamp = bar.stamp_for_wave(source.request, bar);
+        } else {
+            const auto length = static_cast<float>(bar.right);
+            // Its middle is out of reach of both ends.
+            const int cached = static_cast<int>(clamped(length, 1.0F, source.range + 4));
+            stamp = {source.request.as_bar(cached, 1).of_size(clamped(static_cast<float>(bar.thickness), 1.0F, 512.0F)),
+                     {},
+                     greater(length - static_cast<float>(cached), 0.0F),
+                     bar.item,
+                     Stamp::middle_column(cached)};
+        }
+        source.request = stamp.request;
         return source;
     }
 
@@ -22920,8 +27999,6 @@ public:
 private:
     static constexpr float least_picture_em = 16;
     static constexpr float largest_picture_em = 256;
-    /// A smoothstep over this many sigmas to each side is within 0.03 of a Gaussian's blurred edge.
-    static constexpr float fade_sigmas = 2;
 
     GLYPHCACHE_INLINE static Brush without_effects(Brush brush) {
         LookValues& look = brush.look;
@@ -23110,12 +28187,11 @@ public:
         return stretch.first;
     }
 
-    GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar) {
+    /// What lies outside `part` may be left out.
+    GLYPHCACHE_NOINLINE bool add_bar(const Bar& bar, Box part = everywhere) {
         if (!table_) return plain_.add_bar(bar);
-        const double to_ems = to_logical_ / double{brush_->size};
         Stamp stamp;
-        const FieldSource source = field_brush().bar_of(static_cast<float>((bar.right - bar.left) * to_ems),
-                                                        static_cast<float>(bar.thickness * to_ems), stamp);
+        const FieldSource source = field_brush().bar_of(bar, stamp);
         const Point pen{static_cast<float>(bar.left * to_logical_), static_cast<float>(bar.top * to_logical_)};
         const auto placed = [&](Box texels) { return place(scaled(texels, 1 / source.em), pen); };
         if (options_.culls() &&
@@ -23126,9 +28202,14 @@ public:
         if (!set_finish(finish_of(source, fetched.entry))) return false;
         if (used_) used_->push_back(fetched.entry);
         const Box texels = to_box(easel_.store.texture_rect(fetched.entry));
-        stamp.for_each_piece(easel_.store.picture_rect(fetched.entry), [&](Box piece, Box in_picture) {
+        const auto add_piece = [&](Box piece, Box in_picture) {
             add(placed(piece), to_uv(moved(in_picture, {texels.left, texels.top}), texture().size));
-        });
+        };
+        const Box wanted = intersection(part, plain_.culling().clip());
+        const double to_texels = double{source.em} / double{brush_->size};
+        stamp.for_each_piece(
+            easel_.store.picture_rect(fetched.entry), add_piece, 0,
+            {(double{wanted.left} - double{pen.x}) * to_texels, (double{wanted.right} - double{pen.x}) * to_texels});
         return true;
     }
 
@@ -23330,6 +28411,7 @@ GLYPHCACHE_INLINE bool draw_field_label(const Easel& easel, QuadBuffer& out, con
         current_table(easel.tables, easel.tables.fields().find(FieldBrush::key_of(brush), easel.store.revision()));
     if (!table || !brush.shows()) return false;
     CharacterTable& characters = easel.fonts.characters(style.font);
+    if (!stays_level(characters, rich.text)) return false;
     const auto* const text = static_cast<const std::uint8_t*>(rich.text.data());
     const std::size_t first = plain_at<std::uint8_t>(characters.directory(), text, text + size).id;
     if (first >= table->quads.size() || table->quads[first].finish >= table->finishes.size()) return false;
@@ -23405,10 +28487,8 @@ public:
 
     bool add_bar(const Bar& bar) {
         if (is_plain()) return plain_.add_bar(bar);
-        const double to_ems = 1 / double{store_.target().scale} / double{brush_->size};
         Stamp stamp;
-        static_cast<void>(field_brush().bar_of(static_cast<float>((bar.right - bar.left) * to_ems),
-                                               static_cast<float>(bar.thickness * to_ems), stamp));
+        static_cast<void>(field_brush().bar_of(bar, stamp));
         found_(stamp);
         return true;
     }
@@ -23653,7 +28733,7 @@ inline constexpr std::uint32_t no_macintosh_byte = ~0U;
 GLYPHCACHE_COLD inline std::uint32_t to_macintosh(char32_t codepoint, const char16_t* upper_half) {
     if (codepoint < 0x80) return codepoint;
     for (std::uint32_t i = 0; i < 0x80; ++i) {
-        if (upper_half[i] == codepoint) return 0x80 + i;
+        if (char32_t{upper_half[i]} == codepoint) return 0x80 + i;
     }
     return no_macintosh_byte;
 }
@@ -23675,6 +28755,244 @@ GLYPHCACHE_API int macintosh_byte(char32_t codepoint, std::uint32_t encoding, st
     const std::uint32_t byte = detail::sfnt::to_macintosh(codepoint, upper_half);
     return byte == detail::sfnt::no_macintosh_byte ? -1 : static_cast<int>(byte);
 }
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- engine/fit.hpp ----
+// The members of FittedText.
+
+// ---- layout/size_search.hpp ----
+// Chooses the sizes at which to measure a text that is to fit a box.
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+/// Narrows the sizes between one that fits and one that doesn't. Lengths grow in proportion while the lines break in
+/// the same places, so each measuring says a good deal about other sizes.
+class SizeSearch {
+public:
+    /// The values are valid, and `max_lines` may be 0. Lengths are not `proportional` if they are rounded to a grid.
+    SizeSearch(const FitValues& box, float largest, int max_lines, bool proportional)
+        : width_(box.width), height_(box.height), step_(box.step), smallest_(lesser(box.smallest, largest)),
+          max_lines_(max_lines != 0 ? max_lines : 1e18), ceiling_(largest), next_(largest),
+          proportional_(proportional) {}
+
+    /// The size to measure, or 0 once the answer is known.
+    [[nodiscard]] float next() const { return static_cast<float>(next_); }
+    [[nodiscard]] float smallest() const { return static_cast<float>(smallest_); }
+
+    /// Whether metrics that were measured without max_lines are within the box.
+    [[nodiscard]] bool fits(const TextMetrics& metrics) const {
+        return !metrics.word_broken && double{metrics.width} <= width_ * (1 + slack) &&
+               double{metrics.height} <= height_ * (1 + slack) && static_cast<double>(metrics.lines) <= max_lines_;
+    }
+
+    /// Takes the metrics at next(). If a word was broken there, `hint` has those with whole words, and else the same.
+    void note(const TextMetrics& metrics, const TextMetrics& hint) {
+        const double size = next_;
+        narrow(size, metrics);
+        if (ceiling_ <= floor_) {
+            next_ = ceiling_ > fitting_ ? ceiling_ : 0;
+            return;
+        }
+        const double least = floor_ > 0 ? lesser(above(floor_), ceiling_) : smallest_;
+        if (double{hint.width} > width_) by_longest_word_ = size * ratio(width_, hint.width);
+        double guess = size * likely_scale(hint);
+        if (by_longest_word_ > 0 && by_longest_word_ + step_ > floor_) guess = lesser(guess, by_longest_word_);
+        const bool is_refuted = guess >= (metrics.word_broken ? ceiling_ : failing_ + step_);
+        if (++guesses_ > most_guesses || is_refuted) guess = (least + ceiling_ + step_) / 2;
+        next_ = guess >= ceiling_ ? ceiling_ : greater(at_most(guess), least);
+    }
+
+private:
+    static constexpr double slack = 1.0 / (1 << 22); // for the rounding of floats
+    static constexpr int most_guesses = 6;           // then it halves what is left
+
+    static double ratio(double room, float used) { return used > 0 ? room / double{used} : 1e9; }
+
+    [[nodiscard]] double at_most(double size) const {
+        return greater(static_cast<double>(floor_to_int64(size * (1 + slack) / step_)) * step_, smallest_);
+    }
+    [[nodiscard]] double above(double size) const {
+        return static_cast<double>(floor_to_int64(size * (1 + slack) / step_) + 1) * step_;
+    }
+
+    void narrow(double size, const TextMetrics& metrics) {
+        const double by_height = size * ratio(height_, metrics.height);
+        if (fits(metrics)) {
+            fitting_ = floor_ = size;
+            // A larger size never has fewer lines.
+            if (proportional_ && by_height * (1 + slack) < ceiling_) ceiling_ = at_most(by_height);
+        } else {
+            failing_ = size;
+            ceiling_ = size > smallest_ ? at_most(size * (1 - 4 * slack)) : 0;
+            if (size <= floor_) {
+                proportional_ = false;
+                floor_ = fitting_;
+            }
+        }
+        if (!proportional_ || metrics.word_broken || static_cast<double>(metrics.lines) > max_lines_) return;
+        // These same lines fit at any size at which they are within the box.
+        const double by_both = lesser(by_height, size * ratio(width_, metrics.width));
+        if (by_both >= smallest_) floor_ = greater(floor_, by_both >= ceiling_ ? ceiling_ : at_most(by_both));
+    }
+
+    /// Takes the text for a ribbon whose last line is half full, and finds the best count of lines to cut it into.
+    [[nodiscard]] double likely_scale(const TextMetrics& metrics) const {
+        const auto lines = static_cast<double>(metrics.lines);
+        const double by_width = ratio(width_, metrics.width);
+        const double lines_that_fit = lines * ratio(height_, metrics.height);
+        const double ribbon = lines > 1 ? lines - 0.5 : 1 / by_width;
+        double best = lines <= max_lines_ ? lesser(by_width, lines_that_fit / lines) : 0;
+        for (double count = 1; count <= lesser(max_lines_, 2 * lines) && lines_that_fit / count > best; ++count)
+            best = greater(best, lesser(count / ribbon, lines_that_fit / count));
+        return best;
+    }
+
+    double width_;
+    double height_;
+    double step_;
+    double smallest_;
+    double max_lines_;
+    double fitting_ = 0; // the largest size that has been seen to fit
+    double floor_ = 0;   // the largest that should, by proportion
+    double ceiling_;     // the largest that may
+    double failing_ = 0; // the smallest that has been seen not to; the first size is such, or is the answer
+    double next_;
+    double by_longest_word_ = 0; // the size at which it just fits, if it has been seen to overflow
+    int guesses_ = 0;
+    bool proportional_;
+};
+
+} // namespace detail
+
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+struct FitState {
+    explicit FitState(const Allocator& allocator) : text(allocator), trial_spans(allocator) {}
+
+    KeptText text;
+    Vector<Span> trial_spans;
+};
+
+/// A text at one size after another.
+class FitTrial {
+public:
+    FitTrial(Fonts& fonts, const RichText& text, const Style& largest, float width, Vector<Span>& spans)
+        : fonts_(fonts), given_(text), given_style_(largest), width_(width), spans_(spans) {}
+
+    void resize(float size) {
+        const float factor = size / given_style_.size();
+        style = scaled_style(given_style_, factor).size(size).wrap(width_);
+        spans_.assign(given_.spans);
+        for (Span& span : spans_) {
+            // Rounding must not part a span's size from the text's, with which it shares pictures.
+            const float own = span.style.size() == given_style_.size() ? size : span.style.size() * factor;
+            span.style = scaled_style(span.style, factor)
+                             .size(greater(own, lesser(span.style.size(), limits::smallest_text_size)));
+        }
+    }
+
+    /// Until the next resize(), a long word overflows, so that the metrics have its width.
+    void keep_words_whole() {
+        style.breaks(Breaks::whole_words);
+        for (Span& span : spans_) {
+            if (values_of(span.style).flow.breaks != Breaks::none) span.style.breaks(Breaks::whole_words);
+        }
+    }
+
+    Result<TextMetrics> measure_lines(int max_lines) {
+        ++measurings;
+        return measure(fonts_, text(), Style(style).max_lines(max_lines));
+    }
+
+    [[nodiscard]] RichText text() const { return {given_.text, spans_}; }
+
+    Style style;
+    int measurings = 0;
+
+private:
+    Fonts& fonts_;
+    const RichText& given_;
+    const Style& given_style_;
+    float width_;
+    Vector<Span>& spans_;
+};
+
+inline bool scales_in_proportion(const RichText& text, const Style& style) {
+    std::uint32_t options = values_of(style).unusual;
+    for (const Span& span : text.spans) options |= values_of(span.style).unusual;
+    return (options & bits_of(Option::advance_grid)) == 0;
+}
+
+inline Result<void> validate_fit(const FitValues& box, const RichText& text, const Style& style) {
+    GLYPHCACHE_TRY(validate_text(text));
+    GLYPHCACHE_TRY(validate_count("max_lines", values_of(style).max_lines, 0, 0x7FFFFFFF));
+    return validate_numbers({as_size(style.size()),
+                             {"the box's width", box.width, limits::smallest_text_size, limits::coordinate},
+                             {"the box's height", box.height, 0, limits::coordinate},
+                             {"the smallest size", box.smallest, limits::smallest_text_size, limits::text_size},
+                             {"the step between sizes", box.step, limits::smallest_text_size, limits::text_size}});
+}
+
+} // namespace detail
+
+GLYPHCACHE_API FittedText::FittedText(const Allocator& allocator) : allocator_(allocator) {}
+GLYPHCACHE_API FittedText::FittedText(FittedText&& other) noexcept
+    : allocator_(other.allocator_), found_(std::exchange(other.found_, {})), state_(std::move(other.state_)) {}
+GLYPHCACHE_API FittedText& FittedText::operator=(FittedText&& other) noexcept {
+    allocator_ = other.allocator_;
+    found_ = std::exchange(other.found_, {});
+    state_ = std::move(other.state_);
+    return *this;
+}
+GLYPHCACHE_API FittedText::~FittedText() = default;
+
+GLYPHCACHE_API Result<void> FittedText::fit(Fonts& fonts, const RichText& text, const Style& style,
+                                            const FitOptions& options) {
+    const detail::FitValues& box = values_of(options);
+    GLYPHCACHE_TRY(validate_fit(box, text, style));
+    if (!state_) state_ = make_owned<detail::FitState>(allocator_, allocator_);
+    const int max_lines = values_of(style).max_lines;
+    detail::FitTrial trial(fonts, text, style, box.width, state_->trial_spans);
+    detail::SizeSearch search(box, style.size(), max_lines, detail::scales_in_proportion(text, style));
+
+    float best_size = 0;
+    Result<TextMetrics> best = TextMetrics();
+    for (float size = search.next(); size > 0; size = search.next()) {
+        trial.resize(size);
+        const Result<TextMetrics> metrics = trial.measure_lines(0);
+        GLYPHCACHE_TRY(metrics);
+        if (search.fits(*metrics)) {
+            best_size = size;
+            best = metrics;
+        }
+        const bool needs_hint = metrics->word_broken && size == style.size();
+        if (needs_hint) trial.keep_words_whole();
+        const Result<TextMetrics> hint = needs_hint ? trial.measure_lines(0) : metrics;
+        GLYPHCACHE_TRY(hint);
+        search.note(*metrics, *hint);
+    }
+
+    const bool overflows = best_size == 0;
+    trial.resize(overflows ? search.smallest() : best_size);
+    if (overflows) best = trial.measure_lines(max_lines);
+    GLYPHCACHE_TRY(best);
+    state_->text.assign(trial.text());
+    found_ = {trial.style, *best, overflows, trial.measurings};
+    return {};
+}
+
+GLYPHCACHE_API FittedText::operator RichText() const { return state_ ? state_->text.rich() : RichText(TextView()); }
 
 } // namespace v0
 } // namespace glyphcache
@@ -24102,7 +29420,7 @@ class CharstringCalculator {
 public:
     static constexpr int stack_size = 48;
     static constexpr Fault overflow = "its charstring has more than 48 operands";
-    /// Two more, since apply reads two operands even where an operator takes none.
+    /// It has two spare places, since apply() reads two operands even where an operator takes none.
     using Stack = double[stack_size + 2];
 
     /// Applies the operator written as 12 and `code`. Values stay within the range of a 16.16 number.
@@ -25577,7 +30895,7 @@ private:
         std::size_t parent_point = 0; ///< these two meet, unless the arguments are offsets
         std::size_t own_point = 0;
         Matrix matrix;
-        bool moves = false; ///< the letter under an accent seldom does
+        bool moves = false; ///< whether `matrix` need be applied; for the letter under an accent it seldom does
         std::size_t bytes = 0;
     };
 
@@ -25974,74 +31292,6 @@ GLYPHCACHE_COLD inline Result<Owned<Source>> open_sfnt(Bytes bytes, Vector<std::
 } // namespace v0
 } // namespace glyphcache
 
-// ---- font/varied_layout.hpp ----
-// Makes a face's kerning and anchors follow its place on the axes, whatever kind of source it has.
-
-namespace glyphcache {
-inline namespace v0 {
-namespace detail {
-
-class VariedLayout final : public LayoutVariations {
-public:
-    GLYPHCACHE_COLD VariedLayout(Source& source, Coordinates coordinates, const Allocator& allocator)
-        : store_(store_of(table_of_version_1(source.table(make_tag("GDEF")))), coordinates, allocator),
-          substitutions_(find_substitutions(table_of_version_1(source.table(make_tag("GPOS"))), coordinates)),
-          deltas_(allocator, 16384) {}
-
-    GLYPHCACHE_OPT_IN float delta(Reader device) override {
-        constexpr std::uint32_t variation_index_format = 0x8000;
-        if (device.u16(4) != variation_index_format) return 0;
-        const std::uint32_t index = device.u32(0);
-        const std::int32_t* known = deltas_.find(index);
-        return static_cast<float>(known ? *known
-                                        : deltas_.insert(index, static_cast<std::int32_t>(store_.whole_delta(index))));
-    }
-
-    GLYPHCACHE_COLD Reader feature(std::uint32_t index, Reader usual) override {
-        const std::uint32_t found =
-            find_record(substitutions_.from(6), substitutions_.u16(4), 6, RecordKey::glyph, index);
-        return found == no_record ? usual : long_linked_table(substitutions_, 8 + found * 6);
-    }
-
-private:
-    static Reader store_of(Reader gdef) { return gdef.u16(2) >= 3 ? long_linked_table(gdef, 14) : Reader(); }
-
-    /// The FeatureTableSubstitution table of the first record whose conditions all hold.
-    GLYPHCACHE_COLD static Reader find_substitutions(Reader gpos, Coordinates coordinates) {
-        const Reader records = gpos.u16(2) >= 1 ? long_linked_table(gpos, 10) : Reader();
-        std::size_t work = 0;
-        for (std::uint64_t i = 0; i < records.u32(4) && records.has(8 + 8 * i, 8); ++i) {
-            const Reader conditions = long_linked_table(records, 8 + 8 * i);
-            work += conditions.u16(0);
-            if (work > limits::kerning_work) break;
-            std::uint64_t met = 0;
-            while (met < conditions.u16(0) && holds(long_linked_table(conditions, 2 + 4 * met), coordinates)) ++met;
-            if (met == conditions.u16(0)) return long_linked_table(records, 12 + 8 * i);
-        }
-        return {};
-    }
-
-    static bool holds(Reader condition, Coordinates coordinates) {
-        const std::int32_t at = condition.u16(2) < coordinates.size() ? coordinates[condition.u16(2)] : 0;
-        return condition.u16(0) == 1 && at >= condition.i16(4) && at <= condition.i16(6);
-    }
-
-    VariationStore store_;
-    Reader substitutions_;
-    Memo<std::int32_t> deltas_;
-};
-
-/// Call it on every new face whose source may be an instance, before the face is used.
-GLYPHCACHE_COLD inline void vary_layout(Face& face, const Allocator& allocator) {
-    Source& source = face.source();
-    if (!source.variations().empty())
-        face.vary(make_owned<VariedLayout>(allocator, source, coordinates_of(source, allocator), allocator));
-}
-
-} // namespace detail
-} // namespace v0
-} // namespace glyphcache
-
 // ---- layout/shaping/shaped_setter.hpp ----
 // Steps 2 and 3 of layout through a shaper: sets a paragraph a line at a time, or recalls it.
 
@@ -26060,8 +31310,7 @@ public:
     /// What hangs at the line's end is `hanging` wide.
     void apply(Composition& work, Shaper& shaper, Line& line, double hanging) {
         Layout& layout = work.layout;
-        const std::uint8_t paragraph_level = work.paragraph.level;
-        layout.levels.resize(line.end_item, paragraph_level); // an ellipsis has none yet
+        const std::uint8_t paragraph_level = line.right_to_left ? 1 : 0;
         const View<Item> items(layout.items.data() + line.first_item, line.end_item - line.first_item);
         const View<std::uint8_t> levels(layout.levels.data() + line.first_item, items.size());
         bool mixed = paragraph_level != 0;
@@ -26257,8 +31506,9 @@ inline PairedBracket paired_bracket(char32_t codepoint, CharProperties propertie
     // Every bracket is of one of these classes, so letters and digits cost no search.
     if (kind != L::op && kind != L::op_wide && kind != L::cl && kind != L::cp) return {};
     for (const auto& pair : bracket_pairs) {
-        if (codepoint == pair[0] || codepoint == pair[1])
-            return {pair[0] == 0x2329 ? U'\u3008' : char32_t{pair[0]}, codepoint == pair[0]};
+        const char32_t opening = pair[0];
+        if (codepoint == opening || codepoint == char32_t{pair[1]})
+            return {opening == 0x2329 ? U'\u3008' : opening, codepoint == opening};
     }
     return {};
 }
@@ -26415,15 +31665,8 @@ struct Letter {
     std::uint8_t link = 0;
     bool starts_cluster = true;
     bool is_emoji = false; ///< of its cluster
+    bool in_reading = false;
 };
-
-/// Whether the paragraph ends with a line separator, a form feed or a vertical tab, none of which UAX #9 takes for the
-/// end of one.
-inline bool runs_on(TextView text, const Paragraph& paragraph) {
-    std::size_t end = paragraph.end;
-    const char32_t ending = paragraph.is_last() ? U'\n' : text.next(end);
-    return ending == 0x2028 || ending == '\v' || ending == '\f';
-}
 
 /// A passage is what UAX #9 calls a paragraph: one of ours, and those that it runs on into. A long one is read only as
 /// far as it is needed.
@@ -26479,7 +31722,7 @@ public:
     [[nodiscard]] CharProperties properties(std::size_t index) const { return properties_[index]; }
     [[nodiscard]] std::uint8_t script(std::size_t index) const { return scripts_[index]; }
     [[nodiscard]] std::uint8_t level(std::size_t index) const { return levels_[index]; }
-    /// Only for wrapped text.
+    /// Only for wrapped text that breaks by Unicode's rules alone.
     [[nodiscard]] bool may_break_before(std::size_t index) const {
         return breaks_[index] != Break::prohibited && letters_[index].starts_cluster;
     }
@@ -26520,11 +31763,34 @@ private:
         letters_.push_back({static_cast<std::uint32_t>(at)});
 
         levels_.assign(codepoints_.size(), 0);
-        base_level_ = codepoints_.empty() ? std::uint8_t{0} : shaper_->resolve_levels(codepoints_, levels_);
+        base_level_ = work.has_ruby ? resolve_around_readings(work.layout) : resolve(codepoints_, 0);
         settle_letters(work);
-        if (work.base().values.wrap == 0) return;
+        if (work.base().values.wrap == 0 || work.asks_joints) return;
         breaks_.resize_unwritten(properties_.size());
         find_line_breaks(properties_, breaks_);
+    }
+
+    /// Writes the levels of a text from one letter on, and returns its own.
+    std::uint8_t resolve(View<const char32_t> text, std::size_t first) {
+        return text.empty() ? std::uint8_t{0} : shaper_->resolve_levels(text, {&levels_[first], text.size()});
+    }
+
+    /// The text runs as if it had no readings, and each of those as if it stood alone.
+    std::uint8_t resolve_around_readings(const Layout& layout) {
+        Vector<char32_t>& rest = cluster_;
+        rest.clear();
+        for (std::size_t index = 0; index < codepoints_.size(); ++index) {
+            letters_[index].in_reading = layout.ruby_of(letters_[index].run) == Ruby::reading;
+            if (!letters_[index].in_reading) rest.push_back(codepoints_[index]);
+        }
+        const std::uint8_t level = resolve(rest, 0);
+        for (std::size_t index = codepoints_.size(), from = rest.size(); index-- > 0;)
+            levels_[index] = letters_[index].in_reading ? std::uint8_t{0} : levels_[--from];
+        for (std::size_t first = 0, end = 0; first < codepoints_.size(); first = ++end) {
+            while (letters_[end].in_reading) ++end;
+            resolve({&codepoints_[first], end - first}, first);
+        }
+        return level;
     }
 
     /// Returns where it ends.
@@ -26615,13 +31881,15 @@ struct RunTraits {
     std::uint8_t level = 0;
     bool kerning = true;
     bool ligatures = true;
+    Ruby ruby = Ruby::none;
+    float baseline_shift = 0;
 
     [[nodiscard]] Face& face() const { return *characters->chain()[link].face; }
 
     bool operator==(const RunTraits& other) const {
         return characters == other.characters && shaper == other.shaper && size == other.size && link == other.link &&
                script == other.script && level == other.level && kerning == other.kerning &&
-               ligatures == other.ligatures;
+               ligatures == other.ligatures && ruby == other.ruby && baseline_shift == other.baseline_shift;
     }
 };
 
@@ -26692,7 +31960,9 @@ private:
                 script,
                 passage.level(index),
                 style.values.kerning,
-                style.spacing.letter_spacing == 0 || is_cursive_script(script)};
+                style.spacing.letter_spacing == 0 || is_cursive_script(script),
+                style.values.flow.ruby,
+                style.values.decoration.baseline_shift};
     }
 
     /// A quick test that is enough for most letters.
@@ -26703,15 +31973,21 @@ private:
     }
 
     Result<void> append(const Passage& passage, const RunTraits& run, std::size_t begin, std::size_t end) {
-        const Result<View<const ShapedGlyph>> shaped =
-            run.shaper->shape({passage.codepoints(), begin, end, &run.face().source(), run.face().id(),
-                               script_tag(run.script), (run.level & 1U) != 0, run.kerning, run.ligatures});
+        // A reading is no context for what stands beside it, or cursive letters would join across to it.
+        const std::size_t from = begin != 0 && passage[begin - 1].in_reading != passage[begin].in_reading ? begin : 0;
+        const std::size_t to =
+            passage[end - 1].in_reading != passage[end].in_reading ? end : passage.codepoints().size();
+        const Result<View<const ShapedGlyph>> shaped = run.shaper->shape(
+            {passage.codepoints().slice(from, to - from), begin - from, end - from, &run.face().source(),
+             run.face().id(), script_tag(run.script), (run.level & 1U) != 0, run.kerning, run.ligatures});
         GLYPHCACHE_TRY(shaped);
-        for (const ShapedGlyph& glyph : *shaped) {
-            if (glyph.cluster < std::exchange(begin, glyph.cluster) || glyph.cluster >= end)
+        const std::size_t first = glyphs_.size();
+        glyphs_.append(*shaped);
+        for (std::size_t index = first; index < glyphs_.size(); ++index) {
+            const std::size_t cluster = glyphs_[index].cluster += static_cast<std::uint32_t>(from);
+            if (cluster < std::exchange(begin, cluster) || cluster >= end)
                 return Error(Errc::invalid_value, "the shaper gave clusters that leave their run or are out of order");
         }
-        glyphs_.append(*shaped);
         return {};
     }
 
@@ -26796,8 +32072,8 @@ public:
         end_ = letter;
         if (is_safe) return {};
         stops_.assign(end_ - begin_, unsafe);
-        work.pen = 0;
-        work.after_glyph = after_cursive_ = false;
+        work.start_pen();
+        after_cursive_ = false;
         for (std::size_t at = begin_; at < end_;) {
             const ShapingStretch run = RunShaper::run_at(work, passage_, *shaper_, at, end_);
             GLYPHCACHE_TRY(add_run(work, run));
@@ -26994,24 +32270,31 @@ public:
         }
     }
 
-    /// Ends the line at the last break opportunity that fits, or between clusters if there is none.
+    /// Ends the line at the last break opportunity that fits, or between clusters if there is none and that is allowed.
     Result<void> wrap() {
+        breaks_word_ = false;
         const Result<std::size_t> overflow = fill(wrap_);
         GLYPHCACHE_TRY(overflow);
         if (*overflow == line_.end_letter()) return {};
         const std::size_t first_shown = letter_of(first_shown_item());
         for (std::size_t end = last_hope(*overflow); end > first_shown; --end) {
-            if (!passage_.may_break_before(end)) continue;
+            if (joint_before(end) != Joint::open) continue;
             GLYPHCACHE_TRY(line_.end_at(work_, end));
             const std::size_t excess = find_overflow(wrap_);
-            if (excess == end && show_hyphen()) return {};
+            if (excess == end && show_hyphen(wrap_)) return {};
             if (excess != end) end = lesser(end, last_hope(excess) + 1);
         }
         for (std::size_t end = *overflow;; end = find_overflow(wrap_)) {
+            while (end > first_shown && joint_before(end) == Joint::held) --end;
+            if (end == first_shown) return overflow_to_opening(first_shown);
             GLYPHCACHE_TRY(line_.end_at(work_, end));
-            if (find_overflow(wrap_) == end) return {};
+            breaks_word_ = find_overflow(wrap_) == end;
+            if (breaks_word_) return {};
         }
     }
+
+    /// Of the last call of wrap().
+    [[nodiscard]] bool breaks_word() const { return breaks_word_; }
 
     /// Ends the line with as many clusters as leave room for an ellipsis.
     Result<void> make_room_for_ellipsis() {
@@ -27026,6 +32309,21 @@ public:
 private:
     /// The last letters that were shaped may look otherwise once more follow.
     static constexpr std::size_t margin = 8;
+
+    [[nodiscard]] Joint joint_before(std::size_t letter) const {
+        if (!passage_[letter].starts_cluster) return Joint::held;
+        if (work_.asks_joints) return work_.composer->joint_at(passage_[letter].offset);
+        return passage_.may_break_before(letter) ? Joint::open : Joint::cuttable;
+    }
+
+    /// Ends a line that cannot be cut at the first opening after a letter.
+    Result<void> overflow_to_opening(std::size_t letter) {
+        do letter = passage_.reach(work_, passage_[letter].offset + 1);
+        while (passage_[letter].offset != work_.paragraph.end && joint_before(letter) != Joint::open);
+        GLYPHCACHE_TRY(line_.end_at(work_, letter));
+        if (passage_[letter].offset != work_.paragraph.end) show_hyphen(0);
+        return {};
+    }
 
     [[nodiscard]] std::size_t letter_of(std::size_t item) const {
         return item < layout_.items.size() ? passage_.letter_at(layout_.items[item].offset()) : line_.end_letter();
@@ -27060,12 +32358,12 @@ private:
         return passage_[letter].offset == work_.paragraph.end ? letter - 1 : letter;
     }
 
-    /// Shows a soft hyphen that ends the line. False if there is no room for it.
-    bool show_hyphen() {
+    /// Shows a soft hyphen that ends the line. False if there is no room for it within a wrap width.
+    bool show_hyphen(float width) {
         const std::size_t last = layout_.items.size() - 1;
         if (!layout_.items[last].is(Item::soft_hyphen)) return true;
         const Item hyphen = LineFitter::shown_hyphen(layout_, last);
-        if (!fits_line(hyphen.x() + hyphen.width(layout_.style_at(last).spacing), wrap_)) return false;
+        if (!fits_line(hyphen.x() + hyphen.width(layout_.style_at(last).spacing), width)) return false;
         layout_.items[last] = hyphen;
         return true;
     }
@@ -27075,6 +32373,7 @@ private:
     Passage& passage_;
     ShapedLine& line_;
     float wrap_;
+    bool breaks_word_ = false;
     std::size_t expected_units_ = 0; // those of the line before
 };
 
@@ -27288,8 +32587,13 @@ private:
         const StyleValues& values = style.values;
         key_.push_back(reinterpret_cast<std::uintptr_t>(style.characters));
         key_.push_back(pair_of(values.size, values.letter_spacing));
-        key_.push_back(pair_of(values.advance_grid, 0) | static_cast<Word>(values.shaper) << 2 |
-                       Word{values.kerning} << 1 | Word{values.equal_digits});
+        const bool is_rare = (values.unusual & bits_of(Option::decoration, Option::flow)) != 0;
+        key_.push_back(pair_of(values.advance_grid, 0) | Word{values.emphasis.sharp} << 17 | Word{is_rare} << 16 |
+                       static_cast<Word>(values.shaper) << 2 | Word{values.kerning} << 1 | Word{values.equal_digits});
+        if (!is_rare) return;
+        key_.push_back(pair_of(values.flow.first_line_indent, values.flow.hanging_indent));
+        key_.push_back(pair_of(values.decoration.baseline_shift, 0) | static_cast<Word>(values.align) << 16 |
+                       static_cast<Word>(values.flow.breaks) << 8 | static_cast<Word>(values.flow.ruby));
     }
 
     /// Colours matter only by where they change. False if a span cannot be remembered, or there are too many.
@@ -27413,13 +32717,15 @@ private:
         line.first_item = static_cast<std::uint32_t>(line_.first_item());
         line.text_begin = passage_[line_.first_letter()].offset;
         line.wrapped = style.wrap > 0 && passage_[line_.end_letter()].offset != work.paragraph.end;
+        line.breaks_word = fitter.breaks_word();
+        line.right_to_left = (work.paragraph.level & 1U) != 0;
         const bool has_ellipsis = may_be_truncated && (line.wrapped || work.paragraph.next < work.text.size());
         if (has_ellipsis) GLYPHCACHE_TRY(fitter.make_room_for_ellipsis());
         line.end_item = static_cast<std::uint32_t>(work.layout.items.size());
         line.text_end = passage_[line_.end_letter()].offset;
         if (has_ellipsis) append_ellipsis(work, line, line.end_item);
-        const double reach = setter.measure(line);
-        order_.apply(work, *shaper_, line, reach - line.width);
+        work.layout.levels.resize(line.end_item, work.paragraph.level); // an ellipsis has none yet
+        setter.finish_line(line, [&](Line& part, double hanging) { order_.apply(work, *shaper_, part, hanging); });
         GLYPHCACHE_TRY(line_.add_stand_ins(work, stand_ins_));
         return line;
     }
@@ -27575,7 +32881,7 @@ GLYPHCACHE_API Result<FontGlyph> Fonts::resolve(Font font, char32_t codepoint) {
     const detail::Visit visit(registry);
     GLYPHCACHE_TRY(validate_call(visit, registry, font));
     const detail::Character found = registry.character(font, codepoint);
-    return FontGlyph{registry.font_at(registry.characters(font).link_of(found).index), found.glyph};
+    return FontGlyph{registry.font_at(registry.characters(font).link_of(found).origin), found.glyph};
 }
 
 GLYPHCACHE_API Result<float> Fonts::advance(Font font, char32_t codepoint, float size) {
@@ -28262,12 +33568,17 @@ GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> add_instance(Fonts& fonts, std::stri
 
 GLYPHCACHE_COLD GLYPHCACHE_API Result<Font> Fonts::load_instance(std::string_view name, Font font,
                                                                  const FontOptions& options) {
+    const detail::FontValues& values = values_of(options);
+    if (values.face != 0 || values.palette != 0 || values.plain_outlines) {
+        return Error(Errc::invalid_value,
+                     "an instance keeps its font's face, palette and plain_outlines: load the file again for others");
+    }
     detail::Registry& registry = state_->registry();
     Owned<Source> instance;
     {
         const detail::Visit visit(registry);
         GLYPHCACHE_TRY(validate_call(visit, registry, font));
-        Result<Owned<Source>> varied = vary_by_options(registry.face(font).source(), values_of(options), allocator());
+        Result<Owned<Source>> varied = vary_by_options(registry.face(font).source(), values, allocator());
         GLYPHCACHE_TRY(varied);
         instance = std::move(*varied);
     }
@@ -28291,6 +33602,563 @@ Fonts::find_instances(Font font, detail::Callback<void(std::string_view, View<co
 // ---- engine/line_features.hpp ----
 // The parts of layout that a program compiles only if it names them; see StyleCode.
 
+// ---- layout/flow/flow_composer.hpp ----
+// The one Composer, which joins the parts in this folder.
+
+// ---- layout/flow/ruby_line.hpp ----
+// Keeps a line's readings out of the way while it is measured, justified and ordered, and then puts each over its base.
+
+// ---- layout/flow/gaps.hpp ----
+// Widens a line to its measure, and a base or a reading to the room of its pair.
+
+// ---- layout/flow/joints.hpp ----
+// Where the lines of a paragraph can end, by Unicode's rules, the style's, the hook's and those of ruby.
+
+// ---- layout/flow/ruby_runs.hpp ----
+// Which runs make a pair of base and reading, and how high a reading stands.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Whether two runs, in order, belong to one pair: some runs of base, and then some of reading.
+inline bool are_paired(const Layout& layout, std::size_t earlier, std::size_t later) {
+    for (; earlier < later; ++earlier) {
+        if (layout.ruby_of(earlier) == Ruby::none || layout.ruby_of(earlier + 1) < layout.ruby_of(earlier))
+            return false;
+    }
+    return layout.ruby_of(later) != Ruby::none;
+}
+
+/// The first run from this one on that doesn't play the part.
+inline std::size_t end_of_part(const Layout& layout, std::size_t run, Ruby part) {
+    while (layout.ruby_of(run) == part) ++run;
+    return run;
+}
+
+/// The ascent and descent of a run's letters. Ideographs, kana and Hangul keep within an em, which is far less than
+/// their fonts ask of a line.
+inline LineBox box_of_letters(const Composition& work, std::size_t run) {
+    const Layout& layout = work.layout;
+    const StyleValues& style = layout.styles[layout.runs[run].style].values;
+    for (std::size_t at = run == 0 ? 0 : layout.runs[run - 1].text_end; at < layout.runs[run].text_end;) {
+        const CharProperties character = work.base().characters->properties(work.text.next(at));
+        if ((character.east_asian() && !character.emoji_presentation()) || character.space() || character.ignorable())
+            continue;
+        const FontMetrics metrics = work.fonts.face(style.font).metrics(style.size);
+        return {double{metrics.ascent}, double{metrics.descent}};
+    }
+    return {0.9 * double{style.size}, 0.15 * double{style.size}};
+}
+
+/// Gives a reading's run a style that stands `height` above the baseline shift of its base, or above its own. It loses
+/// the bars that its base draws, which ends in the run `base` if there is any.
+inline void raise_reading(Composition& work, StyleRun& run, double height, double base_rise, const StyleRun* base) {
+    const ResolvedStyle& given = work.layout.styles[run.style];
+    StyleValues raised = given.values;
+    raised.font = given.named_font;
+    raised.decoration.baseline_shift = static_cast<float>(height + greater(base_rise, given.rise()));
+    raised.unusual |= bits_of(Option::decoration);
+    raised.underline = raised.strike_through = false;
+    if (base && given.has_background_of(work.layout.styles[base->style]))
+        raised.decoration.background = Decoration().background;
+    run.style = resolve_span_style(work.fonts, raised, work.layout);
+}
+
+/// Raises every reading over its base. False if the text has no ruby.
+inline bool raise_readings(Composition& work) {
+    Layout& layout = work.layout;
+    bool has_ruby = false;
+    for (std::size_t run = 0; run < layout.runs.size();) {
+        if (layout.ruby_of(run) == Ruby::none) {
+            ++run;
+            continue;
+        }
+        has_ruby = true;
+        const std::size_t reading = end_of_part(layout, run, Ruby::base);
+        const std::size_t end = end_of_part(layout, reading, Ruby::reading);
+        const StyleRun* const base = run == reading ? nullptr : &layout.runs[reading - 1];
+        double top = base ? 0 : work.base().box.above;
+        double base_rise = base ? -double{limits::text_size} : 0;
+        for (; run < reading; ++run) {
+            top = greater(top, box_of_letters(work, run).above);
+            base_rise = greater(base_rise, layout.styles[layout.runs[run].style].rise());
+        }
+        double depth = 0;
+        for (std::size_t part = reading; part < end; ++part) depth = greater(depth, box_of_letters(work, part).below);
+        for (; run < end; ++run) raise_reading(work, layout.runs[run], top + depth, base_rise, base);
+    }
+    return has_ruby;
+}
+
+/// While glyphs are placed, a reading begins where its base does, so that a line fitter sees the wider of the two.
+class RubyPen {
+public:
+    void start() { *this = {}; }
+
+    void enter(Composition& work, std::size_t run) {
+        if (run == run_) return;
+        const Layout& layout = work.layout;
+        const double spacing = work.after_glyph ? work.style().spacing.letter_spacing : 0;
+        if (run_ == none || !are_paired(layout, run_, run)) {
+            work.pen = greater(work.pen, std::exchange(base_end_, nowhere));
+            left_ = work.pen + spacing;
+        } else if (layout.ruby_of(run_) != layout.ruby_of(run)) {
+            base_end_ = std::exchange(work.pen, left_ - spacing);
+        }
+        run_ = run;
+    }
+
+private:
+    static constexpr std::size_t none = ~std::size_t{0};
+    static constexpr double nowhere = -1e300;
+
+    std::size_t run_ = none;
+    double left_ = 0; // these two are of the pair
+    double base_end_ = nowhere;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+inline bool is_hangul(CharProperties character) { return line_rules::has(line_rules::hangul, character.line_break); }
+
+/// Whether two neighbours are of one Korean word. Its syllables and Hanja are taken for letters (UAX #14, section 5.1),
+/// and a particle stays with the bracket or quotation mark that it follows.
+inline bool are_in_korean_word(CharProperties left, CharProperties right) {
+    using namespace line_rules;
+    if (!is_hangul(left) && !is_hangul(right)) return false;
+    if (has(quotes | closers, left.line_break) || has(quotes, right.line_break)) return true;
+    const auto class_of = [](CharProperties character) {
+        constexpr std::uint8_t han = script_number("Hani");
+        return is_hangul(character) || character.script == han ? L::al : character.line_break;
+    };
+    return has(pair_table.glued[static_cast<unsigned>(class_of(left))], class_of(right));
+}
+
+/// It reads a paragraph a part at a time, and only as far as it is asked. The rules never see a reading.
+class Joints {
+public:
+    Joints(const Composition& work, ComposerMemory& memory, BreakHook* hook)
+        : work_(work), layout_(work.layout), memory_(memory), hook_(hook) {}
+
+    void begin_paragraph() {
+        memory_.joints.clear();
+        next_part_ = work_.paragraph.begin;
+    }
+
+    /// `offset` is that of a character of the paragraph.
+    Joint at(std::size_t offset) {
+        const std::size_t index = offset - work_.paragraph.begin;
+        while (index >= memory_.joints.size()) read_part();
+        return memory_.joints[index];
+    }
+
+private:
+    static constexpr std::size_t shortest_part = 256;
+
+    [[nodiscard]] std::size_t run_of(std::size_t offset, std::size_t from) const {
+        while (layout_.runs[from].text_end <= offset) ++from;
+        return from;
+    }
+    [[nodiscard]] Breaks rule_of(std::size_t run) const {
+        return layout_.styles[layout_.runs[run].style].values.flow.breaks;
+    }
+
+    void read_part() {
+        const std::size_t first_run = run_of(
+            next_part_, last_reached(layout_.runs, [&](const StyleRun& run) { return run.text_end <= next_part_; }));
+        const bool is_last = gather(first_run);
+        const std::size_t count = memory_.codepoints.size();
+        memory_.breaks.resize_unwritten(count);
+        find_line_breaks(memory_.properties, memory_.breaks);
+        memory_.hooked.assign(count, false);
+        if (const std::size_t whole = count - (is_last ? 0 : 1); hook_ && whole != 0)
+            hook_->add({memory_.codepoints.data(), whole}, {memory_.hooked.data(), whole});
+        if (count != 0) decide(first_run);
+    }
+
+    /// Whether a part can stop at this character. The rules start afresh there, and decide on the break before it
+    /// without looking further. A hook is promised whole words.
+    [[nodiscard]] bool may_stop_at(CharProperties character) const {
+        if (memory_.codepoints.size() < shortest_part || !restarts_line_breaks(character)) return false;
+        return memory_.codepoints.back() == ' ' || (!hook_ && character.east_asian());
+    }
+
+    /// A part goes up to a character at which it may stop, and the next begins with that one. True if it reaches the
+    /// paragraph's end instead.
+    bool gather(std::size_t run) {
+        memory_.codepoints.clear();
+        memory_.properties.clear();
+        memory_.offsets.clear();
+        bool is_last = true;
+        std::size_t at = next_part_;
+        while (is_last && at < work_.text.size()) {
+            next_part_ = at;
+            const char32_t codepoint = work_.text.next(at);
+            if (ends_line(codepoint)) break;
+            run = run_of(next_part_, run);
+            if (layout_.ruby_of(run) == Ruby::reading) continue;
+            const CharProperties character = work_.base().characters->properties(codepoint);
+            is_last = !may_stop_at(character);
+            memory_.codepoints.push_back(codepoint);
+            memory_.properties.push_back(character);
+            memory_.offsets.push_back(static_cast<std::uint32_t>(next_part_));
+        }
+        memory_.joints.resize(at - work_.paragraph.begin, Joint::held);
+        return is_last;
+    }
+
+    void decide(std::size_t run) {
+        const Breaks of_text = work_.base().values.flow.breaks;
+        CharProperties left = memory_.properties[0];
+        run = run_of(memory_.offsets[0], run);
+        for (std::size_t index = 1; index < memory_.offsets.size(); ++index) {
+            const std::size_t offset = memory_.offsets[index];
+            const std::size_t left_run = std::exchange(run, run_of(offset, run));
+            const CharProperties right = memory_.properties[index];
+            const Breaks rule = greater(of_text, lesser(rule_of(left_run), rule_of(run)));
+            const bool by_unicode = memory_.breaks[index] != Break::prohibited &&
+                                    (rule == Breaks::normal || !are_in_korean_word(left, right));
+            const bool is_open = by_unicode || (memory_.hooked[index] && !right.space());
+            if (rule != Breaks::none && (is_open || rule != Breaks::whole_words) && !are_paired(layout_, left_run, run))
+                memory_.joints[offset - work_.paragraph.begin] = is_open ? Joint::open : Joint::cuttable;
+            if (!is_skipped_by_line_breaks(right)) left = right;
+        }
+    }
+
+    const Composition& work_;
+    const Layout& layout_;
+    ComposerMemory& memory_;
+    BreakHook* hook_;
+    std::size_t next_part_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Ideographs, kana and their punctuation, between which justified text takes room (CSS Text 3, section 7.4).
+inline bool is_set_apart(CharProperties character) {
+    return character.east_asian() && !character.emoji_presentation() && !is_hangul(character);
+}
+
+/// Whether its script has words, but writes no spaces between them.
+inline bool is_written_unspaced(CharProperties character) {
+    constexpr std::uint8_t scripts[] = {script_number("Thai"), script_number("Laoo"), script_number("Khmr"),
+                                        script_number("Mymr")};
+    bool found = false;
+    for (const std::uint8_t script : scripts) found |= character.script == script;
+    return found;
+}
+
+/// The places between some items that can take room, and the sharing out of it. Pens must rise with the items.
+class Gaps {
+public:
+    Gaps(Composition& work, ComposerMemory& memory) : work_(work), layout_(work.layout), before_(memory.gaps) {}
+
+    /// Widens a line that is still in logical order by up to `spare`.
+    void justify(Line& line, double spare, Joints& joints) {
+        find_in_line(line, joints);
+        if (before_.empty() || spare <= 0) return;
+        const double share = spare / static_cast<double>(before_.size());
+        double shift = 0;
+        for (std::size_t gap = 0; gap < before_.size(); ++gap) {
+            const double earlier = std::exchange(shift, on_grid(share * static_cast<double>(gap + 1)));
+            widen_space(before_[gap] - 1, shift - earlier);
+            move(before_[gap], gap + 1 < before_.size() ? before_[gap + 1] : line.end_item, shift);
+        }
+        line.width += shift;
+    }
+
+    /// Centres items in some room. Ideographs and kana share it out, with half a share at each end, as in CSS's
+    /// `ruby-align: space-around`.
+    void spread(std::size_t first, std::size_t end, Extent room) {
+        const Extent own = extent_of(first, end);
+        find_among_ideographs(first, end);
+        const double share =
+            ((room.right - room.left) - (own.right - own.left)) / static_cast<double>(before_.size() + 1);
+        for (std::size_t gap = 0; gap <= before_.size(); ++gap) {
+            move(gap == 0 ? first : before_[gap - 1], gap < before_.size() ? before_[gap] : end,
+                 room.left - own.left + on_grid(share * (static_cast<double>(gap) + 0.5)));
+        }
+    }
+
+    [[nodiscard]] Extent extent_of(std::size_t first, std::size_t end) const {
+        Extent extent;
+        for (; first < end; ++first) extent.add(layout_.items[first].x(), layout_.right_of(first));
+        return extent;
+    }
+
+private:
+    /// The two spaces, and Ethiopic's word separator.
+    static bool parts_words(char32_t codepoint) { return codepoint == ' ' || codepoint == 0xA0 || codepoint == 0x1361; }
+
+    [[nodiscard]] char32_t codepoint_of(std::size_t item) const {
+        std::size_t offset = layout_.items[item].offset();
+        return work_.text.next(offset);
+    }
+    [[nodiscard]] CharProperties properties_of_item(std::size_t item) const {
+        return work_.base().characters->properties(codepoint_of(item));
+    }
+
+    /// Only what follows the last tab can move, and spaces at either end stay as they are.
+    void find_in_line(const Line& line, Joints& joints) {
+        before_.clear();
+        std::size_t end = line.end_item;
+        while (end > line.first_item && layout_.hangs(end - 1)) --end;
+        std::size_t left = end;
+        while (left > line.first_item && !layout_.items[left - 1].is(Item::tab)) --left;
+        while (left < end && layout_.hangs(left)) ++left;
+        if (left == end) return;
+        char32_t previous = codepoint_of(left);
+        for (std::size_t item = left + 1; item < end; ++item) {
+            if (!layout_.items[item].is_boundary() || !layout_.items[item].visible()) continue;
+            if (work_.has_ruby && layout_.is_in_reading(item)) continue;
+            const char32_t codepoint = codepoint_of(item);
+            if (takes_room(std::exchange(previous, codepoint), codepoint, item, joints) &&
+                !are_paired(layout_, layout_.run_at(left), layout_.run_at(item)))
+                before_.push_back(static_cast<std::uint32_t>(item));
+            left = item;
+        }
+    }
+
+    /// Between two characters, of which the second is the item's.
+    bool takes_room(char32_t left, char32_t right, std::size_t item, Joints& joints) const {
+        constexpr char32_t first_of_thai = 0xE00; // nothing earlier is set apart or written unspaced
+        if (parts_words(left)) return true;
+        if (greater(left, right) < first_of_thai || parts_words(right)) return false;
+        const CharProperties before = work_.base().characters->properties(left);
+        const CharProperties after = work_.base().characters->properties(right);
+        return is_set_apart(before) || is_set_apart(after) ||
+               (is_written_unspaced(before) && is_written_unspaced(after) &&
+                joints.at(layout_.items[item].offset()) == Joint::open);
+    }
+
+    void find_among_ideographs(std::size_t first, std::size_t end) {
+        before_.clear();
+        for (std::size_t left = first, item = first; item < end; ++item) {
+            if (layout_.level_of(item) != layout_.level_of(first) || (layout_.level_of(item) & 1U) != 0)
+                return before_.clear();
+            if (item == first || !layout_.items[item].is_boundary() || !layout_.items[item].visible()) continue;
+            if (is_set_apart(properties_of_item(std::exchange(left, item))) || is_set_apart(properties_of_item(item)))
+                before_.push_back(static_cast<std::uint32_t>(item));
+        }
+    }
+
+    /// Text whose advances keep to a grid stays on it.
+    [[nodiscard]] double on_grid(double length) const {
+        const double grid = work_.base().spacing.grid;
+        return grid > 0 ? std::floor(length / grid + 1e-6) * grid : length;
+    }
+
+    /// So that a selection of it covers the gap.
+    void widen_space(std::size_t index, double by) {
+        Item& item = layout_.items[index];
+        if (!item.is_boundary() || !item.visible() || !parts_words(codepoint_of(index))) return;
+        const double wider = item.advance + by / layout_.style_at(index).spacing.unit;
+        item.advance = static_cast<Em>(snapped(lesser(wider, 2 * limits::advance_ems * one_em)));
+    }
+
+    void move(std::size_t first, std::size_t end, double by) {
+        for (; first < end; ++first) layout_.items[first].set_x(layout_.items[first].x() + by);
+    }
+
+    const Composition& work_;
+    Layout& layout_;
+    Vector<std::uint32_t>& before_; // the item after each gap
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class RubyLine {
+public:
+    RubyLine(Layout& layout, ComposerMemory& memory, Gaps& gaps) : layout_(layout), memory_(memory), gaps_(gaps) {}
+
+    /// Each reading is put in order by itself and kept aside. Its items stay behind with no width, at the end of the
+    /// pair's room and in the direction of its base.
+    void set_aside(const Line& line, OrderLine order) {
+        find_pairs(line);
+        memory_.readings.clear();
+        memory_.reading_levels.clear();
+        const bool has_levels = !layout_.levels.empty();
+        for (const RubyPair& pair : memory_.pairs) {
+            const double right = gaps_.extent_of(pair.base, pair.end).right;
+            Line reading = line_of(pair);
+            order(reading, 0);
+            for (std::size_t index = pair.reading; index < pair.end; ++index) {
+                Item& item = layout_.items[index];
+                memory_.readings.push_back(item);
+                item.set_x(right);
+                item.advance = 0;
+                if (has_levels)
+                    memory_.reading_levels.push_back(std::exchange(layout_.levels[index], layout_.levels[index - 1]));
+            }
+        }
+    }
+
+    void put_back() {
+        std::size_t kept = 0;
+        for (const RubyPair& pair : memory_.pairs) {
+            const Extent room = gaps_.extent_of(pair.base, pair.reading + 1);
+            for (std::size_t index = pair.reading; index < pair.end; ++index, ++kept) {
+                layout_.items[index] = memory_.readings[kept];
+                if (!memory_.reading_levels.empty()) layout_.levels[index] = memory_.reading_levels[kept];
+            }
+            gaps_.spread(pair.base, pair.reading, room);
+            gaps_.spread(pair.reading, pair.end, room);
+        }
+    }
+
+private:
+    /// A reading whose base shows nothing on this line is in none, and keeps its own place.
+    void find_pairs(const Line& line) {
+        memory_.pairs.clear();
+        const auto end_before = [&](std::size_t run) { return lesser(layout_.runs[run - 1].end_item, line.end_item); };
+        for (std::uint32_t item = line.first_item; item < line.end_item;) {
+            const std::size_t run = layout_.run_at(item);
+            if (layout_.ruby_of(run) != Ruby::base) {
+                item = end_before(run + 1);
+                continue;
+            }
+            const std::size_t reading = end_of_part(layout_, run, Ruby::base);
+            const RubyPair pair{item, end_before(reading), end_before(end_of_part(layout_, reading, Ruby::reading))};
+            while (item < pair.reading && !layout_.items[item].visible()) ++item;
+            if (item != pair.reading && pair.reading != pair.end) memory_.pairs.push_back(pair);
+            item = pair.end;
+        }
+    }
+
+    [[nodiscard]] Line line_of(const RubyPair& pair) const {
+        std::uint8_t lowest = 255;
+        for (std::size_t index = pair.reading; index < pair.end; ++index)
+            lowest = lesser(lowest, layout_.level_of(index));
+        Line line;
+        line.first_item = pair.reading;
+        line.end_item = pair.end;
+        line.right_to_left = (lowest & 1U) != 0;
+        return line;
+    }
+
+    Layout& layout_;
+    ComposerMemory& memory_;
+    Gaps& gaps_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// It serves one text, whose layout has been begun.
+class FlowComposer final : public Composer {
+public:
+    FlowComposer(Composition& work, ComposerMemory& memory, BreakHook* hook)
+        : work_(work), layout_(work.layout), memory_(memory), joints_(work, memory, hook) {
+        work.has_ruby = raise_readings(work);
+        work.asks_joints = work.has_ruby || hook;
+        for (const ResolvedStyle& style : layout_.styles)
+            work.asks_joints |= style.values.flow.breaks != Breaks::normal;
+    }
+
+    double begin_paragraph(const LineSetter& setter) override {
+        setter_ = &setter;
+        joints_.begin_paragraph();
+        const Flow& flow = work_.base().values.flow;
+        const bool goes_on = follows_line_separator(work_.text, work_.paragraph.begin);
+        work_.indent = goes_on ? flow.hanging_indent : flow.first_line_indent;
+        work_.start_pen();
+        return goes_on || work_.paragraph.begin == 0 ? 0 : double{flow.paragraph_spacing};
+    }
+
+    void start_pen() override { ruby_pen_.start(); }
+    void enter_run(std::size_t run) override { ruby_pen_.enter(work_, run); }
+
+    /// A line that can end in an ellipsis never overflows. The ellipsis then chooses its own place.
+    Joint joint_at(std::size_t offset) override {
+        const bool has_ellipsis = work_.base().values.ellipsis && setter_->lines_left() == 1;
+        return greater(joints_.at(offset), has_ellipsis ? Joint::cuttable : Joint::held);
+    }
+
+    /// The last opening that fits is best, then the last cut, and then the first opening.
+    LineEnd end_line(const Overflow& overflow) override {
+        LineEnd cut{overflow.after, false, true};
+        LineEnd too_late{overflow.after, false};
+        for (std::size_t index = overflow.cluster; index > overflow.after; --index) {
+            if (!layout_.items[index].is_boundary()) continue;
+            const Joint joint = joint_at(layout_.items[index].offset());
+            if (joint == Joint::open) {
+                const bool hyphen = layout_.items[index - 1].is(Item::soft_hyphen);
+                if (!hyphen || LineFitter::hyphen_fits(work_, index - 1, overflow.origin)) return {index, hyphen};
+                too_late = {index, true};
+            }
+            if (joint != Joint::held && cut.item == overflow.after && !overflows_) cut.item = index;
+        }
+        overflows_ = true;
+        return cut.item != overflow.after ? cut : too_late;
+    }
+
+    [[nodiscard]] bool is_inside_ruby(std::size_t item) const override {
+        return work_.has_ruby && are_paired(layout_, layout_.run_at(item - 1), layout_.run_at(item));
+    }
+
+    [[nodiscard]] double right_of(std::size_t first, std::size_t item) const override {
+        double right = layout_.right_of(item);
+        while (item > first && layout_.is_in_reading(item) && is_inside_ruby(item))
+            right = greater(right, layout_.right_of(--item));
+        return right;
+    }
+
+    void finish_line(LineSetter& setter, Line& line, OrderLine order) override {
+        overflows_ = false;
+        Gaps gaps(work_, memory_);
+        RubyLine ruby(layout_, memory_, gaps);
+        if (work_.has_ruby) ruby.set_aside(line, order);
+
+        const double indent = double{line.indent = work_.indent};
+        const double reach = setter.measure(line) - indent;
+        line.origin -= indent;
+        line.width = greater(line.width - indent, 0.0);
+        const double hanging = reach - line.width;
+        const StyleValues& style = work_.base().values;
+        if (style.align == Align::justify && line.wrapped)
+            gaps.justify(line, double{style.wrap} - line.outer_width(), joints_);
+        order(line, hanging);
+        if (work_.has_ruby) ruby.put_back();
+    }
+
+private:
+    Composition& work_;
+    Layout& layout_;
+    ComposerMemory& memory_;
+    Joints joints_;
+    RubyPen ruby_pen_;
+    const LineSetter* setter_ = nullptr;
+    bool overflows_ = false; // the line has passed the wrap width with no place to end
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
@@ -28298,7 +34166,1925 @@ namespace detail {
 GLYPHCACHE_API LineEnd fit_line(LineSetter& setter) { return setter.fit(); }
 GLYPHCACHE_API void end_with_ellipsis(LineSetter& setter, Line& line) { setter.add_ellipsis_to(line); }
 
+GLYPHCACHE_API Result<void> set_with_composer(Typesetter& typesetter, Composition& work, const Demand& demand) {
+    FlowComposer composer(work, typesetter.composer_memory(), typesetter.break_hook());
+    work.composer = &composer;
+    Result<void> result = typesetter.set_text(work, demand);
+    work.composer = nullptr;
+    return result;
+}
+
+GLYPHCACHE_COLD GLYPHCACHE_API Result<void> install_break_hook(Fonts& fonts, Owned<BreakHook> hook) {
+    FontsState& state = state_of(fonts);
+    const Visit visit(state.registry());
+    GLYPHCACHE_TRY(visit);
+    state.typesetter().install(std::move(hook), set_with_composer);
+    state.registry().make_layouts_stale();
+    return {};
+}
+
 } // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- engine/markup.hpp ----
+// The members of Markup.
+
+// ---- markup/parser.hpp ----
+// Reads markup into a styled text, in one pass.
+
+// ---- markup/styled_state.hpp ----
+// What a StyledText owns: its text and spans, and the tags that are open at its end.
+
+// ---- markup/offset_map.hpp ----
+// Maps offsets between markup and its plain text.
+
+// ---- markup/bisect.hpp ----
+// A binary search over indices.
+
+#include <cstddef>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The first number below `count` for which `holds`, or else `count`. It must hold for all after one that does.
+template <class TestFn> std::size_t first_that(std::size_t count, TestFn holds) {
+    std::size_t low = 0;
+    for (std::size_t high = count; low < high;) {
+        const std::size_t middle = low + (high - low) / 2;
+        if (holds(middle))
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/words.hpp ----
+// The spaces, quotes and names inside a tag, in UTF-8.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+constexpr char lower_case(char byte) { return byte >= 'A' && byte <= 'Z' ? static_cast<char>(byte | 0x20) : byte; }
+constexpr bool is_decimal_digit(char byte) { return byte >= '0' && byte <= '9'; }
+constexpr bool is_ascii_letter(char byte) { return lower_case(byte) >= 'a' && lower_case(byte) <= 'z'; }
+
+/// What each byte can be in markup, so that one load answers the parser's commonest questions.
+class ByteRoles {
+public:
+    enum Role : std::uint8_t {
+        in_name = 1,        ///< an ASCII letter or digit, _ or -
+        in_plain_value = 2, ///< those, and the signs of numbers and colours
+        may_begin_space = 4,
+        angle_bracket = 8, ///< the opening ones
+        square_bracket = 16,
+        brace = 32,
+        hex_digit = 64,
+    };
+
+    constexpr ByteRoles() {
+        for (char byte = '-'; byte <= 'z'; ++byte) {
+            if (is_ascii_letter(byte) || is_decimal_digit(byte) || byte == '_' || byte == '-')
+                add(byte, in_name | in_plain_value);
+        }
+        for (const char byte : std::string_view("#%+.")) add(byte, in_plain_value);
+        for (const char byte : std::string_view(" \t\xC2\xD8\xE2\xE3")) add(byte, may_begin_space);
+        for (const char byte : std::string_view("{}")) add(byte, brace);
+        for (const char byte : std::string_view("0123456789abcdefABCDEF")) add(byte, hex_digit);
+        add('<', angle_bracket);
+        add('[', square_bracket);
+    }
+
+    [[nodiscard]] constexpr bool has(char byte, unsigned roles) const { return (of(byte) & roles) != 0; }
+    /// The first byte from `at` on that has any of the roles, or else the text's end.
+    [[nodiscard]] constexpr std::size_t find(std::string_view text, std::size_t at, unsigned roles) const {
+        for (; at + 4 <= text.size(); at += 4) {
+            if (((of(text[at]) | of(text[at + 1]) | of(text[at + 2]) | of(text[at + 3])) & roles) != 0) break;
+        }
+        while (at < text.size() && !has(text[at], roles)) ++at;
+        return at;
+    }
+    /// How many bytes at the start of a text have the role.
+    [[nodiscard]] constexpr std::size_t count_leading(std::string_view text, Role role) const {
+        std::size_t count = 0;
+        while (count < text.size() && has(text[count], role)) ++count;
+        return count;
+    }
+
+private:
+    [[nodiscard]] constexpr unsigned of(char byte) const { return roles_[static_cast<std::uint8_t>(byte)]; }
+    constexpr void add(char byte, int roles) {
+        roles_[static_cast<std::uint8_t>(byte)] |= static_cast<std::uint8_t>(roles);
+    }
+
+    std::uint8_t roles_[256] = {};
+};
+inline constexpr ByteRoles byte_roles;
+
+GLYPHCACHE_INLINE bool same_name(std::string_view a, std::string_view b) {
+    if (a.size() != b.size()) return false;
+    for (std::size_t at = 0; at < a.size(); ++at) {
+        if (GLYPHCACHE_UNLIKELY(a[at] != b[at]) && lower_case(a[at]) != lower_case(b[at])) return false;
+    }
+    return true;
+}
+
+/// The row of a table whose `name`, which is in small letters, is this one. Null if there is none.
+template <class Row, std::size_t count> const Row* find_named(const Row (&rows)[count], std::string_view name) {
+    if (name.empty()) return nullptr;
+    const char first = lower_case(name[0]);
+    for (const Row& row : rows) {
+        if (row.name[0] == first && same_name(row.name, name)) return &row;
+    }
+    return nullptr;
+}
+
+/// U+0000 for the empty text.
+inline Decoded first_character(std::string_view text) {
+    if (text.empty()) return {0, 1};
+    return decode_utf8(reinterpret_cast<const std::uint8_t*>(text.data()), text.size());
+}
+
+/// Editors add no-break spaces to French, and direction marks to Arabic and Hebrew, without showing them.
+constexpr bool is_tag_space(char32_t c) {
+    if (c < 0x80) return c == ' ' || c == '\t';
+    return c == 0xA0 || c == 0x202F || c == 0x3000 || c == 0x200B || c == 0x200E || c == 0x200F || c == 0x61C;
+}
+
+/// Any character past ASCII counts as a letter, so that a translated tag can be reported.
+constexpr bool is_name_character(char32_t c) {
+    return c < 0x80 ? byte_roles.has(static_cast<char>(c), ByteRoles::in_name) : !is_tag_space(c);
+}
+
+/// Any quote of a kind closes any other, since editors curl them in each language's own way.
+enum class QuoteKind : std::uint8_t { none, single, twofold };
+
+constexpr QuoteKind quote_kind(char32_t c) {
+    if (c == '\'' || (c >= 0x2018 && c <= 0x201A)) return QuoteKind::single;
+    const bool twofold = c == '"' || (c >= 0x201C && c <= 0x201E) || c == 0xAB || c == 0xBB;
+    return twofold ? QuoteKind::twofold : QuoteKind::none;
+}
+
+/// The bytes at the start of a text that are characters for which `holds`.
+GLYPHCACHE_NOINLINE inline std::size_t leading_bytes(std::string_view text, bool (*holds)(char32_t)) {
+    std::size_t size = 0;
+    for (Decoded next = first_character(text); holds(next.codepoint); next = first_character(text.substr(size)))
+        size += next.length;
+    return size;
+}
+
+/// Functions named `skip` and `take` remove what they read from the front of `rest`.
+GLYPHCACHE_INLINE void skip_spaces(std::string_view& rest) {
+    if (GLYPHCACHE_UNLIKELY(!rest.empty() && byte_roles.has(rest[0], ByteRoles::may_begin_space)))
+        rest.remove_prefix(leading_bytes(rest, is_tag_space));
+}
+
+/// With the spaces after it.
+GLYPHCACHE_INLINE bool take_sign(std::string_view& rest, char sign) {
+    if (rest.empty() || rest[0] != sign) return false;
+    rest.remove_prefix(1);
+    skip_spaces(rest);
+    return true;
+}
+
+/// With the spaces after it.
+GLYPHCACHE_INLINE std::string_view take_name(std::string_view& rest) {
+    std::size_t size = byte_roles.count_leading(rest, ByteRoles::in_name);
+    if (GLYPHCACHE_UNLIKELY(size < rest.size() && (rest[size] & 0x80) != 0))
+        size = leading_bytes(rest, is_name_character);
+    const std::string_view name(rest.data(), size);
+    rest.remove_prefix(size);
+    skip_spaces(rest);
+    return name;
+}
+
+inline bool begins_with_letter(std::string_view name) {
+    return !name.empty() && (is_ascii_letter(name[0]) || (name[0] & 0x80) != 0);
+}
+
+/// Without the characters at either end for which `is_edge` holds.
+template <class TestFn> std::string_view trimmed(std::string_view text, TestFn is_edge) {
+    while (!text.empty() && is_edge(first_character(text).codepoint)) text.remove_prefix(first_character(text).length);
+    while (!text.empty()) {
+        std::size_t last = text.size() - 1;
+        while (last > 0 && text.size() - last < 4 && (text[last] & 0xC0) == 0x80) --last;
+        const Decoded edge = first_character(text.substr(last));
+        if (last + edge.length != text.size() || !is_edge(edge.codepoint)) break;
+        text.remove_suffix(edge.length);
+    }
+    return text;
+}
+inline std::string_view trimmed(std::string_view text) {
+    return trimmed(text, [](char32_t c) { return is_tag_space(c); });
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The code units that a piece of valid UTF-8 has in another encoding.
+inline std::size_t units_in(std::string_view utf8, std::size_t unit_bytes) {
+    if (unit_bytes == 1) return utf8.size();
+    std::size_t units = 0;
+    for (const char byte : utf8) {
+        if ((byte & 0xC0) != 0x80) units += unit_bytes == 2 && (byte & 0xF8) == 0xF0 ? 2 : 1;
+    }
+    return units;
+}
+
+class OffsetMap {
+public:
+    /// Some markup, and the text that it gave. Tags that give none lie between the pieces.
+    struct Piece {
+        std::size_t markup_begin;
+        std::size_t markup_end;
+        std::size_t text_begin;
+        std::size_t text_end;
+        bool is_copy; ///< character for character
+    };
+
+    explicit OffsetMap(const Allocator& allocator) : pieces_(allocator) {}
+
+    void reset(TextView markup = {}) {
+        pieces_.clear();
+        markup_size_ = markup.size();
+        unit_bytes_ = markup.unit_bytes();
+    }
+
+    /// In the order of both the markup and the text.
+    void add(const Piece& piece) { pieces_.push_back(piece); }
+
+    [[nodiscard]] std::size_t markup_offset(std::size_t offset, std::string_view text) const {
+        const std::size_t index =
+            first_that(pieces_.size(), [&](std::size_t i) { return offset < pieces_[i].text_end; });
+        if (index == pieces_.size()) return markup_size_;
+        const Piece& piece = pieces_[index];
+        if (!piece.is_copy) return piece.markup_begin;
+        while (unit_bytes_ != 1 && (text[offset] & 0xC0) == 0x80) --offset;
+        return piece.markup_begin + units_in(text.substr(piece.text_begin, offset - piece.text_begin), unit_bytes_);
+    }
+
+    [[nodiscard]] std::size_t text_offset(std::size_t offset, std::string_view text) const {
+        const std::size_t index =
+            first_that(pieces_.size(), [&](std::size_t i) { return offset < pieces_[i].markup_end; });
+        if (index == pieces_.size()) return pieces_.empty() ? 0 : pieces_.back().text_end;
+        const Piece& piece = pieces_[index];
+        if (!piece.is_copy || offset < piece.markup_begin) return piece.text_begin;
+        if (unit_bytes_ == 1) return piece.text_begin + (offset - piece.markup_begin);
+        for (std::size_t at = piece.text_begin, reached = piece.markup_begin;;) {
+            const std::size_t length = first_character(text.substr(at)).length;
+            reached += units_in(text.substr(at, length), unit_bytes_);
+            if (reached > offset) return at;
+            at += length;
+        }
+    }
+
+private:
+    Vector<Piece> pieces_;
+    std::size_t markup_size_ = 0;
+    std::size_t unit_bytes_ = 1;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/span_writer.hpp ----
+// Appends pieces to a text in UTF-8, and gives them their spans.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+inline void append_codepoint(Vector<char>& bytes, char32_t codepoint) {
+    bytes.reserve(bytes.size() + 4);
+    bytes.set_size(bytes.size() + encode_utf8(codepoint, bytes.end()));
+}
+
+/// An ill-formed piece becomes U+FFFD.
+inline void append_as_utf8(Vector<char>& bytes, TextView text) {
+    for (std::size_t at = 0; at < text.size();) append_codepoint(bytes, text.next(at));
+}
+
+/// Puts a text in a first-strong isolate (UAX #9), from which nothing in it can break out. Its own isolates are
+/// balanced. Its embeddings and overrides are left out, and it is isolated anew after each line end.
+inline void append_isolated(Vector<char>& bytes, TextView text) {
+    constexpr char32_t first_strong_isolate = 0x2068;
+    constexpr char32_t pop_isolate = 0x2069;
+    constexpr std::size_t deepest = 16; // well within the 125 levels of the algorithm
+    std::size_t depth = 0;
+    const auto pop_all = [&] {
+        for (; depth > 0; --depth) append_codepoint(bytes, pop_isolate);
+    };
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t c = text.next(at);
+        const bool pushes = c >= 0x2066 && c <= first_strong_isolate;
+        if ((c >= 0x202A && c <= 0x202E) || (c == pop_isolate && depth <= 1) || (pushes && depth == deepest)) continue;
+        if ((c >= '\n' && c <= '\r') || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028 || c == 0x2029) {
+            pop_all();
+        } else if (depth == 0) {
+            append_codepoint(bytes, first_strong_isolate);
+            depth = 1;
+        }
+        if (pushes) ++depth;
+        if (c == pop_isolate) --depth;
+        append_codepoint(bytes, c);
+    }
+    pop_all();
+}
+
+/// GCC copies over 256 bytes with a string instruction, which takes longer to start than the halves take to move.
+GLYPHCACHE_INLINE void copy_style(Style& to, const Style& from) {
+    static_assert(std::is_trivially_copyable_v<Style>);
+    constexpr std::size_t half = sizeof(Style) / 32 * 16;
+    std::memcpy(static_cast<void*>(&to), &from, half);
+    std::memcpy(reinterpret_cast<char*>(&to) + half, reinterpret_cast<const char*>(&from) + half, sizeof(Style) - half);
+}
+
+/// The colour is what differs most often, and needs no call to compare.
+inline bool same_style(const Style& a, const Style& b) { return a.colour() == b.colour() && a == b; }
+
+struct SpanWriter {
+    explicit SpanWriter(const Allocator& allocator) : bytes(allocator), spans(allocator) {}
+
+    /// Gives a style to the bytes from `begin` on. They join the span before them if that has the same.
+    void style_from(std::size_t begin, const Style& style) {
+        if (begin == bytes.size()) return;
+        if (!spans.empty() && spans.back().end == begin && same_style(spans.back().style, style)) {
+            spans.back().end = bytes.size();
+        } else {
+            spans.resize_unwritten(spans.size() + 1);
+            Span& added = spans.back();
+            added.begin = begin;
+            added.end = bytes.size();
+            copy_style(added.style, style);
+        }
+    }
+
+    Vector<char> bytes;
+    Vector<Span> spans;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/tag_effect.hpp ----
+// What one tag does to the style around it.
+
+// ---- markup/built_in_tags.hpp ----
+// The names of the tags that every Markup knows.
+
+#include <initializer_list>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+enum class TagAction : std::uint8_t {
+    // These only change the style.
+    bold,
+    italic,
+    underline,
+    strike_through,
+    subscript,
+    superscript,
+    no_breaks,
+    background,
+    outline,
+    // These too, and they need a value.
+    colour,
+    alpha,
+    size,
+    weight,
+    font,
+    letter_spacing,
+    baseline_shift,
+    // These need a value, and do more.
+    named_style,
+    icon,
+    codepoint,
+    // These need none.
+    link,
+    ruby,
+    reading,
+    reading_bracket,
+    no_parsing,
+    icon_by_content,
+    character,
+    defined, ///< by the game
+};
+
+constexpr bool only_changes_style(TagAction action) { return action <= TagAction::baseline_shift; }
+constexpr bool needs_value(TagAction action) { return action >= TagAction::colour && action <= TagAction::codepoint; }
+
+struct BuiltInTag {
+    std::string_view name;
+    TagAction action;
+    char32_t character = 0;
+};
+
+/// Null if there is none. The most used come first.
+inline const BuiltInTag* find_built_in_tag(std::string_view name) {
+    using Action = TagAction;
+    static constexpr BuiltInTag tags[] = {
+        {"color", Action::colour},
+        {"b", Action::bold},
+        {"i", Action::italic},
+        {"size", Action::size},
+        {"u", Action::underline},
+        {"link", Action::link},
+        {"url", Action::link},
+        {"br", Action::character, '\n'},
+        {"icon", Action::icon},
+        {"style", Action::named_style},
+        {"font", Action::font},
+        {"ruby", Action::ruby},
+        {"rt", Action::reading},
+        {"rp", Action::reading_bracket},
+        {"s", Action::strike_through},
+        {"alpha", Action::alpha},
+        {"sub", Action::subscript},
+        {"sup", Action::superscript},
+        {"mark", Action::background},
+        {"outline", Action::outline},
+        {"nobr", Action::no_breaks},
+        {"noparse", Action::no_parsing},
+        {"weight", Action::weight},
+        {"cspace", Action::letter_spacing},
+        {"voffset", Action::baseline_shift},
+        {"char", Action::codepoint},
+        {"colour", Action::colour},
+        {"strong", Action::bold},
+        {"em", Action::italic},
+        {"a", Action::link},
+        {"sprite", Action::icon},
+        {"img", Action::icon_by_content},
+        {"font_size", Action::size},
+        {"font-weight", Action::weight},
+        {"bgcolor", Action::background},
+        {"outline_size", Action::outline},
+        {"outline_color", Action::outline},
+        {"lt", Action::character, '<'},
+        {"gt", Action::character, '>'},
+        {"lb", Action::character, '['},
+        {"rb", Action::character, ']'},
+        {"nbsp", Action::character, 0xA0},
+        {"shy", Action::character, 0xAD},
+        {"zwsp", Action::character, 0x200B},
+        {"zwnj", Action::character, 0x200C},
+        {"zwj", Action::character, 0x200D},
+        {"lrm", Action::character, 0x200E},
+        {"rlm", Action::character, 0x200F},
+        {"wj", Action::character, 0x2060},
+    };
+    return find_named(tags, name);
+}
+
+/// The keys and gamepad buttons that look like tags.
+inline bool is_button_label(std::string_view written) {
+    if (written[0] != '[' || lower_case(written[1]) == written[1]) return false;
+    for (const std::string_view label : {"[B]", "[I]", "[S]", "[U]", "[LB]", "[RB]", "[LT]", "[RT]"}) {
+        if (written == label) return true;
+    }
+    return false;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/tag_syntax.hpp ----
+// Finds where a tag ends, and parts it into its name, value and attributes.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The brackets of one spelling.
+struct BracketPair {
+    char opening = '\0';
+    char closing = '\0';
+
+    static constexpr BracketPair of(char first) { return {first, first == '<' ? '>' : ']'}; }
+    /// No tag holds a line end or its own opening bracket, even in quotes. So no byte is scanned for two tags of one
+    /// spelling, which keeps the time linear.
+    [[nodiscard]] constexpr bool stops_tag(char byte) const { return byte == opening || byte == '\n' || byte == '\r'; }
+};
+
+/// Takes a value in quotes, if a space, a slash or the tag's end follows the closing one.
+inline bool take_quoted(std::string_view& rest, std::string_view& value, BracketPair brackets = {}) {
+    const Decoded first = first_character(rest);
+    const QuoteKind kind = quote_kind(first.codepoint);
+    if (kind == QuoteKind::none) return false;
+    for (std::size_t at = first.length; at < rest.size() && !brackets.stops_tag(rest[at]);) {
+        const Decoded next = first_character(rest.substr(at));
+        at += next.length;
+        if (quote_kind(next.codepoint) != kind) continue;
+        const std::string_view after = rest.substr(at);
+        const bool ends = after.empty() || after[0] == brackets.closing || after[0] == '/' ||
+                          is_tag_space(first_character(after).codepoint);
+        if (!ends) return false;
+        value = trimmed(rest.substr(first.length, at - next.length - first.length));
+        rest = after;
+        return true;
+    }
+    return false;
+}
+
+/// Takes `name =`, or nothing.
+inline std::string_view take_attribute_name(std::string_view& rest) {
+    std::string_view after = rest;
+    const std::string_view name = take_name(after);
+    if (name.empty() || !take_sign(after, '=')) return {};
+    rest = after;
+    return name;
+}
+
+/// A value without quotes may hold spaces: it ends where the next attribute begins.
+inline std::string_view take_value(std::string_view& rest) {
+    std::string_view value;
+    if (take_quoted(rest, value)) {
+        skip_spaces(rest);
+        return value;
+    }
+    value = rest;
+    while (!rest.empty()) {
+        const Decoded next = first_character(rest);
+        rest.remove_prefix(next.length);
+        if (!is_tag_space(next.codepoint)) continue;
+        skip_spaces(rest);
+        if (std::string_view ahead = rest; !take_attribute_name(ahead).empty()) break;
+    }
+    value.remove_suffix(rest.size());
+    if (quote_kind(first_character(value).codepoint) == QuoteKind::none && (value.empty() || value.back() != '"'))
+        return trimmed(value);
+    return trimmed(value, [](char32_t c) { return is_tag_space(c) || quote_kind(c) != QuoteKind::none; });
+}
+
+struct TagAttribute {
+    std::string_view name; ///< empty if there is none
+    std::string_view value;
+};
+
+inline TagAttribute take_attribute(std::string_view& rest) {
+    const std::string_view name = take_attribute_name(rest);
+    return {name, name.empty() ? std::string_view() : take_value(rest)};
+}
+
+inline std::string_view find_attribute(std::string_view attributes, std::string_view name) {
+    skip_spaces(attributes);
+    for (TagAttribute next = take_attribute(attributes); !next.name.empty(); next = take_attribute(attributes)) {
+        if (same_name(next.name, name)) return next.value;
+    }
+    return {};
+}
+
+/// One tag, read in two steps, since what its name is decides whether the rest is worth reading.
+class WrittenTag {
+public:
+    /// `text` begins with an opening bracket, and may go on past the tag.
+    GLYPHCACHE_INLINE explicit WrittenTag(std::string_view text) : text_(text), brackets_(BracketPair::of(text[0])) {
+        take_sign(text, brackets_.opening);
+        closes = take_sign(text, '/');
+        name = take_name(text);
+        rest_ = text;
+    }
+
+    /// Unity's `<#ffc94d>`.
+    [[nodiscard]] bool is_bare_colour() const {
+        return name.empty() && !closes && brackets_.opening == '<' && !rest_.empty() && rest_[0] == '#';
+    }
+    /// Whether no space parts the name from the bracket, as one does in "a < b".
+    [[nodiscard]] bool hugs_name() const { return closes || name.data() == text_.data() + 1; }
+    /// From the bracket to the end of the name.
+    [[nodiscard]] std::size_t head_size() const {
+        return static_cast<std::size_t>(name.data() - text_.data()) + name.size();
+    }
+
+    /// False if this is no tag. `keeps_slash` is for an address, whose last slash doesn't close the tag.
+    bool read_rest(bool keeps_slash = false) { return read_plain_rest() || read_any_rest(keeps_slash); }
+
+    /// Most tags end after their name, or after a value with no spaces or quotes. For any other it reads nothing.
+    bool read_plain_rest() {
+        std::string_view rest = rest_;
+        const std::size_t length = take_sign(rest, '=') ? byte_roles.count_leading(rest, ByteRoles::in_plain_value) : 0;
+        if (length == rest.size() || rest[length] != brackets_.closing) return false;
+        value = {rest.data(), length};
+        size = text_.size() - rest.size() + length + 1;
+        return is_plain = true;
+    }
+
+    GLYPHCACHE_NOINLINE bool read_any_rest(bool keeps_slash) {
+        std::string_view inside = rest_;
+        const bool is_colour = is_bare_colour();
+        if (!skip_to_closing_bracket()) return false;
+        size = text_.size() - rest_.size() + 1;
+        inside.remove_suffix(rest_.size());
+        inside = trimmed(inside);
+        if (!inside.empty() && inside.back() == '/' && !(keeps_slash && ends_in_bare_value(inside))) {
+            stands_alone = true;
+            inside = trimmed(inside.substr(0, inside.size() - 1));
+        }
+        if (is_colour || take_sign(inside, '=')) value = take_value(inside);
+        attributes = inside;
+        while (!inside.empty()) {
+            if (take_attribute(inside).name.empty()) return false;
+        }
+        return true;
+    }
+
+    std::string_view name;
+    std::string_view value;
+    std::string_view attributes;
+    std::size_t size = 0; ///< with its brackets
+    bool closes = false;
+    bool stands_alone = false; ///< as <br/>
+    bool is_plain = false;     ///< read_plain_rest read it, so it holds no argument
+
+private:
+    bool skip_to_closing_bracket() {
+        while (!rest_.empty() && rest_[0] != brackets_.closing) {
+            if (brackets_.stops_tag(rest_[0])) return false;
+            std::string_view quoted;
+            if (take_sign(rest_, '='))
+                take_quoted(rest_, quoted, brackets_);
+            else
+                rest_.remove_prefix(1);
+        }
+        return !rest_.empty();
+    }
+
+    static bool ends_in_bare_value(std::string_view inside) {
+        const char before = inside.size() > 1 ? inside[inside.size() - 2] : ' ';
+        return before != ' ' && before != '"' && before != '\'';
+    }
+
+    std::string_view text_;
+    std::string_view rest_;
+    BracketPair brackets_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/values.hpp ----
+// Reads the numbers, lengths and colours in tags, whatever the locale.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A comma may stand for the point. The number is finite: it stops growing at a thousand million.
+inline bool take_number(std::string_view& rest, float& number) {
+    std::string_view text = rest;
+    const bool is_negative = take_sign(text, '-');
+    if (!is_negative) take_sign(text, '+');
+    const auto has_digit_at = [&](std::size_t at) { return at < text.size() && is_decimal_digit(text[at]); };
+    std::size_t at = 0;
+    double value = 0;
+    for (; has_digit_at(at); ++at) value = lesser(value * 10 + (text[at] - '0'), 1e9);
+    if (has_digit_at(at + 1) && (text[at] == '.' || text[at] == ',')) {
+        double place = 1;
+        for (++at; has_digit_at(at); ++at) value += (text[at] - '0') * (place /= 10);
+    }
+    if (at == 0) return false;
+    number = static_cast<float>(is_negative ? 0 - value : value);
+    rest = text.substr(at);
+    skip_spaces(rest);
+    return true;
+}
+
+struct TagLength {
+    float number = 0;
+    bool in_ems = false; ///< a percentage has been divided by 100
+    bool has_sign = false;
+
+    [[nodiscard]] float pixels(float em) const { return in_ems ? number * em : number; }
+};
+
+inline bool take_length(std::string_view& rest, TagLength& length) {
+    length.has_sign = !rest.empty() && (rest[0] == '+' || rest[0] == '-');
+    if (!take_number(rest, length.number)) return false;
+    const bool is_percentage = take_sign(rest, '%');
+    if (is_percentage) length.number /= 100;
+    std::string_view after = rest;
+    const std::string_view unit = take_name(after);
+    length.in_ems = is_percentage || same_name(unit, "em");
+    if (!is_percentage && (length.in_ems || same_name(unit, "px"))) rest = after;
+    return true;
+}
+
+/// From one to eight digits.
+inline bool read_hexadecimal(std::string_view digits, std::uint32_t& number) {
+    number = 0;
+    for (const char written : digits) {
+        if (!byte_roles.has(written, ByteRoles::hex_digit)) return false;
+        number = number << 4 | static_cast<std::uint32_t>((written & 15) + (written > '9' ? 9 : 0));
+    }
+    return !digits.empty() && digits.size() <= 8;
+}
+
+/// RGB, RGBA, RRGGBB or RRGGBBAA.
+inline bool read_hex_colour(std::string_view digits, Colour& colour) {
+    std::uint32_t number = 0;
+    const std::size_t count = digits.size();
+    if ((count != 3 && count != 4 && count != 6 && count != 8) || !read_hexadecimal(digits, number)) return false;
+    if (count <= 4)
+        number = ((number & 0xF000) << 12 | (number & 0xF00) << 8 | (number & 0xF0) << 4 | (number & 0xF)) * 0x11;
+    colour = count % 3 == 0 ? Colour::rgb(number) : Colour::rgba(number);
+    return true;
+}
+
+/// The sixteen basic names of CSS, and a few more of CSS's that games use.
+inline bool read_named_colour(std::string_view name, Colour& colour) {
+    static constexpr struct {
+        std::string_view name;
+        std::uint32_t rgba;
+    } names[] = {
+        {"red", 0xFF0000FF},      {"green", 0x008000FF},      {"blue", 0x0000FFFF},    {"yellow", 0xFFFF00FF},
+        {"white", 0xFFFFFFFF},    {"black", 0x000000FF},      {"gray", 0x808080FF},    {"silver", 0xC0C0C0FF},
+        {"maroon", 0x800000FF},   {"purple", 0x800080FF},     {"fuchsia", 0xFF00FFFF}, {"lime", 0x00FF00FF},
+        {"olive", 0x808000FF},    {"navy", 0x000080FF},       {"teal", 0x008080FF},    {"aqua", 0x00FFFFFF},
+        {"orange", 0xFFA500FF},   {"grey", 0x808080FF},       {"cyan", 0x00FFFFFF},    {"magenta", 0xFF00FFFF},
+        {"gold", 0xFFD700FF},     {"pink", 0xFFC0CBFF},       {"brown", 0xA52A2AFF},   {"lightblue", 0xADD8E6FF},
+        {"darkblue", 0x00008BFF}, {"transparent", 0x00000000}};
+    const auto* known = find_named(names, name);
+    if (known) colour = Colour::rgba(known->rgba);
+    return known != nullptr;
+}
+
+/// Six or eight digits need no `#`.
+inline bool take_colour(std::string_view& rest, Colour& colour) {
+    std::string_view after = rest;
+    const bool has_hash = take_sign(after, '#');
+    const std::string_view word = take_name(after);
+    const bool is_hex = (has_hash || word.size() >= 6) && read_hex_colour(word, colour);
+    if (!is_hex && (has_hash || !read_named_colour(word, colour))) return false;
+    rest = after;
+    return true;
+}
+
+/// Hexadecimal, with or without "U+".
+inline bool read_codepoint(std::string_view text, char32_t& codepoint) {
+    if (same_name(text.substr(0, 2), "u+")) text.remove_prefix(2);
+    std::uint32_t number = 0;
+    if (!read_hexadecimal(text, number) || valid_codepoint(number) != number) return false;
+    codepoint = number;
+    return true;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/vocabulary.hpp ----
+// The styles, tags, fonts and icons that a game has named.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// All that one name stands for. Tags, fonts and icons don't hide each other.
+struct Definition {
+    enum class Range : std::uint8_t { none, enclosed, empty };
+
+    explicit Definition(const Allocator& allocator) : spelling(allocator) {}
+    [[nodiscard]] std::string_view name() const { return {spelling.data(), spelling.size()}; }
+    [[nodiscard]] bool is_tag() const { return style || range != Range::none; }
+
+    Vector<char> spelling;
+    Owned<StyleChanger> style;
+    Range range = Range::none;
+    Font font;
+    char32_t icon = 0;
+};
+
+class Vocabulary {
+public:
+    explicit Vocabulary(const Allocator& allocator) : definitions_(allocator), places_(allocator, ~std::size_t{0}) {}
+
+    /// Null if there is none.
+    [[nodiscard]] const Definition* find(std::string_view name) const {
+        return (sketches_ & sketch_of(name)) != 0 ? look_up(name) : nullptr;
+    }
+
+    /// Adds it if it is new.
+    Definition& at(std::string_view name) {
+        const std::uint64_t key = key_of(name);
+        if (const std::size_t* place = places_.find(key)) return definitions_[*place];
+        places_.insert(key, definitions_.size());
+        sketches_ |= sketch_of(name);
+        Definition& added = definitions_.push_back(Definition(definitions_.allocator()));
+        added.spelling.assign(name);
+        return added;
+    }
+
+private:
+    /// One bit, by a name's length and first letter.
+    static std::uint64_t sketch_of(std::string_view name) {
+        return name.empty()
+                   ? 0
+                   : std::uint64_t{1} << ((11 * name.size() + (static_cast<std::uint8_t>(name[0]) & 31U)) % 64);
+    }
+
+    [[nodiscard]] GLYPHCACHE_NOINLINE const Definition* look_up(std::string_view name) const {
+        const std::size_t* place = places_.find(key_of(name));
+        return place ? &definitions_[*place] : nullptr;
+    }
+
+    /// FNV-1a, or the next number that no other name has.
+    [[nodiscard]] std::uint64_t key_of(std::string_view name) const {
+        std::uint64_t key = 0xCBF29CE484222325ULL;
+        for (const char byte : name) key = (key ^ static_cast<std::uint8_t>(lower_case(byte))) * 0x100000001B3ULL;
+        for (key >>= 2;; ++key) {
+            const std::size_t* place = places_.find(key);
+            if (!place || same_name(definitions_[*place].name(), name)) return key;
+        }
+    }
+
+    Vector<Definition> definitions_;
+    mutable Memo<std::size_t> places_; // finding changes nothing
+    std::uint64_t sketches_ = 0;       // of all names, which rules most others out without hashing
+};
+
+inline const Definition* find_definition(const Vocabulary* vocabulary, std::string_view name) {
+    return vocabulary ? vocabulary->find(name) : nullptr;
+}
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The style inside some tags.
+struct Inherited {
+    Style style;
+    float shrinking = 1; ///< by sub, sup and rt, which also shrink the sizes that are named inside them
+};
+
+inline float valid_text_size(float size) { return clamped(size, limits::smallest_text_size, limits::text_size); }
+
+/// Makes the style of a ruby's reading from that of its base.
+inline void make_reading(Style& style) {
+    style.ruby(Ruby::reading).size(valid_text_size(style.size() / 2));
+    style.background({0, 0, 0, 0}).underline(false).strike_through(false);
+}
+
+/// A tag whose value has been read. It is applied again when a tag around it closes first.
+class TagEffect {
+public:
+    explicit TagEffect(TagAction action, const StyleChanger* changer = nullptr) : action_(action), changer_(changer) {}
+
+    [[nodiscard]] TagAction action() const { return action_; }
+    [[nodiscard]] const StyleChanger* changer() const { return changer_; }
+
+    /// False if some of it cannot be used. That part then changes nothing, or is brought within its range.
+    bool read_value(std::string_view value, const Vocabulary* vocabulary) {
+        switch (action_) {
+        case TagAction::colour: return read_colour(value);
+        case TagAction::background: return value.empty() || read_colour(value);
+        case TagAction::outline: return read_outline(value);
+        case TagAction::alpha: return read_alpha(value);
+        case TagAction::size: return read_length(value) && is_sensible_size();
+        case TagAction::weight:
+            return read_length(value) && !length_.in_ems && within(length_.number, 1, limits::weight);
+        case TagAction::letter_spacing:
+        case TagAction::baseline_shift: return read_length(value);
+        case TagAction::font:
+        case TagAction::named_style: return read_name(find_definition(vocabulary, value));
+        default: return value.empty();
+        }
+    }
+
+    /// For those that follow the value: an outline's parts, and a font's size and colour.
+    bool read_attribute(TagAttribute attribute) {
+        if (action_ != TagAction::outline && action_ != TagAction::font) return false;
+        if (same_name(attribute.name, "color") || same_name(attribute.name, "colour"))
+            return read_colour(attribute.value);
+        return (same_name(attribute.name, "size") || same_name(attribute.name, "width")) &&
+               read_length(attribute.value);
+    }
+
+    /// `base` is the whole text's style. Sizes and alphas count from it, as in TextMeshPro, so they don't pile up.
+    void apply(Inherited& inside, const Style& base) const {
+        Style& style = inside.style;
+        switch (action_) {
+        case TagAction::bold: style.weight(greater(values_of(style).emphasis.weight, 700.0F)); break;
+        case TagAction::italic: style.italic(); break;
+        case TagAction::underline: style.underline(); break;
+        case TagAction::strike_through: style.strike_through(); break;
+        case TagAction::subscript: set_off(inside, subscript_ems); break;
+        case TagAction::superscript: set_off(inside, superscript_ems); break;
+        case TagAction::no_breaks: style.breaks(Breaks::none); break;
+        case TagAction::background: style.background(has_colour_ ? colour_ : highlighter); break;
+        case TagAction::outline: style.outline(outline_in(style)); break;
+        case TagAction::font:
+        case TagAction::colour:
+        case TagAction::size: set_font_size_and_colour(inside, base); break;
+        case TagAction::ruby: style.ruby(Ruby::base); break;
+        case TagAction::reading:
+            make_reading(style);
+            inside.shrinking /= 2;
+            break;
+        default:
+            if (changer_) changer_->change(style);
+            if (has_length_) set_number(style, base);
+        }
+    }
+
+private:
+    // What most fonts' OS/2 tables ask for.
+    static constexpr float script_scale = 0.65F;
+    static constexpr float superscript_ems = 0.35F;
+    static constexpr float subscript_ems = -0.15F;
+    static constexpr Colour highlighter = Colour::rgba(0xFFFF0040);
+
+    bool read_colour(std::string_view value) { return has_colour_ = take_colour(value, colour_) && value.empty(); }
+    bool read_length(std::string_view value) { return has_length_ = take_length(value, length_) && value.empty(); }
+
+    bool read_name(const Definition* definition) {
+        if (definition && action_ == TagAction::font) font_ = definition->font;
+        if (definition && action_ == TagAction::named_style) changer_ = definition->style.get();
+        return font_ != Font() || changer_;
+    }
+
+    /// A width, a colour, both in either order, or neither.
+    bool read_outline(std::string_view value) {
+        while (!value.empty()) {
+            if (!has_colour_ && take_colour(value, colour_))
+                has_colour_ = true;
+            else if (!has_length_ && take_length(value, length_))
+                has_length_ = true;
+            else
+                return false;
+            take_sign(value, ',');
+        }
+        return within(length_.number, 0, limits::outline_width);
+    }
+
+    bool read_alpha(std::string_view value) {
+        if (!take_sign(value, '#')) return read_length(value) && within(length_.number, 0, 1);
+        std::uint32_t byte = 0;
+        has_length_ = value.size() == 2 && read_hexadecimal(value, byte);
+        length_.number = static_cast<float>(byte) / 255;
+        return has_length_;
+    }
+
+    [[nodiscard]] bool is_sensible_size() const {
+        return (length_.has_sign || length_.number > 0) && magnitude(length_.number) <= limits::text_size;
+    }
+
+    static void shift(Style& style, float pixels) {
+        style.baseline_shift(
+            clamped(values_of(style).decoration.baseline_shift + pixels, -limits::text_size, limits::text_size));
+    }
+
+    static void set_off(Inherited& inside, float ems) {
+        shift(inside.style, ems * inside.style.size());
+        inside.style.size(valid_text_size(inside.style.size() * script_scale));
+        inside.shrinking *= script_scale;
+    }
+
+    void set_font_size_and_colour(Inherited& inside, const Style& base) const {
+        if (font_ != Font()) inside.style.font(font_);
+        if (has_colour_) inside.style.colour(colour_.with_alpha(multiply_bytes(colour_.a, base.colour().a)));
+        if (!has_length_) return;
+        const float size = length_.pixels(base.size()) + (length_.has_sign ? base.size() : 0);
+        inside.style.size(valid_text_size(size * inside.shrinking));
+    }
+
+    void set_number(Style& style, const Style& base) const {
+        const float pixels = clamped(length_.pixels(style.size()), -limits::text_size, limits::text_size);
+        if (action_ == TagAction::alpha) style.opacity(values_of(base).opacity * clamped(length_.number, 0.0F, 1.0F));
+        if (action_ == TagAction::weight) style.weight(clamped(length_.number, 1.0F, limits::weight));
+        if (action_ == TagAction::letter_spacing) style.letter_spacing(pixels);
+        if (action_ == TagAction::baseline_shift) shift(style, pixels);
+    }
+
+    /// What the tag leaves out is as in the outline around it, or else black and a sixteenth of the em.
+    [[nodiscard]] Outline outline_in(const Style& style) const {
+        const EffectValues& around = values_of(style).outline;
+        const bool has_one = around.colour.a != 0;
+        const float width = has_length_ ? length_.pixels(style.size())
+                            : has_one   ? around.spread
+                                        : greater(style.size() / 16, 1.0F);
+        return Outline(clamped(width, 0.0F, limits::outline_width))
+            .colour(has_colour_ ? colour_
+                    : has_one   ? around.colour
+                                : Colour::rgb(0))
+            .hollow(around.form.is(SpreadForm::hollow))
+            .square(around.form.is(SpreadForm::square));
+    }
+
+    TagAction action_;
+    bool has_colour_ = false;
+    bool has_length_ = false;
+    Colour colour_;
+    TagLength length_;
+    Font font_;
+    const StyleChanger* changer_;
+};
+
+/// Unity and HTML give some values as attributes: `<sprite name=coin>`, `<a href=shop>`.
+inline bool names_value(TagAttribute attribute) {
+    return same_name(attribute.name, "name") || same_name(attribute.name, "index") || same_name(attribute.name, "href");
+}
+
+/// A named style that was given as tags. Its sizes and alphas count from the style around it.
+class StyleFromTags final : public StyleChanger {
+public:
+    explicit StyleFromTags(const Allocator& allocator) : effects_(allocator) {}
+
+    Result<void> read(std::string_view tags, const Vocabulary* vocabulary) {
+        for (skip_spaces(tags); !tags.empty(); skip_spaces(tags)) {
+            if (take_tag(tags, vocabulary)) continue;
+            return Error(Errc::invalid_value,
+                         "\"%.*s\" does not begin with a valid built-in tag that changes the style",
+                         static_cast<int>(lesser<std::size_t>(tags.size(), 80)), tags.data());
+        }
+        return {};
+    }
+
+    GLYPHCACHE_OPT_IN void change(Style& style) const override {
+        Inherited inside{style};
+        for (const TagEffect& effect : effects_) effect.apply(inside, style);
+        style = inside.style;
+    }
+
+private:
+    bool take_tag(std::string_view& tags, const Vocabulary* vocabulary) {
+        if (tags[0] != '<' && tags[0] != '[') return false;
+        WrittenTag tag(tags);
+        const BuiltInTag* known = find_built_in_tag(tag.is_bare_colour() ? "color" : tag.name);
+        if (!known || !only_changes_style(known->action) || tag.closes || !tag.read_rest()) return false;
+        TagEffect& effect = effects_.push_back(TagEffect(known->action));
+        if ((!tag.value.empty() || tag.attributes.empty()) && !effect.read_value(tag.value, vocabulary)) return false;
+        while (!tag.attributes.empty()) {
+            if (!effect.read_attribute(take_attribute(tag.attributes))) return false;
+        }
+        tags.remove_prefix(tag.size);
+        return true;
+    }
+
+    Vector<TagEffect> effects_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- markup/tagged_ranges.hpp ----
+// The links and the game's own tags of a text, and which of them lie around an offset.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class TaggedRanges {
+public:
+    static constexpr std::size_t none = ~std::size_t{0};
+
+    explicit TaggedRanges(const Allocator& allocator)
+        : strings_(allocator), ranges_(allocator), nodes_(allocator), open_(allocator) {}
+
+    void clear() {
+        strings_.clear();
+        ranges_.clear();
+        nodes_.clear();
+        open_.clear();
+    }
+
+    [[nodiscard]] std::size_t size() const { return ranges_.size(); }
+    [[nodiscard]] const Vector<char>& strings() const { return strings_; }
+
+    /// Begins a range, at no less an offset than the one before, and returns its index.
+    std::size_t open(std::size_t offset, std::string_view name, std::string_view value, std::string_view attributes) {
+        const std::size_t index = ranges_.size();
+        ranges_.push_back({offset, none, nodes_.size(), strings_.size(), name.size(), value.size(), attributes.size()});
+        strings_.append(name);
+        strings_.append(value);
+        strings_.append(attributes);
+        open_.push_back(add_node(index, open_.size()));
+        return index;
+    }
+
+    /// Those that were opened inside it may stay open.
+    void close(std::size_t index, std::size_t offset) {
+        ranges_[index].end = offset;
+        std::size_t depth = open_.size() - 1;
+        while (nodes_[open_[depth]].range != index) --depth;
+        for (; depth + 1 < open_.size(); ++depth) open_[depth] = add_node(nodes_[open_[depth + 1]].range, depth);
+        open_.pop_back();
+    }
+
+    /// A range that is still open reaches to `text_size`.
+    [[nodiscard]] TaggedRange at(std::size_t index, std::size_t text_size) const {
+        const Range& range = ranges_[index];
+        const char* name = strings_.data() + range.strings;
+        const char* value = name + range.name_size;
+        return {{name, range.name_size},
+                {value, range.value_size},
+                {value + range.value_size, range.attributes_size},
+                range.begin,
+                lesser(range.end, text_size)};
+    }
+
+    /// Every range around the offset was open when the last one before the offset began, so it is in that one's list.
+    [[nodiscard]] TaggedRange around(std::size_t offset, std::string_view name, std::size_t text_size) const {
+        const std::size_t begun = first_that(size(), [&](std::size_t index) { return ranges_[index].begin > offset; });
+        if (begun == 0) return {};
+        for (std::size_t node = ranges_[begun - 1].node; node != none; node = nodes_[node].outer) {
+            const TaggedRange range = at(nodes_[node].range, text_size);
+            if (offset < range.end && same_name(range.name, name)) return range;
+        }
+        return {};
+    }
+
+private:
+    struct Range {
+        std::size_t begin;
+        std::size_t end;
+        std::size_t node;    ///< the head of the list of those that were open once it began
+        std::size_t strings; ///< where its name, value and attributes lie, one after another
+        std::size_t name_size;
+        std::size_t value_size;
+        std::size_t attributes_size;
+    };
+    /// Lists of open ranges, innermost first, which share their tails.
+    struct Node {
+        std::size_t range;
+        std::size_t outer;
+    };
+
+    std::size_t add_node(std::size_t range, std::size_t depth) {
+        nodes_.push_back({range, depth == 0 ? none : open_[depth - 1]});
+        return nodes_.size() - 1;
+    }
+
+    Vector<char> strings_;
+    Vector<Range> ranges_;
+    Vector<Node> nodes_;
+    Vector<std::size_t> open_; // nodes, outermost first
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Offsets in the markup, in its own code units.
+struct MarkupPlace {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+};
+
+/// A tag that has not been closed yet, or a push.
+struct OpenTag {
+    TagEffect effect;
+    const Definition* definition = nullptr; ///< if it is the game's
+    std::size_t range = TaggedRanges::none;
+    MarkupPlace place = {};
+    std::string_view name = {}; ///< as it is written
+};
+
+inline bool lies_in(const Vector<char>& bytes, TextView text) {
+    const auto address = [](const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); };
+    return !text.empty() && address(text.data()) - address(bytes.data()) < bytes.capacity();
+}
+
+struct StyledState {
+    explicit StyledState(const Allocator& allocator)
+        : out(allocator), ranges(allocator), offsets(allocator), open(allocator), styles(allocator),
+          converted(allocator), value(allocator) {
+        styles.push_back({});
+    }
+
+    [[nodiscard]] std::string_view text() const { return {out.bytes.data(), out.bytes.size()}; }
+    [[nodiscard]] const Style& base() const { return styles[0].style; }
+
+    /// Whether a text lies in memory that a change to this one may write over or free.
+    [[nodiscard]] bool holds(TextView other) const {
+        return lies_in(out.bytes, other) || lies_in(ranges.strings(), other);
+    }
+
+    /// The text itself, or a copy if it is part of this one. That lasts until the next call.
+    TextView apart(TextView piece) {
+        if (!lies_in(out.bytes, piece)) return piece;
+        converted.assign({static_cast<const char*>(piece.data()), piece.size()});
+        return {converted.data(), converted.size()};
+    }
+
+    void clear() {
+        out.bytes.clear();
+        out.spans.clear();
+        ranges.clear();
+        offsets.reset();
+        open.clear();
+        styles.truncate(1);
+    }
+
+    /// Gives the innermost style to the bytes from `begin` on. Those in the base style need no span.
+    void style_from(std::size_t begin) {
+        if (!open.empty() && !same_style(styles.back().style, base())) out.style_from(begin, styles.back().style);
+    }
+
+    /// Returns the style inside it, which is still the one around it.
+    Inherited& push(const OpenTag& tag) {
+        open.push_back(tag);
+        styles.resize_unwritten(styles.size() + 1);
+        const Inherited& around = styles[styles.size() - 2];
+        Inherited& inside = styles.back();
+        copy_style(inside.style, around.style);
+        inside.shrinking = around.shrinking;
+        return inside;
+    }
+
+    void pop() {
+        if (open.back().range != TaggedRanges::none) ranges.close(open.back().range, out.bytes.size());
+        open.pop_back();
+        styles.pop_back();
+    }
+
+    /// Closes any of the open tags. Those inside it stay open, and inherit anew.
+    void close(std::size_t depth) {
+        for (; depth + 1 < open.size(); ++depth) {
+            std::swap(open[depth], open[depth + 1]);
+            styles[depth + 1] = styles[depth];
+            open[depth].effect.apply(styles[depth + 1], base());
+        }
+        pop();
+    }
+
+    SpanWriter out;
+    TaggedRanges ranges;
+    OffsetMap offsets;
+    Vector<OpenTag> open;
+    Vector<Inherited> styles; ///< the base, and then the one inside each open tag
+
+    // Working memory.
+    Vector<char> converted; ///< markup that came in UTF-16 or UTF-32, or a piece of the text itself
+    Vector<char> value;     ///< a tag's, with its arguments put in
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// `{name}`, at the start of a text.
+struct Placeholder {
+    explicit Placeholder(std::string_view text) {
+        std::string_view rest = text;
+        if (!take_sign(rest, '{')) return;
+        name = take_name(rest);
+        if (!name.empty() && !rest.empty() && rest[0] == '}') size = text.size() - rest.size() + 1;
+    }
+
+    [[nodiscard]] const MarkupArgument* among(View<const MarkupArgument> arguments) const {
+        for (const MarkupArgument& argument : arguments) {
+            if (same_name(argument.name, name)) return &argument;
+        }
+        return nullptr;
+    }
+
+    std::string_view name;
+    std::size_t size = 0; ///< with its braces; 0 if this is none
+};
+
+class MarkupParser {
+public:
+    /// `doubts` may be null. They are added in no order.
+    MarkupParser(Brackets brackets, const Vocabulary* vocabulary, View<const MarkupArgument> arguments,
+                 StyledState& state, Vector<MarkupDoubt>* doubts)
+        : openers_(openers_of(brackets)), vocabulary_(vocabulary), arguments_(arguments), state_(state),
+          doubts_(doubts) {}
+
+    /// The state is clear, and has its base style. After an error it is clear again.
+    Result<void> parse(TextView markup) {
+        if (markup.size() > limits::text_units) return too_long();
+        begin(markup);
+        for (std::size_t at = next_sign(0); at < source_.size() && is_within_limits(); at = next_sign(at))
+            at += read_sign(at);
+        consume(source_.size(), 0);
+        while (!state_.open.empty()) close_unclosed(state_.open.size() - 1);
+        if (is_within_limits()) return {};
+        const bool has_too_many = greater(state_.out.spans.size(), state_.ranges.size()) > limits::spans;
+        state_.clear();
+        if (!has_too_many) return too_long();
+        return Error(Errc::limit_exceeded, "the markup makes more than %zu spans or tagged ranges", limits::spans);
+    }
+
+private:
+    using Doubt = MarkupDoubt::Kind;
+    static constexpr std::size_t nowhere = ~std::size_t{0};
+
+    /// What a tag's name stands for.
+    struct Meaning {
+        TagAction action = TagAction::defined;
+        const Definition* definition = nullptr;
+        char32_t character = 0;
+
+        [[nodiscard]] bool is_known() const { return action != TagAction::defined || definition; }
+    };
+
+    // The source.
+
+    void begin(TextView markup) {
+        state_.offsets.reset(markup);
+        unit_bytes_ = markup.unit_bytes();
+        source_ = {static_cast<const char*>(markup.data()), markup.size()};
+        if (unit_bytes_ == 1) return;
+        state_.converted.clear();
+        append_as_utf8(state_.converted, markup);
+        source_ = {state_.converted.data(), state_.converted.size()};
+    }
+
+    static unsigned openers_of(Brackets brackets) {
+        return (brackets != Brackets::square ? unsigned{ByteRoles::angle_bracket} : 0U) |
+               (brackets != Brackets::angle ? unsigned{ByteRoles::square_bracket} : 0U);
+    }
+
+    [[nodiscard]] bool opens_tag(char byte) const { return byte_roles.has(byte, openers_); }
+
+    [[nodiscard]] std::size_t next_sign(std::size_t at) const {
+        return byte_roles.find(source_, at, openers_ | ByteRoles::brace);
+    }
+
+    /// Returns how many bytes it has dealt with, as the other functions named `read` do.
+    std::size_t read_sign(std::size_t at) {
+        if (!opens_tag(source_[at])) return read_brace(at);
+        const std::size_t size = read_usual_closing_tag(at);
+        return size != 0 ? size : read_tag(at);
+    }
+
+    /// From bytes of the source to the markup's own units. `at` never decreases.
+    MarkupPlace place_of(std::size_t at, std::size_t size) {
+        if (unit_bytes_ == 1) return {at, at + size};
+        counted_units_ += units_in(source_.substr(counted_bytes_, at - counted_bytes_), unit_bytes_);
+        counted_bytes_ = at;
+        return {counted_units_, counted_units_ + units_in(source_.substr(at, size), unit_bytes_)};
+    }
+
+    /// Copies the plain text before `at`, and makes the `size` bytes there the current place.
+    void consume(std::size_t at, std::size_t size) {
+        const std::size_t markup_begin = place_.end;
+        place_ = place_of(at, size);
+        if (at != copied_ && !is_skipping_) {
+            const std::size_t text_begin = written();
+            state_.out.bytes.append(source_.substr(copied_, at - copied_));
+            state_.style_from(text_begin);
+            state_.offsets.add({markup_begin, place_.begin, text_begin, written(), true});
+        }
+        copied_ = at + size;
+    }
+
+    void doubt(Doubt kind, MarkupPlace place) {
+        if (doubts_) doubts_->push_back({kind, place.begin, place.end});
+    }
+
+    /// Reports what looks like markup but stays text, and returns how far to go on.
+    std::size_t leave_as_text(Doubt kind, std::size_t at, std::size_t size) {
+        if (doubts_) doubt(kind, place_of(at, size));
+        return 1;
+    }
+
+    // The output.
+
+    [[nodiscard]] std::size_t written() const { return state_.out.bytes.size(); }
+
+    [[nodiscard]] bool is_within_limits() const {
+        return written() <= limits::text_units && value_bytes_ <= limits::text_units &&
+               state_.out.spans.size() <= limits::spans && state_.ranges.size() <= limits::spans;
+    }
+
+    GLYPHCACHE_COLD static Error too_long() {
+        return {Errc::limit_exceeded, "the markup, with its arguments, is longer than the limit of %zu code units",
+                limits::text_units};
+    }
+
+    /// Finishes what was written from `text_begin` on in place of the current tag or argument.
+    void finish_insertion(std::size_t text_begin) {
+        if (is_skipping_) state_.out.bytes.truncate(text_begin);
+        if (written() == text_begin) return;
+        state_.style_from(text_begin);
+        state_.offsets.add({place_.begin, place_.end, text_begin, written(), false});
+    }
+
+    void insert(char32_t character) {
+        const std::size_t text_begin = written();
+        append_codepoint(state_.out.bytes, character);
+        finish_insertion(text_begin);
+    }
+
+    // Arguments.
+
+    std::size_t read_brace(std::size_t at) {
+        if (at + 1 < source_.size() && source_[at + 1] == source_[at]) {
+            consume(at, 2);
+            insert(static_cast<char32_t>(source_[at]));
+            return 2;
+        }
+        const Placeholder placeholder(source_.substr(at));
+        if (placeholder.size == 0) return 1;
+        const MarkupArgument* argument = placeholder.among(arguments_);
+        if (!argument) return leave_as_text(Doubt::unknown_argument, at, placeholder.size);
+        consume(at, placeholder.size);
+        const std::size_t text_begin = written();
+        append_isolated(state_.out.bytes, argument->text);
+        finish_insertion(text_begin);
+        return placeholder.size;
+    }
+
+    /// A tag's value with its arguments put in. It lasts until the next call.
+    std::string_view filled(std::string_view value, MarkupPlace place, bool is_shown = false) {
+        if (value.find('{') == std::string_view::npos) return value;
+        Vector<char>& out = state_.value;
+        out.clear();
+        while (!value.empty() && is_within_limits()) {
+            const Placeholder placeholder(value);
+            const MarkupArgument* argument = placeholder.size != 0 ? placeholder.among(arguments_) : nullptr;
+            if (placeholder.size != 0 && !argument) doubt(Doubt::unknown_argument, place);
+            if (argument)
+                (is_shown ? append_isolated : append_as_utf8)(out, argument->text);
+            else
+                out.push_back(value[0]);
+            if (argument) value_bytes_ += argument->text.size();
+            const bool is_doubled = value.substr(0, 2) == "{{" || value.substr(0, 2) == "}}";
+            value.remove_prefix(argument ? placeholder.size : is_doubled ? 2 : 1);
+        }
+        return {out.data(), out.size()};
+    }
+
+    // Tags.
+
+    [[nodiscard]] GLYPHCACHE_INLINE Meaning meaning_of(const WrittenTag& tag) const {
+        if (tag.is_bare_colour()) return {TagAction::colour};
+        const Definition* own = find_definition(vocabulary_, tag.name);
+        if (own && own->is_tag() && !same_name(tag.name, "link")) return {TagAction::defined, own};
+        const BuiltInTag* known = find_built_in_tag(tag.name);
+        return known ? Meaning{known->action, nullptr, known->character} : Meaning();
+    }
+
+    std::size_t read_tag(std::size_t at) {
+        WrittenTag tag(source_.substr(at));
+        const Meaning meaning = meaning_of(tag);
+        if (!meaning.is_known()) return read_unknown_tag(tag, at);
+        if (!tag.read_rest(meaning.action == TagAction::link))
+            return tag.hugs_name() ? leave_as_text(Doubt::malformed_tag, at, tag.head_size()) : 1;
+        if (tag.closes) {
+            read_closing_tag(tag, meaning, at);
+            return tag.size;
+        }
+        if (std::string_view rest = tag.attributes; tag.value.empty() && !meaning.definition) {
+            if (const TagAttribute first = take_attribute(rest); names_value(first)) {
+                tag.value = first.value;
+                tag.attributes = rest;
+            }
+        }
+        if (lacks_value(tag, meaning.action) || (tag.size <= 4 && names_button(tag, meaning, at)))
+            return leave_as_text(Doubt::malformed_tag, at, tag.size);
+        switch (meaning.action) {
+        case TagAction::no_parsing: return read_unparsed(tag, at);
+        case TagAction::icon_by_content: return read_icon_by_content(tag, at);
+        case TagAction::icon:
+        case TagAction::codepoint: return read_icon(tag, meaning.action, at);
+        default: break;
+        }
+        consume(at, tag.size);
+        if (meaning.character == ']' && source_[at] == '<' && is_in_ruby())
+            close_parts_of_ruby(); // HTML's <rb> begins a base
+        else if (meaning.action == TagAction::character)
+            insert(meaning.character);
+        else
+            open_tag(tag, meaning);
+        return tag.size;
+    }
+
+    /// Then it is more likely a word in brackets, as in "press [A]" or "issue <#12>".
+    static bool lacks_value(const WrittenTag& tag, TagAction action) {
+        std::string_view digits = tag.value;
+        Colour colour;
+        if (tag.name.empty()) return !take_colour(digits, colour) || !digits.empty();
+        if (!tag.value.empty() || (action == TagAction::font && !tag.attributes.empty())) return false;
+        return needs_value(action) || (action == TagAction::link && tag.name.size() == 1);
+    }
+
+    /// As in "press [B] or [LT]": it is in capitals, no word is joined to it, and it is not closed.
+    [[nodiscard]] bool names_button(const WrittenTag& tag, const Meaning& meaning, std::size_t at) const {
+        if (meaning.definition || !is_button_label(source_.substr(at, tag.size))) return false;
+        if (tag.name.size() == 2) return meaning.action != TagAction::reading || !is_in_ruby();
+        at += tag.size;
+        if (at < source_.size() && byte_roles.has(source_[at], ByteRoles::in_name)) return false;
+        // It stops at the next tag of its kind, which keeps the time linear.
+        for (at = next_sign(at); at < source_.size(); at = next_sign(at + 1)) {
+            if (!opens_tag(source_[at])) continue;
+            WrittenTag later(source_.substr(at));
+            const bool is_same = same_name(later.name, tag.name) || (later.closes && later.name.empty());
+            if (is_same && later.read_rest()) return !later.closes;
+        }
+        return true;
+    }
+
+    std::size_t read_unknown_tag(WrittenTag& tag, std::size_t at) {
+        const bool closes_innermost = tag.closes && tag.name.empty() && !state_.open.empty();
+        if (closes_innermost && tag.read_rest() && tag.value.empty()) {
+            consume(at, tag.size);
+            close_tag(state_.open.size() - 1);
+            return tag.size;
+        }
+        const bool looks_like_tag = doubts_ && begins_with_letter(tag.name) && tag.read_rest();
+        return looks_like_tag ? leave_as_text(Doubt::unknown_tag, at, tag.size) : 1;
+    }
+
+    /// The size of the closing tag for `action` at `at`, or 0.
+    [[nodiscard]] std::size_t closing_tag_at(std::size_t at, TagAction action) const {
+        if (at >= source_.size() || !opens_tag(source_[at])) return 0;
+        WrittenTag tag(source_.substr(at));
+        return tag.closes && meaning_of(tag).action == action && tag.read_rest() ? tag.size : 0;
+    }
+
+    std::size_t read_unparsed(const WrittenTag& tag, std::size_t at) {
+        consume(at, tag.size);
+        if (tag.stands_alone) return tag.size;
+        for (std::size_t end = next_sign(copied_); end < source_.size(); end = next_sign(end + 1)) {
+            if (const std::size_t size = closing_tag_at(end, TagAction::no_parsing)) {
+                consume(end, size);
+                return copied_ - at;
+            }
+        }
+        doubt(Doubt::unclosed, place_);
+        return source_.size() - at;
+    }
+
+    /// Godot's `[img]name[/img]`.
+    std::size_t read_icon_by_content(WrittenTag& tag, std::size_t at) {
+        const std::size_t begin = at + tag.size;
+        std::size_t end = begin;
+        while (end < source_.size() && !opens_tag(source_[end])) ++end;
+        const std::size_t closing_size = closing_tag_at(end, TagAction::icon_by_content);
+        if (closing_size == 0) return leave_as_text(Doubt::malformed_tag, at, tag.size);
+        tag.value = trimmed(source_.substr(begin, end - begin));
+        tag.attributes = {};
+        tag.size = end + closing_size - at;
+        return read_icon(tag, TagAction::icon, at);
+    }
+
+    /// One that is not known stays text, so that the player can still guess what is meant.
+    std::size_t read_icon(const WrittenTag& tag, TagAction action, std::size_t at) {
+        const MarkupPlace place = place_of(at, tag.size);
+        const std::string_view name = filled(tag.value, place);
+        const Definition* definition = action == TagAction::icon ? find_definition(vocabulary_, name) : nullptr;
+        char32_t character = definition ? definition->icon : 0;
+        const bool may_be_number = action == TagAction::codepoint || same_name(name.substr(0, 2), "u+");
+        const bool is_found = character != 0 || (may_be_number && read_codepoint(name, character));
+        if (!is_found || !tag.attributes.empty()) doubt(Doubt::bad_value, place);
+        if (!is_found) return tag.size;
+        consume(at, tag.size);
+        insert(character);
+        return tag.size;
+    }
+
+    // Nesting.
+
+    /// The depth of the innermost open tag of a kind, or `nowhere`.
+    [[nodiscard]] std::size_t depth_of(TagAction action, const Definition* definition = nullptr) const {
+        for (std::size_t depth = state_.open.size(); depth-- > 0;) {
+            const OpenTag& tag = state_.open[depth];
+            if (tag.effect.action() == action && tag.definition == definition) return depth;
+        }
+        return nowhere;
+    }
+
+    /// Closes what cannot hold the new tag. False if there is no place for it.
+    bool make_way_for(const Meaning& meaning) {
+        const TagAction action = meaning.action;
+        const bool is_part_of_ruby = action == TagAction::reading || action == TagAction::reading_bracket;
+        if (is_part_of_ruby && !is_in_ruby()) {
+            doubt(Doubt::unopened, place_);
+            return false;
+        }
+        if (is_part_of_ruby) close_parts_of_ruby();
+        if (action == TagAction::link || action == TagAction::ruby) {
+            if (const std::size_t depth = depth_of(action); depth != nowhere) close_unclosed(depth);
+        }
+        if (state_.open.size() < limits::markup_nesting) return true;
+        doubt(Doubt::too_deep, place_);
+        const std::size_t depth = depth_of(action, meaning.definition);
+        if (depth != nowhere) close_tag(depth);
+        return depth != nowhere;
+    }
+
+    void open_tag(const WrittenTag& tag, const Meaning& meaning) {
+        const Definition* own = meaning.definition;
+        if (own && own->range == Definition::Range::empty)
+            return state_.ranges.close(open_range(own->name(), tag.value, tag.attributes), written());
+        const bool has_way = only_changes_style(meaning.action) && state_.open.size() < limits::markup_nesting;
+        if (!has_way && !make_way_for(meaning)) return;
+        if (meaning.action == TagAction::no_breaks && follows_unbroken_stretch()) insert(0x200B);
+
+        const Definition* style = meaning.action == TagAction::link ? find_definition(vocabulary_, "link") : own;
+        OpenTag opened{TagEffect(meaning.action, style ? style->style.get() : nullptr), own, TaggedRanges::none, place_,
+                       tag.name};
+        if (meaning.action == TagAction::link) {
+            opened.range = open_range("link", tag.value.empty() ? text_ahead() : tag.value, tag.attributes);
+        } else if (own && own->range == Definition::Range::enclosed) {
+            opened.range = open_range(own->name(), tag.value, tag.attributes);
+        } else if (meaning.action == TagAction::ruby) {
+            ruby_ = {tag.value, state_.out.spans.size()};
+        } else if (!read_effect(tag, opened.effect)) {
+            doubt(Doubt::bad_value, place_);
+        }
+        is_skipping_ |= meaning.action == TagAction::reading_bracket;
+        Inherited& inside = state_.push(opened);
+        opened.effect.apply(inside, state_.base());
+        if (tag.stands_alone) close_tag(state_.open.size() - 1);
+    }
+
+    /// Two that touch would be one span. A zero width space lets a line break between them, as their writer meant.
+    [[nodiscard]] bool follows_unbroken_stretch() const {
+        const auto is_unbroken = [](const Style& style) { return values_of(style).flow.breaks == Breaks::none; };
+        const Vector<Span>& spans = state_.out.spans;
+        return !spans.empty() && spans.back().end == written() && is_unbroken(spans.back().style) &&
+               !is_unbroken(state_.styles.back().style);
+    }
+
+    bool read_effect(const WrittenTag& tag, TagEffect& effect) {
+        bool is_good =
+            tag.value.empty() || effect.read_value(tag.is_plain ? tag.value : filled(tag.value, place_), vocabulary_);
+        for (std::string_view rest = tag.attributes; !rest.empty();)
+            is_good &= effect.read_attribute(take_attribute(rest));
+        return is_good;
+    }
+
+    std::size_t open_range(std::string_view name, std::string_view value, std::string_view attributes) {
+        return state_.ranges.open(written(), name, filled(value, place_), attributes);
+    }
+
+    /// Up to the next known tag: the target of `[url]address[/url]`.
+    [[nodiscard]] std::string_view text_ahead() const {
+        std::size_t end = next_sign(copied_);
+        for (; end < source_.size(); end = next_sign(end + 1)) {
+            if (!opens_tag(source_[end])) continue;
+            WrittenTag tag(source_.substr(end));
+            if ((meaning_of(tag).is_known() || (tag.closes && tag.name.empty())) && tag.read_rest()) break;
+        }
+        return trimmed(source_.substr(copied_, end - copied_));
+    }
+
+    /// A short cut for one that repeats the innermost tag's name, and holds nothing else. Gives its size, or 0.
+    std::size_t read_usual_closing_tag(std::size_t at) {
+        if (state_.open.empty()) return 0;
+        const std::string_view name = state_.open.back().name;
+        const std::size_t size = name.size() + 3;
+        if (source_.size() - at < size || source_[at + 1] != '/') return 0;
+        if (source_[at + size - 1] != BracketPair::of(source_[at]).closing) return 0;
+        if (!same_name(name, {source_.data() + at + 2, name.size()})) return 0;
+        consume(at, size);
+        close_tag(state_.open.size() - 1);
+        return size;
+    }
+
+    void read_closing_tag(const WrittenTag& tag, const Meaning& meaning, std::size_t at) {
+        const bool follows_break = at == copied_ && written() != 0 && state_.out.bytes.back() == '\n';
+        consume(at, tag.size);
+        // As in HTML, </br> alone is taken for <br>.
+        if (meaning.character == '\n' && !follows_break) insert('\n');
+        const bool is_event = meaning.definition && meaning.definition->range == Definition::Range::empty;
+        if (is_event || meaning.action == TagAction::character || meaning.action == TagAction::icon) return;
+        if (meaning.action == TagAction::ruby) close_parts_of_ruby();
+        std::size_t depth = depth_of(meaning.action, meaning.definition);
+        if (depth == nowhere && meaning.definition) depth = depth_of_style(meaning.definition->style.get());
+        if (depth == nowhere) return doubt(Doubt::unopened, place_);
+        if (depth + 1 != state_.open.size()) doubt(Doubt::crossed, place_);
+        close_tag(depth);
+    }
+
+    /// `</quest>` also closes `<style=quest>`.
+    [[nodiscard]] std::size_t depth_of_style(const StyleChanger* changer) const {
+        const std::size_t depth = depth_of(TagAction::named_style);
+        return depth != nowhere && changer && state_.open[depth].effect.changer() == changer ? depth : nowhere;
+    }
+
+    void close_unclosed(std::size_t depth) {
+        const TagAction action = state_.open[depth].effect.action();
+        if (action != TagAction::reading) doubt(Doubt::unclosed, state_.open[depth].place);
+        // What a ruby puts in as it closes must not map to the tag that comes after it.
+        const MarkupPlace current = std::exchange(place_, {place_.begin, place_.begin});
+        close_tag(depth);
+        place_ = current;
+    }
+
+    void close_tag(std::size_t depth) {
+        const TagAction action = state_.open[depth].effect.action();
+        if (action == TagAction::reading_bracket) is_skipping_ = false;
+        if (action == TagAction::ruby) finish_ruby(depth);
+        state_.close(depth);
+    }
+
+    // Ruby.
+
+    [[nodiscard]] bool is_in_ruby() const { return depth_of(TagAction::ruby) != nowhere; }
+
+    /// As in HTML, `rt` and `rp` need no closing tags.
+    void close_parts_of_ruby() {
+        for (const TagAction part : {TagAction::reading, TagAction::reading_bracket}) {
+            if (const std::size_t depth = depth_of(part); depth != nowhere) state_.close(depth);
+        }
+        is_skipping_ = false;
+    }
+
+    /// Adds the reading that was the tag's value. A base that is left with none is ordinary text.
+    void finish_ruby(std::size_t depth) {
+        close_parts_of_ruby();
+        Vector<Span>& spans = state_.out.spans;
+        const auto is_base = [&](std::size_t span) { return values_of(spans[span].style).flow.ruby == Ruby::base; };
+        if (spans.size() > ruby_.first_span && is_base(spans.size() - 1)) {
+            const std::size_t text_begin = written();
+            state_.out.bytes.append(filled(ruby_.reading, state_.open[depth].place, true));
+            Style style = state_.styles[depth + 1].style;
+            make_reading(style);
+            state_.out.style_from(text_begin, style);
+            if (written() != text_begin) state_.offsets.add({place_.begin, place_.end, text_begin, written(), false});
+        }
+        for (std::size_t span = spans.size(); span > ruby_.first_span && is_base(span - 1); --span)
+            spans[span - 1].style.ruby(Ruby::none);
+    }
+
+    unsigned openers_; // the roles of the brackets that make tags
+    const Vocabulary* vocabulary_;
+    View<const MarkupArgument> arguments_;
+    StyledState& state_;
+    Vector<MarkupDoubt>* doubts_;
+
+    std::string_view source_; // the markup in UTF-8
+    std::size_t unit_bytes_ = 1;
+    std::size_t copied_ = 0; // bytes of the source that have been dealt with
+    MarkupPlace place_;      // of the latest tag or argument
+    std::size_t counted_bytes_ = 0;
+    std::size_t counted_units_ = 0;
+    std::size_t value_bytes_ = 0; // that arguments have put into values
+    bool is_skipping_ = false;    // inside <rp>
+    struct {
+        std::string_view reading;
+        std::size_t first_span = 0;
+    } ruby_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+GLYPHCACHE_COLD inline Error bad_name(std::string_view name, const char* rule) {
+    return {Errc::invalid_value, "\"%.*s\" cannot be written in a tag: %s",
+            static_cast<int>(lesser<std::size_t>(name.size(), 80)), name.empty() ? "" : name.data(), rule};
+}
+
+inline Result<void> validate_tag_name(std::string_view name) {
+    std::string_view rest = name;
+    if (begins_with_letter(name) && take_name(rest).size() == name.size()) return {};
+    return bad_name(name, "a tag's name begins with a letter, and has only letters, digits, _ and -");
+}
+
+inline Result<void> validate_value_name(std::string_view name) {
+    if (!name.empty() && trimmed(name).size() == name.size()) return {};
+    return bad_name(name, "a name is not empty, and has no space at either end");
+}
+
+} // namespace detail
+
+GLYPHCACHE_API const char* MarkupDoubt::message() const {
+    switch (kind) {
+    case Kind::unknown_tag: return "there is no such tag, so it shows as text";
+    case Kind::malformed_tag: return "this tag lacks its value, its equals sign or its end, so it shows as text";
+    case Kind::bad_value: return "this tag's value or attribute is unknown or out of range";
+    case Kind::unclosed: return "this tag is never closed";
+    case Kind::unopened: return "this tag has no opening tag to go with";
+    case Kind::crossed: return "this closes a tag while another inside it is still open";
+    case Kind::too_deep: return "too many tags are open here";
+    case Kind::unknown_argument: return "there is no such argument, so it stays as it is written";
+    }
+    return "";
+}
+
+GLYPHCACHE_API Markup::Markup(Brackets brackets, const Allocator& allocator)
+    : allocator_(allocator), brackets_(brackets) {}
+GLYPHCACHE_API Markup::Markup(Markup&& other) noexcept = default;
+GLYPHCACHE_API Markup& Markup::operator=(Markup&& other) noexcept = default;
+GLYPHCACHE_API Markup::~Markup() = default;
+
+GLYPHCACHE_API detail::Vocabulary& Markup::vocabulary() {
+    if (!vocabulary_) vocabulary_ = make_owned<detail::Vocabulary>(allocator_, allocator_);
+    return *vocabulary_;
+}
+
+GLYPHCACHE_API Result<void> Markup::add_style(std::string_view name, Owned<detail::StyleChanger> changer) {
+    GLYPHCACHE_TRY(detail::validate_tag_name(name));
+    vocabulary().at(name).style = std::move(changer);
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Markup::define_style(std::string_view name, std::string_view tags) {
+    auto changer = make_owned<detail::StyleFromTags>(allocator_, allocator_);
+    GLYPHCACHE_TRY(changer->read(tags, vocabulary_.get()));
+    return add_style(name, std::move(changer));
+}
+
+GLYPHCACHE_API Result<void> Markup::define_tag(std::string_view name) {
+    GLYPHCACHE_TRY(detail::validate_tag_name(name));
+    vocabulary().at(name).range = detail::Definition::Range::enclosed;
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Markup::define_event(std::string_view name) {
+    GLYPHCACHE_TRY(detail::validate_tag_name(name));
+    vocabulary().at(name).range = detail::Definition::Range::empty;
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Markup::define_font(std::string_view name, Font font) {
+    GLYPHCACHE_TRY(detail::validate_value_name(name));
+    if (font == Font()) return Error(Errc::stale_font, "the font's handle is empty");
+    vocabulary().at(name).font = font;
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Markup::define_icon(std::string_view name, char32_t codepoint) {
+    GLYPHCACHE_TRY(detail::validate_value_name(name));
+    if (codepoint == 0 || detail::valid_codepoint(codepoint) != codepoint)
+        return Error(Errc::invalid_value, "U+%04X cannot be an icon's character", static_cast<unsigned>(codepoint));
+    vocabulary().at(name).icon = codepoint;
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Markup::parse(TextView source, const Style& base, StyledText& out,
+                                          View<const MarkupArgument> arguments) const {
+    detail::StyledState& state = out.state();
+    bool reads_output = state.holds(source);
+    for (const MarkupArgument& argument : arguments) reads_output |= state.holds(argument.text);
+    if (reads_output)
+        return Error(Errc::invalid_value,
+                     "the markup or an argument lies in the text that it would replace: copy it first");
+    out.clear(base);
+    return detail::MarkupParser(brackets_, vocabulary_.get(), arguments, state, nullptr).parse(source);
+}
+
+GLYPHCACHE_API Result<std::size_t> Markup::find_doubts(TextView source, View<const MarkupArgument> arguments,
+                                                       detail::Callback<void(const MarkupDoubt&)> found) const {
+    detail::StyledState state(allocator_);
+    detail::Vector<MarkupDoubt> doubts(allocator_);
+    GLYPHCACHE_TRY(detail::MarkupParser(brackets_, vocabulary_.get(), arguments, state, &doubts).parse(source));
+    detail::Vector<detail::Ranked> order(allocator_);
+    detail::Vector<detail::Ranked> spare(allocator_);
+    for (const MarkupDoubt& doubt : doubts)
+        order.push_back({static_cast<std::uint32_t>(doubt.begin), static_cast<std::uint32_t>(order.size())});
+    sort_by_rank(order, spare);
+    for (const detail::Ranked each : order) found(doubts[each.index]);
+    return doubts.size();
+}
+
+// Closing brackets are escaped too, so that they cannot end a tag that the text before them began.
+GLYPHCACHE_API void Markup::write_escaped(TextView text, detail::Callback<void(std::string_view)> write) const {
+    for (std::size_t at = 0; at < text.size();) {
+        const char32_t c = text.next(at);
+        char encoded[4];
+        if (c == '{' || c == '}')
+            write(c == '{' ? "{{" : "}}");
+        else if ((c == '<' || c == '>') && brackets_ != Brackets::square)
+            write(c == '<' ? "<lt>" : "<gt>");
+        else if ((c == '[' || c == ']') && brackets_ != Brackets::angle)
+            write(c == '[' ? "[lb]" : "[rb]");
+        else
+            write({encoded, detail::encode_utf8(c, encoded)});
+    }
+}
+
 } // namespace v0
 } // namespace glyphcache
 
@@ -28693,7 +36479,8 @@ public:
         const bool right_to_left = (layout_.level_of(bar.item) & 1U) != 0;
         const float offset = brush_.offset.x / scale_;
         for (std::size_t item = bar.item; !rest.empty(); --item) {
-            if (item != first && layout_.items[item].is(Item::continues_cluster)) continue;
+            const bool is_aside = layout_.is_in_reading(item) != layout_.is_in_reading(bar.item);
+            if (item != first && (layout_.items[item].is(Item::continues_cluster) || is_aside)) continue;
             const Pose& pose = poses_[item];
             const float cut = (right_to_left ? pose.right : pose.left) + offset;
             const double beyond = right_to_left ? bar.right - double{cut * scale_} : double{cut * scale_} - bar.left;
@@ -28812,27 +36599,34 @@ private:
         return true;
     }
 
-    /// Adds what lies within `part` of a bar. False to stop.
-    bool add_part(const Bar& bar, const Pose& pose, Box part) {
-        if (is_field()) {
-            const bool is_added = take_field(pose) && fields_->add_bar(bar);
-            return stage_fields(part) && is_added;
-        }
-        if (!take(pose)) return false;
-        // It is as thick as the unmoved bar, times the zoom. Where that is less than a texel, it is fainter instead.
-        const double thickness = static_cast<double>(snapped(greater(bar.thickness, 1.0))) * double{zoom_};
+    /// A solid bar is as thick as the unmoved one, times the zoom. Where that is less than a texel, it is fainter
+    /// instead, by the opacity that this returns.
+    float fit_to_texels(Bar& zoomed, double unmoved, const Pose& pose) const {
+        const double thickness = static_cast<double>(snapped(greater(unmoved, 1.0))) * double{zoom_};
         // Along a diagonal, a bilinear filter would beat against a line of one texel, by up to a tenth of its ink.
         const Point along = (transform_ * pose.placement.transform).x_axis;
         const bool is_diagonal = 16 * magnitude(magnitude(along.x) - magnitude(along.y)) < magnitude(along.x);
-        const auto rows = static_cast<double>(snapped(greater(thickness, is_diagonal ? 2.0 : 1.0)));
-        const bool is_spread = thickness < (is_diagonal ? 1.5 : 1.0);
-        const Colour colour = faded(colour_, is_spread ? static_cast<float>(thickness / rows) : 1);
+        zoomed.thickness = static_cast<double>(snapped(greater(thickness, is_diagonal ? 2.0 : 1.0)));
+        zoomed.top = (thickness - zoomed.thickness) / 2;
+        return thickness < (is_diagonal ? 1.5 : 1.0) ? static_cast<float>(thickness / zoomed.thickness) : 1;
+    }
+
+    /// Adds what lies within `part` of a bar. False to stop.
+    bool add_part(const Bar& bar, const Pose& pose, Box part) {
+        if (is_field()) {
+            const bool is_added = take_field(pose) && fields_->add_bar(bar, part);
+            return stage_fields(part) && is_added;
+        }
+        if (!take(pose)) return false;
         Bar zoomed = bar;
         Point pen;
+        float opacity = 1;
         if (snapping_.phases == 0) {
-            zoomed = {0, (bar.right - bar.left) * double{zoom_}, (thickness - rows) / 2, rows, bar.item};
+            zoomed = bar.times(double{zoom_});
             pen = {static_cast<float>(bar.left), static_cast<float>(bar.top)};
+            if (!bar.stamp_for_wave) opacity = fit_to_texels(zoomed, bar.thickness, pose);
         }
+        const Colour colour = faded(colour_, opacity);
         const Stamp stamp = stamp_for(request().in_colour(colour), snapping_, zoomed);
         Store& store = easel_.store;
         if (colour.a == 0) return true;
@@ -28855,7 +36649,9 @@ private:
             unplaced.quad.uv = to_uv(moved(in_picture, {texels.left, texels.top}), unplaced.quad.texture_size);
             if (is_added && trim_to(part, unplaced.quad.box, unplaced.quad.uv)) is_added = add(unplaced);
         };
-        stamp.for_each_piece(picture, add_piece, margin);
+        const Box wanted = poses_.empty() ? emitter_.culling().clip() : part;
+        const auto in_stamp = [&](float x) { return (double{x} * double{scale_} - double{pen.x}) * double{zoom_}; };
+        stamp.for_each_piece(picture, add_piece, margin, {in_stamp(wanted.left), in_stamp(wanted.right)});
         return is_added;
     }
 
@@ -29017,7 +36813,8 @@ private:
         if (run.span != 0) letter.span = run.span - 1;
         // A glyph of the user's own run may stand off the line.
         const float raised = layout_.is_placed_run() ? layout_.shift_of(first).y : 0;
-        letter.pen = {static_cast<float>(line.origin + extent.left), static_cast<float>(line.baseline()) + raised};
+        letter.pen = {static_cast<float>(line.origin + extent.left),
+                      static_cast<float>(line.baseline() - layout_.styles[run.style].rise()) + raised};
         letter.advance = static_cast<float>(extent.right - extent.left);
         letter.pivot = {letter.advance / 2, 0};
         letter.colour = run.colour;
@@ -29118,6 +36915,7 @@ GLYPHCACHE_INLINE bool write_turned_label(const Easel& easel, QuadBuffer& out, T
     if (!table) table = easel.tables.find(easel.fonts, easel.store, Brush(brush));
     const Colour tint = tint_of(motion);
     if (GLYPHCACHE_UNLIKELY(!table || multiply_bytes(brush.colour.a, tint.a) == 0)) return false;
+    if (!stays_level(*table->characters, text)) return false;
 
     const Edges x_axis = Edges::at(transform.x_axis.x, transform.x_axis.y);
     const Edges y_axis = Edges::at(transform.y_axis.x, transform.y_axis.y);
@@ -29373,7 +37171,9 @@ private:
     [[nodiscard]] bool has(Font font, char32_t codepoint) const {
         return fonts_.holds(font) && fonts_.face(font).existing(fonts_.face(font).source().glyph_id(codepoint)) != 0;
     }
-    [[nodiscard]] ChainLink link_to(Font font) const { return {&fonts_.face(font), Registry::index_of(font)}; }
+    [[nodiscard]] ChainLink link_to(Font font) const {
+        return {&fonts_.face(font), Registry::index_of(font), Registry::index_of(font)};
+    }
 
     /// False if it has been asked for before.
     bool note_asked(char32_t codepoint) {
@@ -30287,6 +38087,8 @@ private:
 
 // ---- font/picture_fonts/bmfont_repairs.hpp ----
 // Mends what BMFont exporters leave out or get wrong, judging by the font's own characters.
+
+#include <string_view>
 
 namespace glyphcache {
 inline namespace v0 {
@@ -31523,10 +39325,7 @@ GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const Codepo
                                                  const PrewarmOptions& options) {
     detail::Vector<bool> wanted(cache.fonts().allocator());
     for (const CodepointRange& range : ranges) {
-        if (range.first > range.last || range.last > detail::last_codepoint) {
-            return Error(Errc::invalid_value, "U+%04X to U+%04X is no range of codepoints",
-                         static_cast<unsigned>(range.first), static_cast<unsigned>(range.last));
-        }
+        GLYPHCACHE_TRY(detail::validate_range(range));
         wanted.resize(detail::greater<std::size_t>(wanted.size(), range.last + 1));
         std::memset(&wanted[range.first], 1, range.last - range.first + 1);
     }
@@ -31547,73 +39346,1402 @@ GLYPHCACHE_API Result<DrawReport> prewarm_ranges(Cache& cache, View<const Codepo
 } // namespace glyphcache
 
 // ---- engine/rich_text.hpp ----
-// The members of StyledText.
+// The members of StyledText and TaggedRange.
 
 namespace glyphcache {
 inline namespace v0 {
 
+namespace detail {
+
+inline float number_in(std::string_view text, float otherwise) {
+    take_number(text, otherwise);
+    return otherwise;
+}
+
+inline bool range_covers(const TextLayout& layout, std::size_t begin, std::size_t end, Point point) {
+    bool covers = false;
+    layout.for_each_rectangle(begin, end, [&](Box box) {
+        covers |= point.x >= box.left && point.x < box.right && point.y >= box.top && point.y < box.bottom;
+    });
+    return covers;
+}
+
+} // namespace detail
+
+GLYPHCACHE_API std::string_view TaggedRange::attribute(std::string_view key) const {
+    return detail::find_attribute(attributes, key);
+}
+GLYPHCACHE_API float TaggedRange::number(float otherwise) const { return detail::number_in(value, otherwise); }
+GLYPHCACHE_API float TaggedRange::number(std::string_view key, float otherwise) const {
+    return detail::number_in(attribute(key), otherwise);
+}
+
+GLYPHCACHE_API StyledText::StyledText(const Allocator& allocator) : allocator_(allocator) {}
+GLYPHCACHE_API StyledText::StyledText(const Style& base, const Allocator& allocator) : allocator_(allocator) {
+    clear(base);
+}
+GLYPHCACHE_API StyledText::StyledText(StyledText&& other) noexcept = default;
+GLYPHCACHE_API StyledText& StyledText::operator=(StyledText&& other) noexcept = default;
+GLYPHCACHE_API StyledText::~StyledText() = default;
+
+GLYPHCACHE_API detail::StyledState& StyledText::state() {
+    if (GLYPHCACHE_UNLIKELY(!state_)) state_ = make_owned<detail::StyledState>(allocator_, allocator_);
+    return *state_;
+}
+
 GLYPHCACHE_API StyledText& StyledText::add(TextView piece) {
-    char encoded[4];
-    for (std::size_t at = 0; at < piece.size();) bytes_.append({encoded, detail::encode_utf8(piece.next(at), encoded)});
+    const std::size_t begin = text().size();
+    detail::append_as_utf8(state().out.bytes, state().apart(piece));
+    state_->style_from(begin);
     return *this;
 }
 
 GLYPHCACHE_API StyledText& StyledText::add(TextView piece, const Style& style) {
-    const std::size_t begin = bytes_.size();
-    add(piece);
-    spans_.push_back({begin, bytes_.size(), style});
+    const std::size_t begin = text().size();
+    detail::append_as_utf8(state().out.bytes, state().apart(piece));
+    state_->out.spans.push_back({begin, text().size(), style});
     return *this;
 }
 
+GLYPHCACHE_API StyledText& StyledText::add_isolated(TextView piece) {
+    const std::size_t begin = text().size();
+    detail::append_isolated(state().out.bytes, state().apart(piece));
+    state_->style_from(begin);
+    return *this;
+}
+
+GLYPHCACHE_API StyledText& StyledText::add_ruby(TextView piece, TextView reading) {
+    if (piece.empty() || reading.empty()) return add(piece);
+    push([](Style& style) { style.ruby(Ruby::base); }).add(piece);
+    return push(detail::make_reading).add(reading).pop().pop();
+}
+
+GLYPHCACHE_API StyledText& StyledText::push_change(detail::Callback<void(Style&)> change) {
+    change(state().push({detail::TagEffect(detail::TagAction::defined)}).style);
+    return *this;
+}
+
+GLYPHCACHE_API StyledText& StyledText::push_tag(std::string_view name, std::string_view value,
+                                                std::string_view attributes) {
+    const std::size_t range = state().ranges.open(text().size(), name, value, attributes);
+    state_->push({detail::TagEffect(detail::TagAction::defined), nullptr, range});
+    return *this;
+}
+
+GLYPHCACHE_API StyledText& StyledText::pop() {
+    if (state_ && !state_->open.empty()) state_->pop();
+    return *this;
+}
+
+GLYPHCACHE_API void StyledText::clear() {
+    if (state_) state_->clear();
+}
+
+GLYPHCACHE_API void StyledText::clear(const Style& base) {
+    detail::copy_style(state().styles[0].style, base);
+    state_->clear();
+}
+
+GLYPHCACHE_API StyledText::operator RichText() const {
+    return {text(), state_ ? View<const Span>(state_->out.spans) : View<const Span>()};
+}
+
+GLYPHCACHE_API std::string_view StyledText::text() const { return state_ ? state_->text() : std::string_view(); }
+
+GLYPHCACHE_API std::size_t StyledText::tag_count() const { return state_ ? state_->ranges.size() : 0; }
+
+GLYPHCACHE_API TaggedRange StyledText::tag(std::size_t index) const {
+    GLYPHCACHE_ASSERT(index < tag_count());
+    return state_->ranges.at(index, text().size());
+}
+
+GLYPHCACHE_API TaggedRange StyledText::tag_at(std::size_t offset, std::string_view name) const {
+    return state_ ? state_->ranges.around(offset, name, text().size()) : TaggedRange();
+}
+
+// The nearest caret would not do: where the direction changes, it may belong to a letter far from the point.
+GLYPHCACHE_API TaggedRange StyledText::link_at(const TextLayout& layout, Point point) const {
+    if (tag_count() == 0 || layout.metrics().lines == 0) return {};
+    const TextLine line = layout.line(detail::first_that(
+        layout.metrics().lines - 1, [&](std::size_t index) { return point.y < layout.line(index).box.bottom; }));
+    const std::size_t offset = line.begin + detail::first_that(line.end - line.begin, [&](std::size_t last) {
+                                   return detail::range_covers(layout, line.begin, line.begin + last + 1, point);
+                               });
+    const TaggedRange link = tag_at(offset, "link");
+    const bool is_hit = detail::range_covers(layout, detail::greater(link.begin, line.begin),
+                                             detail::lesser(link.end, line.end), point);
+    return is_hit ? link : TaggedRange();
+}
+
+GLYPHCACHE_API std::size_t StyledText::markup_offset(std::size_t in_text) const {
+    return state_ ? state_->offsets.markup_offset(in_text, text()) : 0;
+}
+
+GLYPHCACHE_API std::size_t StyledText::text_offset(std::size_t in_markup) const {
+    return state_ ? state_->offsets.text_offset(in_markup, text()) : 0;
+}
+
+} // namespace v0
+} // namespace glyphcache
+
+// ---- engine/sharp.hpp ----
+// Fitting to the pixel grid. Only a program that names Style::sharp compiles it.
+
+// ---- font/sharp/sharp_source.hpp ----
+// A source that shows another one's outlines fitted to the pixel grid, for Style::sharp.
+
+// ---- font/sharp/row_fitter.hpp ----
+// Moves an outline's level edges onto the boundaries between pixel rows, and stretches what lies between them.
+
+// ---- font/sharp/edges.hpp ----
+// Finds where an outline runs along one axis: the sides of its stems, and the flat tops and bottoms of its curves.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The stretches of an outline that lie on one line, with the ink on the same side. Lengths are device pixels.
+struct InkEdge {
+    float position; ///< across the edge
+    float length;   ///< of all its stretches
+    float from;     ///< along the edge, around all its stretches
+    float to;
+    bool begins_ink; ///< the ink is at greater positions: it is a top or a left side
+};
+
+class InkEdges {
+public:
+    /// An outline with more is an ornament, which fitting would not make easier to read.
+    static constexpr std::size_t most = 64;
+
+    enum class Along { x, y };
+
+    /// Control points count as corners, since they lie level with the extreme of a curve. Stretches are one edge if
+    /// they lie within `tolerance` of each other.
+    InkEdges(Path& path, Along along, float tolerance) : tolerance_(tolerance) {
+        const bool is_clockwise = twice_the_area(path) > 0;
+        const auto turned = [&](Point point) { return along == Along::x ? point : Point{point.y, point.x}; };
+        for_each_contour(path, [&](View<Point> points) {
+            Point before = turned(points[points.size() - 1]);
+            for (const Point point : points)
+                add(std::exchange(before, turned(point)), turned(point), is_clockwise == (along == Along::x));
+        });
+    }
+
+    [[nodiscard]] View<const InkEdge> all() const { return {edges_, count_ <= most ? count_ : 0}; }
+
+private:
+    static constexpr float steepest = 1.0F / 12;
+
+    /// It runs along x. A stretch towards greater x begins the ink if `forward_begins`.
+    void add(Point from, Point to, bool forward_begins) {
+        const float length = magnitude(to.x - from.x);
+        if (!(magnitude(to.y - from.y) < lesser(steepest * length, 2 * tolerance_)) || count_ > most) return;
+        const InkEdge stretch{(from.y + to.y) / 2, length, lesser(from.x, to.x), greater(from.x, to.x),
+                              (to.x > from.x) == forward_begins};
+        for (InkEdge& edge : View<InkEdge>(edges_, count_)) {
+            if (edge.begins_ink != stretch.begins_ink || magnitude(edge.position - stretch.position) > tolerance_)
+                continue;
+            edge.length += length;
+            edge.position += (stretch.position - edge.position) * length / edge.length;
+            edge.from = lesser(edge.from, stretch.from);
+            edge.to = greater(edge.to, stretch.to);
+            return;
+        }
+        if (count_++ < most) edges_[count_ - 1] = stretch;
+    }
+
+    InkEdge edges_[most] = {};
+    std::size_t count_ = 0;
+    float tolerance_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- font/sharp/zones.hpp ----
+// The heights that a font's letters share, and the pixel rows that they get at one size.
+
+#include <cmath>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// Flat letters end at `flat`, and round ones overshoot that as far as `round`. Like all else, y points down.
+struct Zone {
+    float flat = 0;
+    float round = 0;
+    float row = 0; ///< where `flat` goes, once the zone is in pixels
+    bool is_top = false;
+    bool exists = false;
+};
+
+struct Zones {
+    enum Name { baseline, x_height, cap_height, ascender, digit_height, descender, count };
+    Zone each[count];
+
+    /// In font units, from the letters of Latin, or else of Cyrillic, Greek or Hebrew. `scratch` is left with junk.
+    static Zones measure(Source& source, const FontInfo& info, Artwork& scratch) {
+        const auto zone = [&](bool is_top, std::u32string_view flats, std::u32string_view rounds) {
+            const auto first_end = [&](std::u32string_view letters, float& end) {
+                for (const char32_t letter : letters) {
+                    const GlyphId glyph = source.glyph_id(letter);
+                    scratch.clear();
+                    if (glyph == 0 || glyph >= info.glyph_count || !source.describe(glyph, 64, scratch) ||
+                        scratch.path().empty())
+                        continue;
+                    end = is_top ? scratch.path().bounds().top : scratch.path().bounds().bottom;
+                    return is_finite(end);
+                }
+                return false;
+            };
+            Zone found;
+            found.is_top = is_top;
+            found.exists = first_end(flats, found.flat);
+            // What lies further out, or further in, is no overshoot.
+            const bool has_round = first_end(rounds, found.round);
+            const float overshoot = is_top ? found.flat - found.round : found.round - found.flat;
+            if (!has_round || !within(overshoot, 0, info.units_per_em / 25)) found.round = found.flat;
+            return found;
+        };
+        Zones zones{{zone(false, U"H\u041D\u0397\u05DD", U"O\u041E\u039F\u05E1"),
+                     zone(true, U"x\u043D\u03C0\u05DD", U"o\u043E\u03BF\u05E1"),
+                     zone(true, U"H\u041D\u0397", U"O\u041E\u039F"), zone(true, U"l", U"f"), zone(true, U"7", U"0"),
+                     zone(false, U"p\u0440\u03C1\u05DF", U"g")}};
+        if (!zones.each[baseline].exists) zones.each[baseline] = {0, info.units_per_em / 80, 0, false, true};
+        return zones;
+    }
+
+    /// Small letters read better too tall than too short, so the x-height is mostly rounded up. The taller zones grow
+    /// with it by half as much, and stay above it.
+    [[nodiscard]] Zones in_pixels(float per_unit) const {
+        Zones scaled = *this;
+        for (Zone& zone : scaled.each) {
+            zone.flat *= per_unit;
+            zone.round *= per_unit;
+            zone.row = std::floor(zone.flat + 0.5F);
+        }
+        const Zone& base = scaled.each[baseline];
+        Zone& lower = scaled.each[x_height];
+        const float own = base.flat - lower.flat;
+        if (!lower.exists || own < 2) return scaled;
+        const float fitted = std::floor(own + 0.7F);
+        lower.row = base.row - fitted;
+        for (const Name name : {cap_height, ascender, digit_height}) {
+            Zone& tall = scaled.each[name];
+            const float height = base.flat - tall.flat;
+            const float least = fitted + (height > own + 0.5F ? 1 : 0);
+            tall.row = base.row - greater(std::floor(height * (1 + fitted / own) / 2 + 0.5F), least);
+        }
+        // Digits that are nearly as high as the capitals stay so.
+        const Zone& capitals = scaled.each[cap_height];
+        Zone& digits = scaled.each[digit_height];
+        if (capitals.exists && magnitude(digits.flat - capitals.flat) < 0.4F) digits.row = capitals.row;
+        return scaled;
+    }
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// One rising function of y moves every point, so contours that did not cross still don't, and overlaps stay closed.
+/// All is in device pixels.
+class RowFitter {
+public:
+    /// Edges in a zone are placed first. Then come the other strokes, the longest first.
+    RowFitter(View<const InkEdge> edges, const Zones& zones, float em, float bottom) : edges_(edges), em_(em) {
+        for (const Zone& zone : zones.each) {
+            if (zone.exists) place_in_zone(zone);
+        }
+        // An accent rises with the letters under it.
+        const Zone& lower = zones.each[Zones::x_height];
+        if (lower.exists && bottom < lower.flat) pin(lower.flat, lesser(lower.row, lower.flat));
+
+        for (const InkEdge& edge : edges) {
+            const InkEdge* other = is_pinned(edge) ? other_side(edge) : nullptr;
+            if (other) place_across(edge, *other);
+        }
+        bool tried[InkEdges::most] = {};
+        for (std::size_t turn = 0; turn < edges.size(); ++turn) {
+            std::size_t longest = 0;
+            while (tried[longest]) ++longest;
+            for (std::size_t at = longest; at < edges.size(); ++at) {
+                if (!tried[at] && edges[at].length > edges[longest].length) longest = at;
+            }
+            tried[longest] = true;
+            if (const InkEdge* other = other_side(edges[longest])) place_stroke(edges[longest], *other);
+        }
+    }
+
+    [[nodiscard]] float fitted(float y) const {
+        if (count_ == 0) return y;
+        const std::size_t next = first_past(y);
+        const Pin& before = pins_[next == 0 ? 0 : next - 1];
+        if (next == 0 || next == count_) return y + (before.to - before.from);
+        return before.to + (y - before.from) * (pins_[next].to - before.to) / (pins_[next].from - before.from);
+    }
+
+private:
+    struct Pin {
+        float from;
+        float to;
+    };
+
+    /// An overshoot shows only once it is most of a pixel. Until then, the whole zone is flattened onto its row.
+    void place_in_zone(const Zone& zone) {
+        const float slack = lesser(em_ / 70, 0.5F);
+        for (const InkEdge& edge : edges_) {
+            if (edge.begins_ink != zone.is_top ||
+                !within(edge.position, lesser(zone.flat, zone.round) - slack, greater(zone.flat, zone.round) + slack))
+                continue;
+            pin(edge.position, zone.row + std::trunc((edge.position - zone.flat) * 1.25F));
+        }
+    }
+
+    /// The edge that faces this one across a stroke: the nearest, unless it shares much less of their length.
+    [[nodiscard]] const InkEdge* other_side(const InkEdge& edge) const {
+        const InkEdge* best = nullptr;
+        float least = 0;
+        for (const InkEdge& other : edges_) {
+            const float thickness = (other.position - edge.position) * (edge.begins_ink ? 1.0F : -1.0F);
+            const float shared = lesser(lesser(edge.to, other.to) - greater(edge.from, other.from), other.length);
+            if (other.begins_ink == edge.begins_ink || !within(thickness, em_ / 200, em_ / 4) || shared <= 0) continue;
+            const float cost = thickness + em_ * em_ / 400 / shared;
+            if (best && cost >= least) continue;
+            best = &other;
+            least = cost;
+        }
+        return best;
+    }
+
+    /// A stroke keeps its weight, unless that is near a whole number of pixels. The sign is kept too.
+    static float fitted_thickness(float own) {
+        const float whole = std::round(own);
+        return whole != 0 && magnitude(own - whole) < 0.15F ? whole : own;
+    }
+
+    void place_across(const InkEdge& pinned, const InkEdge& other) {
+        pin(other.position, fitted(pinned.position) + fitted_thickness(other.position - pinned.position));
+    }
+
+    /// One side of the stroke goes to a boundary: the one that moves it least, of those that leave its neighbours room.
+    void place_stroke(const InkEdge& edge, const InkEdge& other) {
+        if (is_pinned(other)) return place_across(other, edge);
+        if (is_pinned(edge)) return place_across(edge, other);
+        const float top = lesser(edge.position, other.position);
+        const float bottom = greater(edge.position, other.position);
+        if (first_past(top) != first_past(bottom)) return;
+        const float thickness = fitted_thickness(bottom - top);
+        const float wanted = (fitted(top) + fitted(bottom) - thickness) / 2;
+        const float by_top = std::floor(wanted);
+        const float by_bottom = std::floor(wanted + thickness) - thickness;
+        float best = wanted + 1;
+        for (const float each : {by_top, by_top + 1, by_bottom, by_bottom + 1}) {
+            if (magnitude(each - wanted) < magnitude(best - wanted) && has_room(top, each) &&
+                has_room(bottom, each + thickness))
+                best = each;
+        }
+        if (magnitude(best - wanted) > 0.75F) return;
+        pin(top, best);
+        pin(bottom, best + thickness);
+    }
+
+    [[nodiscard]] std::size_t first_past(float y) const {
+        std::size_t next = 0;
+        while (next < count_ && pins_[next].from <= y) ++next;
+        return next;
+    }
+
+    [[nodiscard]] bool is_pinned(const InkEdge& edge) const {
+        const std::size_t next = first_past(edge.position);
+        return next != 0 && pins_[next - 1].from == edge.position;
+    }
+
+    /// Pins that are as near as an overshoot may meet. Any other gap must keep over half of itself, or a pixel.
+    [[nodiscard]] bool has_room(float from, float to) const {
+        const auto keeps = [&](float own, float left) {
+            return own > 0 && left >= (own < em_ / 35 ? 0 : lesser(0.6F * own, 0.95F)) && left < own + 1.5F;
+        };
+        const std::size_t next = first_past(from);
+        return (next == 0 || keeps(from - pins_[next - 1].from, to - pins_[next - 1].to)) &&
+               (next == count_ || keeps(pins_[next].from - from, pins_[next].to - to));
+    }
+
+    /// Does nothing where there is no room.
+    void pin(float from, float to) {
+        if (!has_room(from, to)) return;
+        const std::size_t place = first_past(from);
+        for (std::size_t at = count_++; at > place; --at) pins_[at] = pins_[at - 1];
+        pins_[place] = {from, to};
+    }
+
+    View<const InkEdge> edges_;
+    float em_;
+    Pin pins_[InkEdges::most + 1] = {}; // in order; an edge has one at most
+    std::size_t count_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+class SharpSource final : public WrappedSource {
+public:
+    SharpSource(Source& inner, Owned<Source> owned, const FontInfo& info, const Allocator& allocator)
+        : WrappedSource(inner, std::move(owned)), info_(info) {
+        Artwork scratch(allocator);
+        zones_ = Zones::measure(inner, info, scratch);
+        info_.depends_on_size = true;
+        // No point moves by more than two pixels, which is less than half of the smallest em that is fitted.
+        const float em = info.units_per_em;
+        info_.bounds = widened(enclosing(info.bounds, {-2 * em, -2 * em, 2 * em, 2 * em}), em / 2);
+    }
+
+    FontInfo info() override { return info_; }
+
+    Result<void> describe(GlyphId glyph, float size_px, Artwork& artwork) override {
+        GLYPHCACHE_TRY(inner().describe(glyph, size_px, artwork));
+        Path& path = artwork.path();
+        if (!artwork.layers().empty() || path.empty() || size_px < smallest_em) return {};
+        const float per_unit = size_px / info_.units_per_em;
+        for (Point& point : path.points()) point = {point.x * per_unit, point.y * per_unit};
+        const float tolerance = lesser(size_px / 150, 0.25F);
+        const InkEdges level(path, InkEdges::Along::x, tolerance);
+        const RowFitter rows(level.all(), zones_.in_pixels(per_unit), size_px, path.bounds().bottom);
+        const Columns columns = columns_for(path, inner().advance(glyph) * per_unit, tolerance);
+        for (Point& point : path.points())
+            point = {(point.x * columns.stretch + columns.shift) / per_unit, rows.fitted(point.y) / per_unit};
+        return {};
+    }
+
+private:
+    static constexpr float smallest_em = 6;
+
+    struct Columns {
+        float stretch = 1;
+        float shift = 0;
+    };
+
+    /// Layout rounds the advance. A glyph that joins its neighbours is stretched to that, so that they still meet. Any
+    /// other stays in the middle of it, give or take what brings its stems nearer to whole columns.
+    static Columns columns_for(Path& path, float advance, float tolerance) {
+        const float rounded = std::floor(advance + 0.5F);
+        if (!(rounded >= 1)) return {};
+        const InkEdges upright(path, InkEdges::Along::y, tolerance);
+        for (const InkEdge& edge : upright.all()) {
+            const float past_end = edge.begins_ink ? -edge.position : edge.position - advance;
+            if (within(past_end, -tolerance / 2, 8 * tolerance)) return {rounded / advance, 0};
+        }
+
+        constexpr int steps = 4;
+        constexpr float furthest = 0.25F;
+        Columns best{1, (rounded - advance) / 2};
+        float least = 0;
+        for (int step = 0; step <= 2 * steps; ++step) {
+            const float off_middle = furthest * static_cast<float>(step % 2 == 0 ? step / 2 : -(step + 1) / 2) / steps;
+            const float shift = (rounded - advance) / 2 + off_middle;
+            float blur = 0;
+            for (const InkEdge& edge : upright.all()) {
+                const float part = edge.position + shift - std::floor(edge.position + shift);
+                blur += edge.length * (part * (1 - part) + off_middle * off_middle);
+            }
+            if (step != 0 && !(blur < least)) continue;
+            best.shift = shift;
+            least = blur;
+        }
+        return best;
+    }
+
+    FontInfo info_;
+    Zones zones_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+GLYPHCACHE_API Owned<Source> sharpened(Source& inner, Owned<Source> owned, const FontInfo& info,
+                                       const Allocator& allocator) {
+    return make_owned<SharpSource>(allocator, inner, std::move(owned), info, allocator);
+}
+
+} // namespace detail
 } // namespace v0
 } // namespace glyphcache
 
 // ---- engine/text.hpp ----
 // The members of Text, and draw_cached.
 
-// ---- draw/retained.hpp ----
-// What a retained text keeps beside its layout and its batch.
+// ---- engine/editing.hpp ----
+// Changing a part of a Text, reading a part of it, and finding words.
+
+// ---- core/word_breaks.hpp ----
+// Where words begin and end: UAX #29's default word boundaries.
+
+// ---- core/unicode_tables/words.hpp ----
+// Generated by tools/generate_unicode.py from Unicode 17.0.0: do not edit. word_breaks.hpp reads these tables.
+// The data is (c) Unicode, Inc., under the Unicode licence: https://www.unicode.org/license.txt
+
+// clang-format off
+// NOLINTBEGIN
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The Word_Break values of UAX #29. `other_letter` is an Other of category L or N, such as an ideograph.
+enum class WordClass : std::uint8_t {
+    other, cr, lf, newline, extend, format, zwj, wsegspace, midletter, midnum, midnumlet, single_quote, double_quote,
+    other_letter, regional_indicator, aletter, hebrew_letter, numeric, katakana, extendnumlet,
+};
+
+inline constexpr UnicodeBlock word_class_runs[] = {
+    {0x0, ":0122311B017101<401;4019101:10:A181950J?401C10J?:013T101?2015402=101?10181?1=1?103=10G?10O?10"},
+    {0xF8, "P?\?60R1?`345?102?204?191?601?183?101?10D?10c2?10[4?1074V5?10V1?204?101?18Y1?191?60]1410141024"},
+    {0x5C3, "1024101480K@404@1?18;06A602920;4101530[1?E4:A101A19102?14S3?101?741A10642?2410442?:A3?201?\?0"},
+    {0x70F, "2?14N?K420i2?;41?>0:AQ1?942?2019101?201420F?441?941?341?54B0I?3440;?50H?107?2A5094Z1?H41AQ14"},
+    {0x904, "f1?341?B41?74:?2420:A10@?34108?202?20F?107?101?304?20141?74202420341?8014402?103?2420:A2?206="},
+    {0x9FA, "201?10142034106?402?20F?107?102?102?102?20141054402420343014704?101?70:A243?14;034109?103?10"},
+    {0xA93, "F?107?102?105?20141?8410341034201?\?02?2420:A901?641034108?202?20F?107?102?105?20141?74202420"},
+    {0xB4B, "347034402?103?2420:A101?6=:0141?106?303?104?302?101?102?302?303?30<?405430341044201?6014>0:A"},
+    {0xBF0, "3==0548?103?10G?10@?20141?74103410447024103?102?202?2420:A807=101?34108?103?10G?10:?105?2014"},
+    {0xCBD, "1?74103410447024503?102?2420:A102?14<0449?103?10Y1?241?74103410441?503?147=3?2420:A9=106?1034"},
+    {0xD84, "10B?30H?109?101?207?301440641014108460:A2024=0`1=142=74507=8410:AW102=101=105=10H=101=10:=14"},
+    {0xEB2, "2=941=205=101=107410:A204=P101?G02460:A:=10141014101440248?10T1?40D410245?;410T149014i10[1=D4"},
+    {0x103F, "1=:A606=444=341=342=743=44==<41=14:A4420V1?101?501?20[1?10]:?104?207?101?104?20Y1?104?20Q1?10"},
+    {0x12B2, "4?207?101?104?20?\?10i1?104?20S2?203490D=30@?@0f2?206?30\\C?20A?17J?50[2?30;?70B?4490C?34;0B?24"},
+    {0x1754, "<0=?103?1024<0d1=P14301=401=1420:A60:=A0341514:A60i2?705?24R1?141?50V2?:0O?10<440<4:0:AN=205="},
+    {0x1975, ";0\\1=40J=60;AU10G?5440e1=:410M42014:A60:A=01=80^1420<4D054_1?A48?30:AA094<034N?=42?:A\\1?>4<0"},
+    {0x1C00, "T1?D480:A303?:AT1?20;?50[1?203?@03410E44?146?142?341?50P6?P24f8?206?20V1?206?208?101?101?101?"},
+    {0x1F5E, "10O?20e1?107?101?303?107?304?206?40=?503?107?3077103710141625802::01:201823551C?02C3019?01C:0"},
+    {0x205F, "175510:51=1?206=501?:=60=?c10Q14A01?401?20:?101?305?601?101?101?104?10;?204?505?401?10@=Y1?1="},
+    {0x218A, "fF0l1=J0d1?F=fC0N=\\S10U7?604?342?901=20V1?101?501?20h1?701?\?014G?907?107?107?107?107?107?107?"},
+    {0x2DD7, "107?10P14_101?`>017401?2=I09=64105B203=2?40f2=20242B3=k2B104B50[1?10n2?304=:0P1?`10@BP10:=N0"},
+    {0x3248, "8=10?=P10:=W10?=@0_1B10h2BX50P^6=P20P`D=]T1?S20^1?20]8?30@?:A2?D0_1?4410:410O?24`2?24F0e6?D0"},
+    {0xA7F1, "A?143?144?14G?544014306=:0d1?<024b1?B4:0:A60B46?301?102?14:AL?8420G?=4<0M?3044_1?>4>01?:A605="},
+    {0xA9E5, "14:=:A5=10Y1?>4903?148?2420:A60G=301=34b1=141=342=245=241=141=H03=20;?54203?24:06?206?206?90"},
+    {0xAB20, "7?107?10j1?60c3?84102420:A60Tm:?<0G?40a1?TX80^;=20Z3=V107?<05?501@14:@10=@105@101@102@102@10"},
+    {0xFB46, ":@R3?Q10[;?B0P2?20f1?X10<?40@43018<0@4302CH03C19101:101918J05?10W4?2015701:4019101:10:A181950"},
+    {0xFF21, "J?401C10J?;0h1B24O?306?206?206?203?L03540<?10J?10C?102?10?\?20>?R10k3?<0]1=<0e1?4=A02=a3014R40"},
+    {0x10280, "M?30a1?\?014K=40P1?4=90N?50V1?5450N?20T1?408?105?Z10n4?20:A60T1?40T1?40X1?80d1?<0;?10?\?107?10"},
+    {0x10594, "2?10;?10?\?107?102?30d1?<0g9?90F?:08?H06?10Z1?109?U206?201?10\\1?102?301?20G?208=G?207=O?809=`10"},
+    {0x108E0, "C?102?505=F?6=40J?60J?V10h1?402=2?@=20^1=1?34102450444?103?10M?203440149=G0M?2=10M?3=P108?10"},
+    {0x10AC9, "L?24405=@0f1?:0F?208=C?508=B?G07=`20Y2?g10c1?=0c1?706=T1?4480:A60:AL?305410G?j60O=10Z1?102430"},
+    {0x10EB0, "2?@06?b1064M?:=1?80F?;44=K0B?44Z10E?7=D0G?9034e1?\?4;0D=:A142?241?9044]1?;4201A4014:01A20I?70"},
+    {0x110F0, ":A6034T1?>410:A401?241?80S1?14201?9034`1?>44?40441024:A1?101?40D=;0B?10I?<460142?14n107?101?"},
+    {0x11289, "104?10?\?10:?70_1?<450:A6044108?202?20F?107?102?105?10241?7420242034201?6014505?2420743054;0:?"},
+    {0x1138A, "101?201?10V1?101?9410142014104410541?141?=024M0e1?B44?50:A40143?N0`1?D42?101?80:AV50_1?742094"},
+    {0x115C1, "G04?24R10`1?A4301?;0:AV10[1?=41?70:A60DAL0K=20?440:A2=407=i50\\1?\?4U30P2?:A9=<08?201?208?102?"},
+    {0x11917, "10H?64102420441?141?24<0:AV208?20W1?7420741?101?14K01?:4X1?741?448014801?;4^1?@4301?B0Y2?W30"},
+    {0x11B60, "84h20Q1?\?0:A609?10U1?8410841?\?0:AC=50N?20F410>4Y207?102?10V1?643014102410741?1480:A606?102?10"},
+    {0x11D6A, "P1?54102410541?70:A60\\1?40:Af70C?4490241?14=?10R1?743054=0:A14e201?\?0E=[10jL?V30_3?A0T6?\\b20"},
+    {0x12F90, "Q3?\?0`Q1?@5146?\?4:0kl3?50WB?ie60N?B4:AVf10iA?70O?10:A60_2?10:A60N?2054;0`1?74904?<0:A107=10E?"},
+    {0x16B78, "50C?`=0]1?30:AV60P2?G=90I?20I?\\10[2?40141?g147044=?P202?101?14;0245=90fV7=Y10P1=Q30c3=m_804B"},
+    {0x1AFF4, "107B102B101Bo8=3B?01=M03=201B>04B80\\<=TX20[3?50=?309?70:?30241045\\R40:AV@0^1420G4n@054306485"},
+    {0x1D17B, "842074N044d4034k30D=<0D=\\30I=W40e2?10W2?102?201?202?204?10<?101?107?10Q2?104?208?107?10L?104?"},
+    {0x1D53F, "105?101?307?10d:?20I?10I?10O?10I?10O?10I?10O?10I?10O?10I?108?20b1AP@0g1440b148014>014F05410?4"},
+    {0x1DAB0, "`R10O?606?e607410A420741024105450n1?Q1014`30]1?30747?20:A401?Q:0N?14A0\\1?44:Af>0L?44:Af60N?24"},
+    {0x1E5F0, "1?:AU60O?103?142?147?245?14802?P707?104?102?10?\?10U6?209=74Y10T2?741?40:AgH0k1=103=104=\\20]1="},
+    {0x1ED2E, "10?=R604?10K?102?101?201?10:?104?101?101?601?401?101?101?103?102?101?201?101?101?101?101?102?"},
+    {0x1EE63, "101?204?107?104?104?101?10:?10A?503?105?10A?TB0==S10J?60J?60J?l20J>k?054`o10:AVP10PgY1=P10nX4="},
+    {0x2B81E, "20^d5=20aY7=?0^C=R]20n@=R_10[j4=50ZY8=WlbE015N0P34P40`74``o50"},
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+// NOLINTEND
+// clang-format on
 
 namespace glyphcache {
 inline namespace v0 {
 namespace detail {
 
-/// A copy of a text and its spans.
-class KeptText {
+/// The start of the character that has the code unit at `offset`, as reading the text forwards would find it.
+inline std::size_t character_start(TextView text, std::size_t offset) {
+    // A unit that continues a character reads as one unit by itself, so only a true start reaches further.
+    for (std::size_t back = 1; back <= offset && back * text.unit_bytes() < 4; ++back) {
+        std::size_t end = offset - back;
+        text.next(end);
+        if (end > offset) return offset - back;
+    }
+    return offset;
+}
+
+/// It reads only around the place that it is asked about. Offsets are the starts of characters.
+class WordBreaker {
 public:
-    explicit KeptText(const Allocator& allocator) : units_(allocator), spans_(allocator) {}
+    explicit WordBreaker(TextView text) : text_(text) {}
 
-    [[nodiscard]] RichText rich() const {
-        const std::size_t size = units_.size() / unit_bytes_;
-        if (unit_bytes_ == 2) return {TextView(reinterpret_cast<const char16_t*>(units_.data()), size), spans_};
-        if (unit_bytes_ == 4) return {TextView(reinterpret_cast<const char32_t*>(units_.data()), size), spans_};
-        return {TextView(units_.data(), size), spans_};
+    [[nodiscard]] bool is_boundary(std::size_t offset) const {
+        if (offset == 0 || offset >= text_.size()) return true; // WB1, WB2
+        const W previous = class_at(before(offset));
+        const W next = class_at(offset);
+        if (previous == W::cr && next == W::lf) return false;               // WB3
+        if (is_newline(previous) || is_newline(next)) return true;          // WB3a, WB3b
+        if (previous == W::zwj && is_pictograph(offset)) return false;      // WB3c
+        if (previous == W::wsegspace && next == W::wsegspace) return false; // WB3d
+        return !is_ignored(next) && !joins(offset, next);                   // WB4
     }
 
-    [[nodiscard]] bool equals(const RichText& rich) const {
-        bool same = rich.text.unit_bytes() == unit_bytes_ && rich.text.size() * unit_bytes_ == units_.size() &&
-                    rich.spans.size() == spans_.size();
-        for (std::size_t i = 0; same && i < spans_.size(); ++i)
-            same = spans_[i].begin == rich.spans[i].begin && spans_[i].end == rich.spans[i].end &&
-                   spans_[i].style == rich.spans[i].style;
-        return same && (units_.empty() || std::memcmp(units_.data(), rich.text.data(), units_.size()) == 0);
+    /// The first boundary past an offset that is inside the text.
+    [[nodiscard]] std::size_t boundary_after(std::size_t offset) const {
+        do text_.next(offset);
+        while (!is_boundary(offset));
+        return offset;
+    }
+    /// The last boundary before an offset that is not 0.
+    [[nodiscard]] std::size_t boundary_before(std::size_t offset) const {
+        do offset = before(offset);
+        while (!is_boundary(offset));
+        return offset;
     }
 
-    /// `rich` may be part of this text.
-    void assign(const RichText& rich) {
-        unit_bytes_ = rich.text.unit_bytes();
-        units_.resize_unwritten(rich.text.size() * unit_bytes_);
-        if (!units_.empty()) std::memmove(units_.data(), rich.text.data(), units_.size());
-        spans_.assign(rich.spans);
+    /// Whether what begins at a boundary is a word, a number or an emoji, and not spaces or punctuation.
+    [[nodiscard]] bool begins_word(std::size_t offset) const {
+        return class_at(offset) >= W::other_letter || is_pictograph(offset);
     }
-
-    [[nodiscard]] std::size_t memory() const { return units_.memory() + spans_.memory(); }
 
 private:
-    Vector<char> units_;
-    Vector<Span> spans_;
-    std::size_t unit_bytes_ = 1;
+    using W = WordClass;
+
+    static bool is_newline(W kind) { return kind == W::cr || kind == W::lf || kind == W::newline; }
+    static bool is_ignored(W kind) { return kind == W::extend || kind == W::format || kind == W::zwj; }
+    static bool is_letter(W kind) { return kind == W::aletter || kind == W::hebrew_letter; }
+    static bool is_alphanumeric(W kind) { return is_letter(kind) || kind == W::numeric; }
+
+    /// Whether a mark between two characters holds them together.
+    static bool bridges(W left, W mark, W right) {
+        const bool is_either = mark == W::midnumlet || mark == W::single_quote;
+        if (mark == W::double_quote) return left == W::hebrew_letter && right == left;       // WB7b, WB7c
+        if (is_letter(left)) return is_letter(right) && (is_either || mark == W::midletter); // WB6, WB7
+        return left == W::numeric && right == left && (is_either || mark == W::midnum);      // WB11, WB12
+    }
+
+    [[nodiscard]] bool joins(std::size_t offset, W right) const {
+        std::size_t at = offset;
+        const W left = read_back(at);
+        if (is_alphanumeric(left) && is_alphanumeric(right)) return true;      // WB5, WB8 to WB10
+        if (left == W::hebrew_letter && right == W::single_quote) return true; // WB7a
+        if (left == W::katakana && right == left) return true;                 // WB13
+        if (left >= W::aletter && right >= W::aletter && (left == W::extendnumlet || right == W::extendnumlet))
+            return true;                                      // WB13a, WB13b
+        if (left == W::regional_indicator && right == left) { // WB15, WB16
+            bool is_half_flag = true;
+            while (read_back(at) == W::regional_indicator) is_half_flag = !is_half_flag;
+            return is_half_flag;
+        }
+        return is_alphanumeric(left) ? bridges(left, right, class_after(offset)) : bridges(read_back(at), left, right);
+    }
+
+    /// These two pass over what WB4 ignores, and give `other` at the text's ends.
+    W read_back(std::size_t& offset) const {
+        while (offset > 0) {
+            offset = before(offset);
+            if (const W kind = class_at(offset); !is_ignored(kind)) return kind;
+        }
+        return W::other;
+    }
+    [[nodiscard]] W class_after(std::size_t offset) const {
+        for (text_.next(offset); offset < text_.size(); text_.next(offset)) {
+            if (const W kind = class_at(offset); !is_ignored(kind)) return kind;
+        }
+        return W::other;
+    }
+
+    [[nodiscard]] std::size_t before(std::size_t offset) const { return character_start(text_, offset - 1); }
+    [[nodiscard]] W class_at(std::size_t offset) const {
+        return static_cast<W>(run_value(word_class_runs, text_.next(offset)));
+    }
+    [[nodiscard]] bool is_pictograph(std::size_t offset) const {
+        return properties_of(text_.next(offset)).grapheme == GraphemeClass::pictograph;
+    }
+
+    TextView text_;
 };
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- layout/patchwork.hpp ----
+// A text that is being edited, as a sequence of pieces, each of which shows some lines of a sheet.
+
+// ---- core/sum_tree.hpp ----
+// A sequence that can be changed anywhere, and searched by its running sums, in logarithmic time.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// A treap (Seidel and Aragon, "Randomized Search Trees"), keyed by position. `Sum::add` must be associative, and is
+/// always given what comes later in the sequence; an empty Sum changes nothing. `Counts` is the base of Sum that
+/// searches add up, and has an `add` of its own.
+template <class T, class Sum, class Counts> class SumTree {
+public:
+    struct Found {
+        std::size_t index;
+        T value;
+        Counts before; ///< of all earlier elements
+    };
+
+    explicit SumTree(const Allocator& allocator) : nodes_(allocator) { nodes_.push_back({}); }
+
+    [[nodiscard]] std::size_t size() const { return nodes_[root_].count; }
+    [[nodiscard]] const Sum& total() const { return nodes_[root_].total; }
+
+    [[nodiscard]] const T& operator[](std::size_t index) const {
+        GLYPHCACHE_ASSERT(index < size());
+        for (Id id = root_;;) {
+            const Node& node = nodes_[id];
+            const std::size_t earlier = nodes_[node.left].count;
+            if (index == earlier) return node.value;
+            id = index < earlier ? node.left : node.right;
+            if (index > earlier) index -= earlier + 1;
+        }
+    }
+
+    /// The first element with which a part of the sum, added up from the start, passes `amount`. If none does, it is
+    /// the last. The tree is not empty.
+    template <class Part> [[nodiscard]] Found first_past(Part Counts::*part, Part amount) const {
+        Found found{0, {}, {}};
+        for (Id id = root_;;) {
+            const Node& node = nodes_[id];
+            const Node& left = nodes_[node.left];
+            if (node.left != none && found.before.*part + left.total.*part > amount) {
+                id = node.left;
+                continue;
+            }
+            found.index += left.count;
+            found.before.add(left.total);
+            if (node.right == none || found.before.*part + node.own.*part > amount) {
+                found.value = node.value;
+                return found;
+            }
+            ++found.index;
+            found.before.add(node.own);
+            id = node.right;
+        }
+    }
+
+    void insert(std::size_t index, const T& value, const Sum& sum) {
+        Id id = spare_;
+        if (id == none) {
+            id = static_cast<Id>(nodes_.size());
+            nodes_.push_back({});
+        }
+        spare_ = nodes_[id].left;
+        random_ = random_ * 6364136223846793005ULL + 1442695040888963407ULL;
+        nodes_[id] = {none, none, static_cast<std::uint32_t>(random_ >> 32), 1, value, sum, sum};
+        const Halves halves = split(root_, index);
+        root_ = join(join(halves.first, id), halves.rest);
+    }
+
+    void erase(std::size_t index) {
+        const Halves halves = split(root_, index);
+        const Halves later = split(halves.rest, 1);
+        nodes_[later.first].left = std::exchange(spare_, later.first);
+        root_ = join(halves.first, later.rest);
+    }
+
+    void set(std::size_t index, const T& value, const Sum& sum) { set(root_, index, value, sum); }
+
+private:
+    using Id = std::uint32_t;
+    static constexpr Id none = 0; // that node stays empty
+
+    struct Node {
+        Id left = none; // of a spare node, the next one
+        Id right = none;
+        std::uint32_t priority = 0;
+        std::uint32_t count = 0; // this and `total` include the nodes below
+        T value{};
+        Sum own{};
+        Sum total{};
+    };
+    struct Halves {
+        Id first;
+        Id rest;
+    };
+
+    Id sum_up(Id id) {
+        Node& node = nodes_[id];
+        node.count = nodes_[node.left].count + 1 + nodes_[node.right].count;
+        node.total = node.left == none ? node.own : nodes_[node.left].total;
+        if (node.left != none) node.total.add(node.own);
+        if (node.right != none) node.total.add(nodes_[node.right].total);
+        return id;
+    }
+
+    void set(Id id, std::size_t index, const T& value, const Sum& sum) {
+        Node& node = nodes_[id];
+        const std::size_t earlier = nodes_[node.left].count;
+        if (index == earlier) {
+            node.value = value;
+            node.own = sum;
+        } else {
+            set(index < earlier ? node.left : node.right, index < earlier ? index : index - earlier - 1, value, sum);
+        }
+        sum_up(id);
+    }
+
+    Halves split(Id id, std::size_t count) {
+        if (id == none) return {none, none};
+        Node& node = nodes_[id];
+        const std::size_t earlier = nodes_[node.left].count;
+        if (count <= earlier) {
+            const Halves halves = split(node.left, count);
+            node.left = halves.rest;
+            return {halves.first, sum_up(id)};
+        }
+        const Halves halves = split(node.right, count - earlier - 1);
+        node.right = halves.first;
+        return {sum_up(id), halves.rest};
+    }
+
+    Id join(Id first, Id rest) {
+        if (first == none || rest == none) return first == none ? rest : first;
+        if (nodes_[first].priority > nodes_[rest].priority) {
+            nodes_[first].right = join(nodes_[first].right, rest);
+            return sum_up(first);
+        }
+        nodes_[rest].left = join(first, nodes_[rest].left);
+        return sum_up(rest);
+    }
+
+    Vector<Node> nodes_;
+    Id root_ = none;
+    Id spare_ = none;
+    std::uint64_t random_ = 0;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- layout/sheet.hpp ----
+// Some whole paragraphs of an edited text with their layout, and the sums of a part of them.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// The ways in which one span changes how the whole text is laid out or drawn.
+struct TextTraits {
+    static TextTraits of(const StyleValues& style) {
+        return {style.field.kind != FieldKind::none ? style.code.field_kernels : nullptr, style.shaper,
+                on_sharp_pixels(style, double{style.letter_spacing}) < 0};
+    }
+
+    TextTraits operator+(const TextTraits& later) const {
+        return {field_kernels ? field_kernels : later.field_kernels, shaper != ShaperId::none ? shaper : later.shaper,
+                steps_back || later.steps_back, ties_paragraphs || later.ties_paragraphs};
+    }
+    [[nodiscard]] bool lays_out_as(const TextTraits& other) const {
+        return shaper == other.shaper && steps_back == other.steps_back;
+    }
+    [[nodiscard]] bool is_as(const TextTraits& other) const {
+        return lays_out_as(other) && (field_kernels == nullptr) == (other.field_kernels == nullptr);
+    }
+
+    decltype(StyleCode::field_kernels) field_kernels = nullptr;
+    ShaperId shaper = ShaperId::none; ///< the first that is named shapes all that names none
+    bool steps_back = false;          ///< see LineSetter::steps_back
+    bool ties_paragraphs = false;     ///< ruby holds a line end, so a reading's height may depend on another paragraph
+};
+
+/// Of some neighbouring lines: what says where the next one lies.
+struct LineCounts {
+    GLYPHCACHE_INLINE void add(const LineCounts& later) {
+        units += later.units;
+        lines += later.lines;
+        clusters += later.clusters;
+        spans += later.spans;
+        text_units += later.text_units;
+        text_spans += later.text_spans;
+        texts += later.texts;
+        drafts += later.drafts;
+        advance += later.advance;
+    }
+
+    std::uint32_t units = 0;
+    std::uint32_t lines = 0;
+    std::uint32_t clusters = 0;
+    std::uint32_t spans = 0; ///< that begin in them
+
+    // These four are of the text that is there now, which edits may have changed since the lines were laid out.
+    std::uint32_t text_units = 0;
+    std::uint32_t text_spans = 0;
+    std::uint32_t texts = 0;  ///< pieces that have not been replaced
+    std::uint32_t drafts = 0; ///< pieces whose text waits to be laid out
+
+    double advance = 0; ///< from the top of the first to the top of the next line
+};
+
+/// With what the text's metrics need.
+struct LineSums : LineCounts {
+    GLYPHCACHE_INLINE void add(const LineSums& later) {
+        bottom = greater(bottom, advance + later.bottom);
+        widest = greater(widest, later.widest);
+        across = {lesser(across.left, later.across.left), greater(across.right, later.across.right)};
+        word_broken |= later.word_broken;
+        if (GLYPHCACHE_UNLIKELY(later.has_traits)) traits = traits + later.traits;
+        has_traits |= later.has_traits;
+        LineCounts::add(later);
+    }
+
+    double bottom = -1e300; ///< from the top of the first
+    double widest = 0;
+    Extent across;
+    TextTraits traits;       ///< of their spans
+    bool has_traits = false; ///< they may have some
+    bool word_broken = false;
+};
+
+/// Once it is laid out it never changes. An edit makes a new one for the paragraphs that it touches.
+struct Sheet {
+    explicit Sheet(const Allocator& allocator) : text(allocator), laid(allocator) {}
+
+    [[nodiscard]] const Vector<Line>& lines() const { return laid.layout.lines; }
+    [[nodiscard]] std::size_t memory() const { return text.memory() + laid.memory(); }
+
+    /// Where a line begins, or after the last, where the text ends.
+    [[nodiscard]] std::size_t offset_of(std::size_t line) const {
+        return line < lines().size() ? lines()[line].text_begin : text.size();
+    }
+
+    /// Whether the layout from this line on owes nothing to the text before it.
+    [[nodiscard]] bool is_fresh_start(std::size_t line) const {
+        if (line == 0 || line == lines().size()) return true;
+        const Line& before = lines()[line - 1];
+        return !before.wrapped && !runs_on(text.rich().text, {before.text_begin, before.text_end, offset_of(line)});
+    }
+
+    /// Those that have a part of some lines. An empty one between two lines goes with the later.
+    [[nodiscard]] View<const Span> spans_of(std::size_t first, std::size_t end) const {
+        const View<const Span> all = text.rich().spans;
+        const std::size_t from = offset_of(first);
+        const std::size_t to = offset_of(end) + (end == lines().size() ? 1 : 0);
+        const std::size_t before =
+            count_leading(all, [&](const Span& span) { return span.end <= from && span.begin < from; });
+        return all.slice(before, count_leading(all, [&](const Span& span) { return span.begin < to; }) - before);
+    }
+    [[nodiscard]] bool has_span_across(std::size_t line) const {
+        const View<const Span> spans = spans_of(line, line + 1);
+        return !spans.empty() && spans[0].begin < offset_of(line);
+    }
+
+    [[nodiscard]] LineSums sums_of(std::size_t first, std::size_t end, bool continues_span) const {
+        const auto narrow = [](std::size_t count) { return static_cast<std::uint32_t>(count); };
+        const bool is_last = end == lines().size();
+        const View<const Span> spans = spans_of(first, end);
+        const double top = lines()[first].top;
+        LineSums sums;
+        sums.units = narrow(offset_of(end) - offset_of(first));
+        sums.lines = narrow(end - first);
+        sums.clusters =
+            (is_last ? narrow(laid.layout.clusters) : lines()[end].first_cluster) - lines()[first].first_cluster;
+        sums.spans = narrow(spans.size() - (continues_span ? 1 : 0));
+        sums.advance = is_last ? 0 : lines()[end].top - top;
+        for (const Line& line : View<const Line>(lines()).slice(first, end - first)) {
+            sums.bottom = greater(sums.bottom, line.top - top + line.box.height());
+            sums.widest = greater(sums.widest, line.outer_width());
+            sums.across.add(line.outer_left(), line.outer_left() + line.outer_width());
+            sums.word_broken |= line.breaks_word;
+        }
+        sums.has_traits = spans_have_traits;
+        for (std::size_t index = 0; spans_have_traits && index < spans.size(); ++index)
+            sums.traits = sums.traits + traits_of(spans[index]);
+        return sums;
+    }
+
+    [[nodiscard]] TextTraits traits_of(const Span& span) const {
+        TextTraits traits = TextTraits::of(values_of(span.style));
+        if (values_of(span.style).flow.ruby == Ruby::none) return traits;
+        for (std::size_t at = span.begin; at < span.end && !traits.ties_paragraphs;)
+            traits.ties_paragraphs = ends_line(text.rich().text.next(at));
+        return traits;
+    }
+
+    KeptText text;
+    IndexedLayout laid;
+    std::size_t users = 0;          ///< the pieces that show its lines
+    std::size_t extra_spans = 0;    ///< that it was laid out with, before its own
+    bool spans_have_traits = false; ///< which the text's style lacks
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
+
+/// An edit gives the first piece that it touches a *draft* of the new text, and marks the others as replaced. They all
+/// keep their lines until the drafts are laid out. No piece knows where it lies, so none is moved by an edit before it.
+class Patchwork final : public EditedText {
+public:
+    /// Takes a text and its layout, which must be whole and have no max_lines.
+    Patchwork(const Allocator& allocator, KeptText& text, IndexedLayout& laid, const Style& style)
+        : allocator_(allocator), style_(style), pieces_(allocator), sheets_(allocator), unused_(allocator),
+          spans_(allocator), scratch_(allocator), fonts_(allocator), fonts_identity_(laid.layout.fonts_identity),
+          fonts_revision_(laid.layout.fonts_revision) {
+        const SheetId first = new_sheet();
+        std::swap(sheet(first).text, text);
+        std::swap(sheet(first).laid, laid);
+        pieces_.insert(0, {}, {});
+        show_sheet(0, first, sheet(first).lines().size(), false);
+        traits_ = traits();
+        sum_up();
+    }
+
+    [[nodiscard]] std::size_t size() const override { return pieces_.total().text_units; }
+    [[nodiscard]] std::size_t span_count() const { return pieces_.total().text_spans; }
+
+    [[nodiscard]] TextPart part_with(std::size_t offset) const override {
+        const Found found = find_text(offset);
+        const Content content = content_of(found.value);
+        return {slice_of(content.rich.text, content.begin, content.end), found.before.text_units};
+    }
+
+    void copy_to(KeptText& text) const override {
+        text.clear();
+        for (std::size_t index = 0; index < pieces_.size(); ++index) append_to(text, pieces_[index], true);
+    }
+
+    TextView slice(std::size_t begin, std::size_t end) override {
+        TextPart part = part_with(begin);
+        if (end <= part.end()) return slice_of(part.text, begin - part.begin, end - part.begin);
+        for (scratch_.clear(); begin < end; begin = part.end()) {
+            part = part_with(begin);
+            scratch_.append(part.text, begin - part.begin, lesser(end, part.end()) - part.begin, false);
+        }
+        return scratch_.rich().text;
+    }
+
+    /// The offsets are the starts of characters. `added` may be a part of this text.
+    void replace(std::size_t begin, std::size_t end, const RichText& added) {
+        scratch_.assign(added);
+        const std::size_t earliest = leans_on_earlier(begin) ? begin - 1 : begin;
+        const std::size_t first = cut(earliest, false);
+        const std::size_t last = cut(end, true);
+        const std::size_t start = find_text(earliest).before.text_units;
+        Piece piece = pieces_[first];
+        if (piece.draft == no_sheet) {
+            const SheetId draft = new_sheet();
+            append_to(sheet(draft).text, piece, false);
+            piece.draft = draft;
+        }
+        for (std::size_t index = first + 1; index < last; ++index) {
+            Piece replaced = pieces_[index];
+            append_to(sheet(piece.draft).text, replaced, true);
+            if (replaced.draft != no_sheet) discard(std::exchange(replaced.draft, no_sheet));
+            replaced.is_replaced = true;
+            pieces_.set(index, replaced, sums_of(replaced));
+        }
+        sheet(piece.draft).text.replace(begin - start, end - start, scratch_.rich());
+        if (scratch_.memory() > reused_bytes) scratch_ = KeptText(allocator_);
+        pieces_.set(first, piece, sums_of(piece));
+    }
+
+    Result<void> lay_out_edits(Typesetter& typesetter, Registry& fonts) override {
+        while (pieces_.total().drafts != 0) {
+            const Found found = pieces_.first_past(&LineCounts::drafts, 0U);
+            const Piece& piece = found.value;
+            GLYPHCACHE_TRY(lay_out(typesetter, fonts, sheet(piece.draft)));
+            const std::size_t next = found.index + 1;
+            while (next < pieces_.size() && pieces_[next].is_replaced) erase(next);
+            // After its line end, a draft has an empty line, whose place is that of the next piece.
+            const std::size_t lines = sheet(piece.draft).lines().size() - (next < pieces_.size() ? 1 : 0);
+            show_sheet(found.index, piece.draft, lines, piece.continues_span);
+            release(piece.sheet);
+            sum_up();
+            fonts_revision_ = fonts.revision();
+        }
+        return {};
+    }
+
+    /// That is for what one span does to the rest, to report too many lines, or to be rid of text that is long gone.
+    [[nodiscard]] bool needs_fresh_start() const override {
+        return !traits().lays_out_as(traits_) || (traits() + traits_).ties_paragraphs ||
+               pieces_.total().lines > limits::lines || units_in_sheets_ > 3 * size() + tolerated_units;
+    }
+
+    [[nodiscard]] const Overview& overview() const override { return overview_; }
+
+    [[nodiscard]] LineRange range_with_line(std::size_t number) const override {
+        return range_of(pieces_.first_past(&LineCounts::lines, as_count(number)));
+    }
+    [[nodiscard]] LineRange range_with_offset(std::size_t offset) const override {
+        return range_of(pieces_.first_past(&LineCounts::units, as_count(offset)));
+    }
+    [[nodiscard]] LineRange range_at_height(double y) const override {
+        return range_of(pieces_.first_past(&LineCounts::advance, y - top_));
+    }
+    [[nodiscard]] bool is_current(const Registry& fonts) const override {
+        bool is_current = fonts.identity() == fonts_identity_;
+        for (std::size_t index = 0; is_current && fonts.revision() != fonts_revision_ && index < fonts_.size(); ++index)
+            is_current = fonts.unchanged_since(fonts_[index], fonts_revision_);
+        return is_current;
+    }
+
+private:
+    using SheetId = std::uint32_t;
+    static constexpr SheetId no_sheet = ~SheetId{0};
+    /// Cutting a piece costs its lines, and drawing costs a search for each piece.
+    static constexpr std::size_t lines_in_piece = 64;
+    static constexpr std::size_t tolerated_units = std::size_t{64} << 10;
+    static constexpr std::size_t reused_bytes = std::size_t{256} << 10;
+
+    struct Piece {
+        SheetId sheet = no_sheet;
+        std::uint32_t first = 0; // lines of the sheet
+        std::uint32_t end = 0;
+        SheetId draft = no_sheet;
+        bool continues_span = false; // its first span is the rest of the last one before it
+        bool is_replaced = false;    // by the draft of an earlier piece
+    };
+    using Found = SumTree<Piece, LineSums, LineCounts>::Found;
+
+    /// A piece's text as it is now.
+    struct Content {
+        RichText rich; // all of the sheet's units, but only the piece's spans
+        std::size_t begin;
+        std::size_t end;
+    };
+
+    static std::uint32_t as_count(std::size_t count) {
+        return static_cast<std::uint32_t>(lesser<std::size_t>(count, ~std::uint32_t{0}));
+    }
+
+    [[nodiscard]] Sheet& sheet(SheetId id) const { return *sheets_[id]; }
+    [[nodiscard]] TextTraits traits() const { return TextTraits::of(values_of(style_)) + pieces_.total().traits; }
+
+    void sum_up() {
+        const LineSums& all = pieces_.total();
+        const double baseline = sheet(pieces_[0].sheet).lines()[pieces_[0].first].box.above;
+        top_ = anchor_shift(values_of(style_).anchor, baseline, all.bottom);
+        const auto narrow = [](double value) { return static_cast<float>(value); };
+        TextMetrics& metrics = overview_.metrics;
+        metrics.width = narrow(all.widest);
+        metrics.height = narrow(all.bottom);
+        metrics.lines = all.lines;
+        metrics.box = {narrow(all.across.left), narrow(top_), narrow(all.across.right), narrow(top_ + all.bottom)};
+        metrics.baseline = narrow(top_ + baseline);
+        metrics.word_broken = all.word_broken;
+        overview_.clusters = all.clusters;
+        overview_.field_kernels = traits().field_kernels;
+    }
+
+    [[nodiscard]] Content content_of(const Piece& piece) const {
+        if (piece.draft != no_sheet) return {sheet(piece.draft).text.rich(), 0, sheet(piece.draft).text.size()};
+        const Sheet& own = sheet(piece.sheet);
+        return {{own.text.rich().text, own.spans_of(piece.first, piece.end)},
+                own.offset_of(piece.first),
+                own.offset_of(piece.end)};
+    }
+
+    void append_to(KeptText& text, const Piece& piece, bool joins_span) const {
+        if (piece.is_replaced) return;
+        const Content content = content_of(piece);
+        text.append(content.rich, content.begin, content.end, joins_span && piece.continues_span);
+    }
+
+    [[nodiscard]] LineSums sums_of(const Piece& piece) const {
+        LineSums sums = sheet(piece.sheet).sums_of(piece.first, piece.end, piece.continues_span);
+        if (piece.is_replaced) return sums;
+        const Content content = content_of(piece);
+        sums.text_units = as_count(content.end - content.begin);
+        sums.text_spans = as_count(content.rich.spans.size() - (piece.continues_span ? 1 : 0));
+        sums.texts = 1;
+        sums.drafts = piece.draft != no_sheet ? 1 : 0;
+        return sums;
+    }
+
+    [[nodiscard]] Found find_text(std::size_t offset) const {
+        return offset < size() ? pieces_.first_past(&LineCounts::text_units, as_count(offset))
+                               : pieces_.first_past(&LineCounts::texts, pieces_.total().texts - 1);
+    }
+
+    [[nodiscard]] LineRange range_of(const Found& found) const {
+        const Piece& piece = found.value;
+        const LineCounts& before = found.before;
+        const Sheet& own = sheet(piece.sheet);
+        const Line& line = own.lines()[piece.first];
+        const auto earlier_spans =
+            static_cast<std::size_t>(own.spans_of(piece.first, piece.end).data() - own.text.rich().spans.data());
+        Shift shift;
+        shift.lines = std::size_t{before.lines} - piece.first;
+        shift.offsets = std::size_t{before.units} - line.text_begin;
+        shift.clusters = std::size_t{before.clusters} - line.first_cluster;
+        shift.spans = before.spans - (earlier_spans + own.extra_spans + (piece.continues_span ? 1 : 0));
+        shift.y = top_ + before.advance - line.top;
+        return {&own.laid, piece.first, piece.end, shift};
+    }
+
+    /// Whether an edit at an offset needs the code unit before it: a CR may join an LF, and a span may be split.
+    [[nodiscard]] bool leans_on_earlier(std::size_t offset) const {
+        if (offset == 0) return false;
+        const Found found = find_text(offset - 1);
+        const Content content = content_of(found.value);
+        const std::size_t inside = offset - found.before.text_units + content.begin;
+        if (std::size_t before = inside - 1; content.rich.text.next(before) == '\r') return true;
+        if (inside == content.end)
+            return found.index != find_text(offset).index && find_text(offset).value.continues_span;
+        const View<const Span> spans = content.rich.spans;
+        const std::size_t passed = count_leading(spans, [&](const Span& span) { return span.end <= inside; });
+        return passed < spans.size() && spans[passed].begin < inside;
+    }
+
+    /// Makes a piece begin before, or else after, the paragraph that has an offset, and returns its index. A draft is
+    /// not cut.
+    std::size_t cut(std::size_t offset, bool after) {
+        const Found found = find_text(offset);
+        Piece earlier = found.value;
+        if (earlier.draft != no_sheet) return found.index + (after ? 1 : 0);
+        const Sheet& own = sheet(earlier.sheet);
+        const std::size_t inside = offset - found.before.text_units + own.offset_of(earlier.first);
+        std::size_t line = LineRange{&own.laid, earlier.first, earlier.end, {}}.last_line([&](const Line& each) {
+            return each.text_begin <= inside;
+        }) + (after ? 1 : 0);
+        while (!own.is_fresh_start(line)) after ? ++line : --line;
+        if (line == earlier.first) return found.index;
+        if (line != earlier.end) {
+            const std::size_t end = std::exchange(earlier.end, as_count(line));
+            pieces_.set(found.index, earlier, sums_of(earlier));
+            insert(found.index + 1, {earlier.sheet, earlier.end, as_count(end), no_sheet, own.has_span_across(line)});
+        }
+        return found.index + 1;
+    }
+
+    /// An empty span at the start stands for those of other paragraphs that have a say in this one's layout.
+    Result<void> lay_out(Typesetter& typesetter, Registry& fonts, Sheet& draft) {
+        RichText rich = draft.text.rich();
+        draft.extra_spans = traits_.lays_out_as(TextTraits::of(values_of(style_))) ? 0 : 1;
+        if (draft.extra_spans != 0) {
+            const float spacing = traits_.steps_back ? -limits::text_size : 0;
+            spans_.assign(1, {0, 0, Style(style_).shaper(traits_.shaper).letter_spacing(spacing)});
+            spans_.append(rich.spans);
+            rich.spans = spans_;
+        }
+        GLYPHCACHE_TRY(typesetter.lay_out(fonts, rich, values_of(style_), draft.laid.layout));
+        draft.laid.pens.build(draft.laid.layout);
+        return {};
+    }
+
+    /// Puts the first so many lines of a sheet that has just been laid out in the place of one piece.
+    void show_sheet(std::size_t index, SheetId id, std::size_t lines, bool continues_span) {
+        Sheet& own = sheet(id);
+        const Layout& layout = own.laid.layout;
+        const TextTraits base = TextTraits::of(values_of(style_));
+        own.spans_have_traits = false;
+        for (const ResolvedStyle& style : layout.styles) {
+            own.spans_have_traits |=
+                !base.is_as(base + TextTraits::of(style.values)) || style.values.flow.ruby != Ruby::none;
+            note_font(style.values.font);
+        }
+        overview_.reach = greater(overview_.reach, layout.reach());
+        overview_.tallest = greater(overview_.tallest, layout.tallest);
+        units_in_sheets_ += own.text.size();
+        for (std::size_t first = 0, end = 0; first < lines; first = end) {
+            end = lesser(first + lines_in_piece, lines);
+            while (!own.is_fresh_start(end)) ++end;
+            const Piece piece{id, as_count(first), as_count(end), no_sheet,
+                              first == 0 ? continues_span : own.has_span_across(first)};
+            if (first == 0)
+                pieces_.set(index, piece, sums_of(piece));
+            else
+                insert(++index, piece);
+        }
+        ++own.users;
+    }
+
+    void note_font(Font font) {
+        for (const Font known : fonts_) {
+            if (known == font) return;
+        }
+        fonts_.push_back(font);
+    }
+
+    void insert(std::size_t index, const Piece& piece) {
+        ++sheet(piece.sheet).users;
+        pieces_.insert(index, piece, sums_of(piece));
+    }
+
+    void erase(std::size_t index) {
+        release(pieces_[index].sheet);
+        pieces_.erase(index);
+    }
+
+    void release(SheetId id) {
+        if (--sheet(id).users != 0) return;
+        units_in_sheets_ -= sheet(id).text.size();
+        discard(id);
+    }
+
+    SheetId new_sheet() {
+        if (unused_.empty()) {
+            unused_.push_back(as_count(sheets_.size()));
+            sheets_.push_back({});
+        }
+        const SheetId id = unused_.back();
+        unused_.pop_back();
+        if (!sheets_[id]) sheets_[id] = make_owned<Sheet>(allocator_, allocator_);
+        sheet(id).text.clear();
+        return id;
+    }
+
+    /// The last one keeps its memory, so that typing goes back and forth between two sheets and allocates nothing.
+    void discard(SheetId id) {
+        if (!unused_.empty()) sheets_[unused_.back()] = {};
+        if (sheet(id).memory() > reused_bytes) sheets_[id] = {};
+        unused_.push_back(id);
+    }
+
+    Allocator allocator_;
+    Style style_;
+    SumTree<Piece, LineSums, LineCounts> pieces_;
+    Vector<Owned<Sheet>> sheets_;
+    Vector<SheetId> unused_;
+    Vector<Span> spans_; // working memory
+    KeptText scratch_;   // a slice, or a piece on its way in
+    Vector<Font> fonts_; // all that it has used
+    std::uint64_t fonts_identity_;
+    std::uint64_t fonts_revision_;
+    TextTraits traits_; // with which every sheet was laid out
+    std::size_t units_in_sheets_ = 0;
+    double top_ = 0;
+    Overview overview_;
+};
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- engine/text_state.hpp ----
+// What a Text keeps out of sight.
+
+// ---- draw/retained.hpp ----
+// What a retained text remembers of how its batch was made.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace detail {
 
 /// What a whole batch was made from, so that it can be told whether it is still right.
 class BatchRecord {
@@ -31712,27 +40840,228 @@ private:
 
 namespace glyphcache {
 inline namespace v0 {
-
 namespace detail {
 
 class TextState {
 public:
-    explicit TextState(const Allocator& allocator) : text(allocator), record(allocator) {}
+    explicit TextState(const Allocator& allocator) : record(allocator), text_(allocator) {}
 
+    /// For a text that has not been edited.
     static std::size_t memory_of(const Text& whole) {
         const TextState* state = whole.state_.get();
-        const Layout* layout = layout_of(whole.layout_);
+        const KeptLayout* layout = kept_of(whole.layout_);
         return sizeof whole + buffer_of(whole.batch_).memory() + buffer_of(base_of(whole.field_batch_)).memory() +
-               (layout ? sizeof *layout + layout->memory() : 0) +
-               (state ? sizeof *state + state->text.memory() + state->record.memory() : 0);
+               (layout ? sizeof *layout + layout->whole.memory() : 0) +
+               (state ? sizeof *state + state->text_.memory() + state->record.memory() : 0);
     }
 
-    KeptText text;
+    /// All of it in one piece. While `edited` has the text, this is a copy.
+    KeptText& text() {
+        if (GLYPHCACHE_UNLIKELY(is_copy_stale_)) edited->copy_to(text_);
+        is_copy_stale_ = false;
+        return text_;
+    }
+    [[nodiscard]] std::size_t size() const { return edited ? edited->size() : text_.size(); }
+    [[nodiscard]] TextPart part_with(std::size_t offset) const {
+        return edited ? edited->part_with(offset) : TextPart{text_.rich().text};
+    }
+
+    void note_edit() { has_new_edits = is_copy_stale_ = true; }
+
+    /// Takes the text back into one piece, to be laid out whole.
+    void start_afresh() {
+        text();
+        edited = nullptr;
+        is_laid_out = has_new_edits = false;
+    }
+
+    GLYPHCACHE_NOINLINE Result<void> lay_out_edits(FontsState& fonts, TextLayout& layout) {
+        const Visit visit(fonts.registry());
+        GLYPHCACHE_TRY(visit);
+        record.forget();
+        // Some edits may be laid out before a shaper fails or throws.
+        const Summing summing{layout};
+        GLYPHCACHE_TRY(edited->lay_out_edits(fonts.typesetter(), fonts.registry()));
+        has_new_edits = false;
+        return {};
+    }
+
     BatchRecord record;
     Owned<Error> refusal;             ///< of the last text that was set
+    EditedText* edited = nullptr;     ///< the layout's, while that has the text
     std::uint64_t fonts_revision = 0; // when it was laid out
-    bool is_laid_out = false;
+    bool is_laid_out = false;         ///< but for new edits
+    bool has_new_edits = false;
+
+private:
+    struct Summing {
+        ~Summing() {
+            layout.kept_->has_whole = false;
+            layout.metrics_ = layout.kept_->overview().metrics;
+        }
+        TextLayout& layout;
+    };
+
+    KeptText text_;
+    bool is_copy_stale_ = false;
 };
+
+} // namespace detail
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
+
+// The three searches for words take a text in parts. No word reaches from one part into the next.
+
+inline TextRange word_in(const TextPart& part, std::size_t offset) {
+    const TextView text = part.text;
+    const auto is_line_end = [&](std::size_t at) { return at == text.size() || ends_line(text.next(at)); };
+    std::size_t at = lesser(offset - part.begin, text.size());
+    if (at < text.size()) at = character_start(text, at);
+    if (at != 0 && is_line_end(at) && !is_line_end(character_start(text, at - 1))) at = character_start(text, at - 1);
+    if (at == text.size()) return {part.end(), part.end()};
+    const WordBreaker words(text);
+    return {part.begin + (words.is_boundary(at) ? at : words.boundary_before(at)),
+            part.begin + words.boundary_after(at)};
+}
+
+inline std::size_t word_end_after(Callback<TextPart(std::size_t)> part_with, std::size_t size, std::size_t offset) {
+    while (offset < size) {
+        const TextPart part = part_with(offset);
+        const WordBreaker words(part.text);
+        std::size_t at = character_start(part.text, offset - part.begin);
+        if (!words.is_boundary(at)) at = words.boundary_before(at);
+        while (at < part.text.size()) {
+            const bool is_word = words.begins_word(at);
+            at = words.boundary_after(at);
+            if (is_word) return part.begin + at;
+        }
+        offset = part.end();
+    }
+    return size;
+}
+
+inline std::size_t word_start_before(Callback<TextPart(std::size_t)> part_with, std::size_t size, std::size_t offset) {
+    for (offset = lesser(offset, size); offset > 0;) {
+        const TextPart part = part_with(offset - 1);
+        const WordBreaker words(part.text);
+        for (std::size_t at = offset - part.begin; at > 0;) {
+            at = words.boundary_before(at);
+            if (words.begins_word(at)) return part.begin + at;
+        }
+        offset = part.begin;
+    }
+    return 0;
+}
+
+inline Result<void> validate_edit(const TextState& kept, std::size_t span_count, TextRange range,
+                                  const RichText& piece) {
+    if (range.begin > range.end || range.end > kept.size()) {
+        return Error(Errc::invalid_value,
+                     "the range from %zu to %zu is backwards, or leaves the text of %zu code units", range.begin,
+                     range.end, kept.size());
+    }
+    for (const std::size_t offset : {range.begin, range.end}) {
+        const TextPart part = kept.part_with(offset);
+        if (offset < part.end() && character_start(part.text, offset - part.begin) != offset - part.begin)
+            return Error(Errc::invalid_value, "the offset %zu lies inside a character", offset);
+        if (kept.size() != 0 && !piece.text.empty() && piece.text.unit_bytes() != part.text.unit_bytes()) {
+            return Error(Errc::invalid_value, "the piece is in UTF-%zu, but the text is in UTF-%zu",
+                         8 * piece.text.unit_bytes(), 8 * part.text.unit_bytes());
+        }
+    }
+    std::size_t reached = 0;
+    for (const Span& span : piece.spans) {
+        if (span.begin < std::exchange(reached, span.end) || span.end < span.begin || span.end > piece.text.size()) {
+            return Error(Errc::invalid_value,
+                         "the span from %zu to %zu is backwards, overlaps the one before, or leaves the piece",
+                         span.begin, span.end);
+        }
+    }
+    if (piece.text.size() > limits::text_units - (kept.size() - (range.end - range.begin)))
+        return Error(Errc::limit_exceeded, "the text would be longer than the limit of %zu code units",
+                     limits::text_units);
+    // The piece may split a span in two, and the patchwork may put one of its own first.
+    if (!piece.spans.empty() && span_count + piece.spans.size() + 2 > limits::spans)
+        return Error(Errc::limit_exceeded, "the text could have more than %zu spans", limits::spans);
+    return {};
+}
+
+} // namespace detail
+
+GLYPHCACHE_API TextRange word_at(TextView text, std::size_t offset) { return detail::word_in({text}, offset); }
+
+GLYPHCACHE_API std::size_t next_word(TextView text, std::size_t offset) {
+    return detail::word_end_after([&](std::size_t) { return detail::TextPart{text}; }, text.size(), offset);
+}
+
+GLYPHCACHE_API std::size_t previous_word(TextView text, std::size_t offset) {
+    return detail::word_start_before([&](std::size_t) { return detail::TextPart{text}; }, text.size(), offset);
+}
+
+GLYPHCACHE_API TextRange Text::word_at(std::size_t offset) const {
+    return state_ ? detail::word_in(state_->part_with(offset), offset) : TextRange();
+}
+
+GLYPHCACHE_API std::size_t Text::next_word(std::size_t offset) const {
+    return detail::word_end_after([&](std::size_t at) { return state_->part_with(at); }, size(), offset);
+}
+
+GLYPHCACHE_API std::size_t Text::previous_word(std::size_t offset) const {
+    return detail::word_start_before([&](std::size_t at) { return state_->part_with(at); }, size(), offset);
+}
+
+GLYPHCACHE_API std::size_t Text::size() const { return state_ ? state_->size() : 0; }
+
+GLYPHCACHE_API TextView Text::slice(std::size_t begin, std::size_t end) const {
+    if (!state_) return {};
+    end = detail::lesser(end, size());
+    begin = detail::lesser(begin, end);
+    return state_->edited ? state_->edited->slice(begin, end) : detail::slice_of(text(), begin, end);
+}
+
+GLYPHCACHE_API Result<void> Text::replace(std::size_t begin, std::size_t end, const RichText& piece) {
+    detail::TextState& kept = state();
+    if (kept.refusal) return *kept.refusal;
+    auto* patchwork = static_cast<detail::Patchwork*>(kept.edited);
+    GLYPHCACHE_TRY(validate_edit(kept, patchwork ? patchwork->span_count() : kept.text().rich().spans.size(),
+                                 {begin, end}, piece));
+    if (begin == end && piece.text.empty()) return {};
+
+    // With max_lines, all that is laid out costs less than finding which lines an edit brings into it.
+    if (!patchwork && kept.is_laid_out && values_of(style_).max_lines == 0) {
+        detail::KeptLayout& laid = *kept_of(layout_);
+        Owned<detail::Patchwork> made =
+            make_owned<detail::Patchwork>(allocator_, allocator_, kept.text(), laid.whole, style_);
+        kept.edited = patchwork = made.get();
+        laid.edited = std::move(made);
+        laid.has_whole = false;
+    }
+    if (patchwork) {
+        patchwork->replace(begin, end, piece);
+        kept.note_edit();
+    } else {
+        detail::KeptText copy(allocator_); // the piece may be a part of this text
+        copy.assign(piece);
+        kept.text().replace(begin, end, copy.rich());
+        kept.is_laid_out = false;
+    }
+    return {};
+}
+
+GLYPHCACHE_API Result<void> Text::append(const RichText& piece) { return replace(size(), size(), piece); }
+
+} // namespace v0
+} // namespace glyphcache
+
+namespace glyphcache {
+inline namespace v0 {
+
+namespace detail {
 
 GLYPHCACHE_API std::size_t memory_of(const Text& text) { return TextState::memory_of(text); }
 
@@ -31749,7 +41078,7 @@ GLYPHCACHE_API Result<DrawReport> draw_remembered(Cache& cache, const Destinatio
         if (fits) out.append(buffer_of(kept->batch()));
         if (fields)
             out.append(buffer_of(base_of(kept->field_batch())));
-        else if (report && layout_of(kept->layout())->has_fields())
+        else if (report && kept_of(kept->layout())->field_kernels())
             report = needs_field_batch();
         texts.count_memory();
         if (!fits) return needs_corners();
@@ -31794,11 +41123,11 @@ GLYPHCACHE_API detail::TextState& Text::state() {
 
 GLYPHCACHE_API void Text::set_text(const RichText& text) {
     detail::TextState& kept = state();
-    if (!kept.refusal && kept.text.equals(text)) return;
-    kept.is_laid_out = false;
+    if (!kept.refusal && kept.text().equals(text)) return;
+    kept.start_afresh();
     const Result<void> accepted = detail::validate_text(text);
     kept.refusal = accepted ? Owned<Error>() : make_owned<Error>(allocator_, accepted.error());
-    if (accepted) kept.text.assign(text);
+    if (accepted) kept.text().assign(text);
 }
 
 GLYPHCACHE_API void Text::set_style(const Style& style) {
@@ -31806,15 +41135,20 @@ GLYPHCACHE_API void Text::set_style(const Style& style) {
     style_ = style;
 }
 
-GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text.rich().text : TextView(); }
+GLYPHCACHE_API TextView Text::text() const { return state_ ? state_->text().rich().text : TextView(); }
 
 GLYPHCACHE_API Result<void> Text::lay_out(Fonts& fonts) {
     detail::TextState& kept = state();
     const detail::Registry& registry = state_of(fonts).registry();
-    if (kept.is_laid_out && layout_.is_current(fonts) && !registry.emoji_changed_since(kept.fonts_revision)) return {};
+    if (kept.is_laid_out && layout_.is_current(fonts) && !registry.emoji_changed_since(kept.fonts_revision)) {
+        if (GLYPHCACHE_LIKELY(!kept.has_new_edits)) return {};
+        GLYPHCACHE_TRY(kept.lay_out_edits(state_of(fonts), layout_));
+        if (!kept.edited->needs_fresh_start()) return {};
+    }
     if (kept.refusal) return *kept.refusal;
     kept.record.forget();
-    GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text.rich(), style_));
+    kept.start_afresh();
+    GLYPHCACHE_TRY(layout_.lay_out(fonts, kept.text().rich(), style_));
     kept.is_laid_out = true;
     kept.fonts_revision = registry.revision();
     return {};
@@ -31825,9 +41159,10 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     const detail::Visit visit(detail::registry_of(cache));
     GLYPHCACHE_TRY(visit);
     detail::CacheState& shared = state_of(cache);
-    const bool has_fields = ready && layout_of(layout_)->has_fields();
-    const detail::Easel easel = shared.easel(
-        detail::registry_of(cache), has_fields ? field_kernels_of(*layout_of(layout_)) : detail::indexed_kernels());
+    detail::KeptLayout* const laid = kept_of(layout_);
+    const bool has_fields = ready && laid->field_kernels();
+    const detail::Easel easel =
+        shared.easel(detail::registry_of(cache), has_fields ? laid->field_kernels()() : detail::indexed_kernels());
     detail::BatchRecord& record = state_->record;
     if (ready && record.keep(easel, origin, values_of(options), shared.seen())) return record.report();
 
@@ -31845,7 +41180,8 @@ GLYPHCACHE_API Result<DrawReport> Text::update(Cache& cache, Point origin, const
     detail::QuadBuffer& fresh = buffer_of(changes ? batch : shared.batch_for_texts(has_fields));
     detail::Vector<detail::EntryId>& used = record.begin();
     Result<DrawReport> report =
-        ready ? add_layout(easel, fresh, *layout_of(layout_), origin, values_of(options), &used) : ready.error();
+        ready ? add_kept(state_of(cache.fonts()), easel, fresh, *laid, origin, values_of(options), &used)
+              : ready.error();
     if (fresh.settled(); !changes && !buffer_of(batch).same_as(fresh)) {
         buffer_of(batch).assign(fresh);
         revision_ = easel.fonts.next_serial();

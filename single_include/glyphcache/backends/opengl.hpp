@@ -25,20 +25,62 @@
 // Draws with OpenGL 3.3 or later, OpenGL ES 2 or 3, or WebGL. It includes no GL header, and links to nothing.
 #pragma once
 
-// ---- backends/opengl/pipeline.hpp ----
-// The shaders and buffers that turn a batch's vertices or instances into OpenGL draw calls.
+// ---- backends/common/clip_space.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_CLIP_SPACE_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_CLIP_SPACE_HPP
+// The matrix that takes logical pixels to clip space.
 
-// ---- backends/common/page_textures.hpp ----
-#ifndef GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
-#define GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
-// Which texture each page has, whose it is, and when it must be made again.
+#include "../glyphcache.hpp"
+
+#include <cstring>
+
+namespace glyphcache {
+inline namespace v0 {
+namespace backend_detail {
+
+/// Column by column.
+struct Matrix {
+    float values[16] = {};
+};
+
+/// What a back end's set_scale and set_transform have been given.
+class ClipSpace {
+public:
+    void set_scale(float scale) { scale_ = scale; }
+    void set_transform(const float* matrix) {
+        has_transform_ = matrix != nullptr;
+        if (matrix) std::memcpy(transform_.values, matrix, sizeof transform_.values);
+    }
+
+    /// `top` is the y of the viewport's top edge in clip space: 1 or -1.
+    [[nodiscard]] Matrix matrix(float width, float height, float top) const {
+        if (has_transform_) return transform_;
+        return {{2 * scale_ / width, 0, 0, 0, 0, -2 * top * scale_ / height, 0, 0, 0, 0, 1, 0, -1, top, 0, 1}};
+    }
+
+private:
+    float scale_ = 1;
+    bool has_transform_ = false;
+    Matrix transform_;
+};
+
+} // namespace backend_detail
+} // namespace v0
+} // namespace glyphcache
+#endif // GLYPHCACHE_BACKENDS_COMMON_CLIP_SPACE_HPP
+
+// ---- backends/opengl/formats.hpp ----
+// Asks OpenGL about the formats of the host's framebuffer and textures.
+
+// ---- backends/common/texels.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_TEXELS_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_TEXELS_HPP
+// Copies an upload into the form that a texture takes.
 
 // ---- backends/common/array.hpp ----
 #ifndef GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
 #define GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
 // An array that only grows, in the memory of an Allocator.
-
-#include "../glyphcache.hpp"
 
 namespace glyphcache {
 inline namespace v0 {
@@ -96,180 +138,66 @@ private:
 } // namespace glyphcache
 #endif // GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
 
+#include <cstring>
+
 namespace glyphcache {
 inline namespace v0 {
 namespace backend_detail {
 
-/// A longer run takes several calls, which keeps every count within an int.
-inline constexpr std::size_t quads_in_a_call = std::size_t{1} << 20;
+/// What a back end must know of a texture's format.
+struct TexelLayout {
+    bool is_mask = false;
+    bool is_bgra = false;
+    bool is_srgb = false;
 
-/// Calls `piece(first, count)` for each part of a run, until one returns false.
-template <class PieceFn> bool for_each_piece(const Run& run, std::size_t most, PieceFn&& piece) {
-    for (std::size_t done = 0; done < run.count; done += most) {
-        if (!piece(run.first + done, run.count - done < most ? run.count - done : most)) return false;
+    /// Whether an adopted texture can take this upload.
+    [[nodiscard]] Result<void> validate(const Upload& region) const {
+        const auto page = static_cast<unsigned>(region.page);
+        if (is_mask != glyphcache::is_mask(region.format)) {
+            return Error(Errc::unsupported_format, "page %u has %s, but the texture adopted for it has %s", page,
+                         is_mask ? "four channels" : "one channel", is_mask ? "one" : "four");
+        }
+        if (is_srgb && region.holds_fields)
+            return Error(Errc::unsupported_format, "page %u holds fields, so its texture may not be sRGB", page);
+        return {};
     }
-    return true;
+};
+
+/// Writes tight rows, with the bytes of a colour in the order asked for.
+inline void copy_tightly(ImageView texels, bool as_bgra, std::uint8_t* out) {
+    const std::size_t row = texels.row_bytes();
+    const bool swaps = !is_mask(texels.format) && is_bgra(texels.format) != as_bgra;
+    for (int y = 0; y < texels.height; ++y, out += row) {
+        // `out` may be a GPU's memory, which is slow to read.
+        const std::uint8_t* const in = texels.row(y);
+        if (!swaps) std::memcpy(out, in, row);
+        for (std::size_t x = 0; swaps && x < row; x += 4) {
+            const std::uint8_t swapped[] = {in[x + 2], in[x + 1], in[x], in[x + 3]};
+            std::memcpy(out + x, swapped, sizeof swapped);
+        }
+    }
 }
 
-/// `Handle{}` is no texture. A `destroy(Handle)` is given only textures that a `make` has made.
-template <class Handle> class PageTextures {
-public:
-    struct Slot {
-        Handle texture{};
-        Size size;
-        std::uint32_t generation = 0;
-        bool adopted = false;
-        PixelFormat format = PixelFormat::rgba8; // unless adopted
-    };
-
-    explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
-
-    Slot operator[](PageId page) const { return page < slots_.size() ? slots_[page] : Slot(); }
-
-    template <class Backend> FlushReport flush(Cache& cache, Backend& backend, const FlushOptions& options) {
-        if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
-        last_error_ = {};
-        return cache.flush([&](const Upload& region) { return backend.upload(region); }, options);
-    }
-
-    /// The texture that is to take an upload, from `Result<Handle> make()` if the page has a new generation.
-    template <class MakeFn, class DestroyFn>
-    Result<Handle> texture_for(const Upload& region, MakeFn&& make, DestroyFn&& destroy) {
-        GLYPHCACHE_TRY(validate_id(region.page));
-        Slot& slot = slots_.grow(region.page + 1)[region.page];
-        if (slot.adopted && slot.size != region.texture_size) {
-            return Error(Errc::invalid_value, "page %u is %dx%d texels, but the texture adopted for it is %dx%d",
-                         static_cast<unsigned>(region.page), region.texture_size.width, region.texture_size.height,
-                         slot.size.width, slot.size.height);
-        }
-        const bool fits = slot.size == region.texture_size && slot.format == region.format;
-        if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
-        drop(slot, destroy);
-        Result<Handle> made = make();
-        if (made) slot = {*made, region.texture_size, region.generation, false, region.format};
-        return made;
-    }
-
-    template <class DestroyFn> Result<void> adopt(PageId page, Handle texture, Size size, DestroyFn&& destroy) {
-        GLYPHCACHE_TRY(validate_id(page));
-        Slot& slot = slots_.grow(page + 1)[page];
-        if (slot.texture != texture) drop(slot, destroy);
-        slot = {texture, size, 0, true};
-        lacks_old_uploads_ = true;
-        return {};
-    }
-
-    template <class DestroyFn> void clear(DestroyFn&& destroy) {
-        for (Slot& slot : slots_) drop(slot, destroy);
-        lacks_old_uploads_ = true;
-    }
-
-    template <class BatchType> Result<void> validate(const BatchType& batch) const {
-        for (const Run& run : batch.runs()) {
-            if ((*this)[run.page].texture != Handle{}) continue;
-            return Error(Errc::no_page, "page %u has no texture: flush after drawing, and see that it is complete",
-                         static_cast<unsigned>(run.page));
-        }
-        return {};
-    }
-
-    /// Keeps the cause of a refused upload, since the cache's callback can only say no.
-    bool note(const Result<void>& uploaded) {
-        if (!uploaded) last_error_ = uploaded;
-        return uploaded.ok();
-    }
-    [[nodiscard]] const Result<void>& last_error() const { return last_error_; }
-
-private:
-    static Result<void> validate_id(PageId page) {
-        if (page < limits::pages) return {};
-        return Error(Errc::limit_exceeded, "page %u is past the limit of %zu pages", static_cast<unsigned>(page),
-                     limits::pages);
-    }
-
-    template <class DestroyFn> static void drop(Slot& slot, DestroyFn& destroy) {
-        if (slot.texture != Handle{} && !slot.adopted) destroy(slot.texture);
-        slot = {};
-    }
-
-    Array<Slot> slots_;
-    Result<void> last_error_;
-    bool lacks_old_uploads_ = true; // the cache may have had another back end before this one
-};
+/// The same, but with no copy if the texels already are as asked.
+inline const std::uint8_t* tight_texels(ImageView texels, bool as_bgra, Array<std::uint8_t>& scratch) {
+    if (texels.pitch == texels.row_bytes() && is_bgra(texels.format) == as_bgra) return texels.pixels;
+    copy_tightly(texels, as_bgra, scratch.grow(texels.row_bytes() * static_cast<std::size_t>(texels.height)));
+    return scratch.begin();
+}
 
 } // namespace backend_detail
 } // namespace v0
 } // namespace glyphcache
-#endif // GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
-
-// ---- backends/opengl/field_shaders.hpp ----
-// The shaders that draw a FieldBatch.
-
-namespace glyphcache {
-inline namespace v0 {
-namespace gl_detail {
-
-inline constexpr char field_vertex_source[] = R"(
-uniform mat4 transform;
-VERTEX_IN vec2 point;
-VERTEX_IN vec2 uv;
-VERTEX_IN vec4 colour;
-VERTEX_IN vec4 shading;
-VERTEX_OUT vec2 at;
-VERTEX_OUT vec4 tint;
-VERTEX_OUT vec4 field;
-void main() {
-    at = uv;
-    tint = colour;
-    field = shading;
-    gl_Position = transform * vec4(point, 0.0, 1.0);
-})";
-
-// `field` is a FieldShading, and `kind` is as for ordinary pages. docs/fields.md explains the steps.
-inline constexpr char field_fragment_source[] = R"(
-#ifdef GL_ES
-#ifdef GL_FRAGMENT_PRECISION_HIGH
-precision highp float;
-#else
-precision mediump float;
-#endif
-#endif
-uniform sampler2D page;
-uniform vec2 kind;
-uniform vec2 page_size;
-FRAGMENT_IN vec2 at;
-FRAGMENT_IN vec4 tint;
-FRAGMENT_IN vec4 field;
-void main() {
-    vec4 sampled = SAMPLE(page, at);
-    vec4 texel = mix(sampled, sampled.rrrr, kind.x);
-    float sharp = max(min(texel.r, texel.g), min(max(texel.r, texel.g), texel.b));
-    float level = field.x < 0.4999 || field.y > 0.0 ? texel.a : sharp;
-
-    vec2 dx = dFdx(at) * page_size;
-    vec2 dy = dFdy(at) * page_size;
-    vec2 slope = normalize(vec2(dFdx(level), dFdy(level)) * 64.0 + vec2(0.001, 0.0007));
-    float texels = abs(dx.x * dy.y - dx.y * dy.x) / max(length(slope.x * dy - slope.y * dx), 0.0001);
-    float fade = clamp(length(vec2(field.y, 0.7 * texels / max(256.0 * field.z, 0.01))), 0.0001, max(field.x, 0.0001));
-    float hole = field.w * smoothstep(-fade, fade, sharp - 0.5);
-    float covered = (smoothstep(-fade, fade, level - field.x) - hole) / (1.0 - 0.9 * hole);
-
-    if (field.z > 0.0) texel = vec4(max(covered, 0.0));
-    vec4 colour = tint * vec4(max(texel.rgb, field.z > 0.0 ? kind.y : kind.x * kind.y), texel.a);
-    RESULT = vec4(colour.rgb * mix(1.0, colour.a, kind.y), colour.a);
-})";
-
-} // namespace gl_detail
-} // namespace v0
-} // namespace glyphcache
-
-// ---- backends/opengl/state.hpp ----
-// Guards that set the OpenGL state which uploading or drawing needs, and put the host's back.
+#endif // GLYPHCACHE_BACKENDS_COMMON_TEXELS_HPP
 
 // ---- backends/opengl/functions.hpp ----
 // The part of OpenGL that the back end uses, fetched through the user's loader, so that no GL header is needed.
 
 #include <cstring>
+
+#ifdef __EMSCRIPTEN__
+#include <emscripten/html5.h>
+#endif
 
 #ifdef _WIN32
 #define GLYPHCACHE_GL_CALL __stdcall
@@ -288,6 +216,8 @@ enum : unsigned {
     active_texture = 0x84E0,
     array_buffer = 0x8892,
     array_buffer_binding = 0x8894,
+    back = 0x0405,
+    back_left = 0x0402,
     blend = 0x0BE2,
     blend_dst_alpha = 0x80CA,
     blend_dst_rgb = 0x80C8,
@@ -296,30 +226,53 @@ enum : unsigned {
     blend_src_alpha = 0x80CB,
     blend_src_rgb = 0x80C9,
     clamp_to_edge = 0x812F,
+    clip_distance0 = 0x3000,
+    clip_origin = 0x935C,
+    color_attachment0 = 0x8CE0,
+    color_logic_op = 0x0BF2,
     cull_face = 0x0B44,
     current_program = 0x8B8D,
     depth_test = 0x0B71,
+    draw_buffer0 = 0x8825,
+    draw_framebuffer = 0x8CA9,
+    draw_framebuffer_binding = 0x8CA6,
     element_array_buffer = 0x8893,
     element_array_buffer_binding = 0x8895,
     extensions = 0x1F03,
+    fill_mode = 0x1B02,  // GL_FILL
     float_type = 0x1406, // GL_FLOAT
     fragment_shader = 0x8B30,
+    framebuffer = 0x8D40,
+    framebuffer_attachment_color_encoding = 0x8210,
+    framebuffer_attachment_green_size = 0x8213,
+    framebuffer_attachment_object_type = 0x8CD0,
+    framebuffer_complete = 0x8CD5,
+    framebuffer_srgb = 0x8DB9,
+    front = 0x0404,
+    front_and_back = 0x0408,
+    front_left = 0x0400,
     func_add = 0x8006,
     linear = 0x2601,
     link_status = 0x8B82,
     luminance = 0x1909,
     max_texture_size = 0x0D33,
     nearest = 0x2600,
+    num_extensions = 0x821D,
     one = 1,
     one_minus_src_alpha = 0x0303,
     pixel_unpack_buffer = 0x88EC,
     pixel_unpack_buffer_binding = 0x88EF,
+    polygon_mode = 0x0B40,
+    polygon_smooth = 0x0B41,
     primitive_restart = 0x8F9D,
     r8 = 0x8229,
+    rasterizer_discard = 0x8C89,
     red = 0x1903,
     rgba = 0x1908,
     rgba8 = 0x8058,
+    sample_alpha_to_coverage = 0x809E,
     sampler_binding = 0x8919,
+    srgb = 0x8C40,
     static_draw = 0x88E4,
     stream_draw = 0x88E0,
     texture0 = 0x84C0,
@@ -340,6 +293,7 @@ enum : unsigned {
     unsigned_byte = 0x1401,
     unsigned_int = 0x1405,
     unsigned_short = 0x1403,
+    upper_left = 0x8CA2,
     version = 0x1F02,
     vertex_array_binding = 0x85B5,
     vertex_attrib_array_buffer_binding = 0x889F,
@@ -381,14 +335,17 @@ struct Functions {
     bool modern = false; // 3.3 or ES 3: vertex arrays, samplers, unpack buffers, R8, 32-bit indices
     bool instancing = false;
     bool row_length = false;
+    bool clip_control = false;
+    bool srgb_targets = false;
+    bool srgb_control = false; // ES can switch GL_FRAMEBUFFER_SRGB
 
     Fn<void, unsigned> active_texture, enable, disable, use_program, compile_shader, link_program, delete_shader,
         delete_program, enable_vertex_attrib_array, disable_vertex_attrib_array, bind_vertex_array;
     Fn<void, unsigned, unsigned> bind_buffer, bind_texture, bind_sampler, attach_shader, blend_equation_separate,
-        vertex_attrib_divisor;
-    Fn<void, int, Name*> gen_buffers, gen_textures, gen_vertex_arrays;
-    Fn<void, int, const Name*> delete_buffers, delete_textures, delete_vertex_arrays;
-    Fn<unsigned char, unsigned> is_enabled, is_texture;
+        vertex_attrib_divisor, bind_framebuffer, polygon_mode;
+    Fn<void, int, Name*> gen_buffers, gen_textures, gen_vertex_arrays, gen_framebuffers;
+    Fn<void, int, const Name*> delete_buffers, delete_textures, delete_vertex_arrays, delete_framebuffers;
+    Fn<unsigned char, unsigned> is_enabled, is_texture, is_program;
     Fn<void, unsigned, unsigned, int*> get_programiv, get_vertex_attribiv;
     Fn<void, Name, int, int*, char*> get_shader_info_log, get_program_info_log;
     Fn<const unsigned char*, unsigned> get_string;
@@ -406,9 +363,18 @@ struct Functions {
     Fn<void, Name, unsigned, const char*> bind_attrib_location;
     Fn<int, Name, const char*> get_uniform_location;
     Fn<void, int, float, float> uniform2f;
+    Fn<void, int, float, float, float, float> uniform4f;
     Fn<void, int, int, unsigned char, const float*> uniform_matrix4fv;
     Fn<void, unsigned, int, unsigned, const void*> draw_elements;
     Fn<void, unsigned, int, int, int> draw_arrays_instanced;
+    Fn<const unsigned char*, unsigned, unsigned> get_stringi;
+    Fn<unsigned, unsigned> check_framebuffer_status;
+    Fn<void, unsigned, unsigned, unsigned, Name, int> framebuffer_texture_2d;
+    Fn<void, unsigned, unsigned, unsigned, int*> get_framebuffer_attachment_parameteriv;
+    // Null unless each draw buffer has such state of its own.
+    Fn<void, unsigned, unsigned> enablei, disablei;
+    Fn<void, unsigned, unsigned, unsigned> blend_equation_separatei;
+    Fn<void, unsigned, unsigned, unsigned, unsigned, unsigned> blend_func_separatei;
 
     [[nodiscard]] int integer(unsigned name) const {
         int value = 0;
@@ -418,6 +384,17 @@ struct Functions {
     /// A binding or an enumerant.
     [[nodiscard]] unsigned current(unsigned name) const { return static_cast<unsigned>(integer(name)); }
 };
+
+/// In a browser, a call without a context throws. A query of a lost one gives zeros, and putting those back as the
+/// host's state would spoil Emscripten's own record of it.
+inline Result<void> require_usable_context() {
+#ifdef __EMSCRIPTEN__
+    const EMSCRIPTEN_WEBGL_CONTEXT_HANDLE context = emscripten_webgl_get_current_context();
+    if (context == 0) return Error(Errc::backend_failed, "no OpenGL context is current");
+    if (emscripten_is_webgl_context_lost(context) != 0) return Error(Errc::backend_failed, "the WebGL context is lost");
+#endif
+    return {};
+}
 
 /// Fills in Functions for the current context.
 class Loading {
@@ -430,6 +407,7 @@ public:
             loading.fetch_modern();
         else
             loading.fetch_extensions();
+        if (!loading.gl_.webgl) loading.fetch_host_state();
         GLYPHCACHE_TRY(loading.outcome_);
         return loading.gl_;
     }
@@ -462,6 +440,7 @@ private:
         const long whole = std::strtol(gl_.es ? text + sizeof es_prefix - 1 : text, &rest, 10);
         const long part = *rest == '.' ? std::strtol(rest + 1, nullptr, 10) : 0;
         gl_.modern = whole > 3 || (whole == 3 && (gl_.es || part >= 3));
+        version_ = 10 * whole + part;
         if (gl_.modern || (gl_.es && whole == 2)) return {};
         return Error(Errc::backend_failed, "the context is \"%.100s\", but OpenGL 3.3 or OpenGL ES 2 is needed", text);
     }
@@ -497,6 +476,7 @@ private:
         fetch(gl_.get_vertex_attrib_pointerv, "glGetVertexAttribPointerv");
         fetch(gl_.get_vertex_attribiv, "glGetVertexAttribiv");
         fetch(gl_.is_enabled, "glIsEnabled");
+        fetch(gl_.is_program, "glIsProgram");
         fetch(gl_.is_texture, "glIsTexture");
         fetch(gl_.link_program, "glLinkProgram");
         fetch(gl_.pixel_storei, "glPixelStorei");
@@ -505,36 +485,94 @@ private:
         fetch(gl_.tex_parameteri, "glTexParameteri");
         fetch(gl_.tex_sub_image_2d, "glTexSubImage2D");
         fetch(gl_.uniform2f, "glUniform2f");
+        fetch(gl_.uniform4f, "glUniform4f");
         fetch(gl_.uniform_matrix4fv, "glUniformMatrix4fv");
         fetch(gl_.use_program, "glUseProgram");
         fetch(gl_.vertex_attrib_pointer, "glVertexAttribPointer");
     }
 
     void fetch_modern() {
-        gl_.row_length = true;
+        gl_.row_length = gl_.srgb_targets = true;
+        fetch(gl_.bind_framebuffer, "glBindFramebuffer");
         fetch(gl_.bind_sampler, "glBindSampler");
         fetch(gl_.bind_vertex_array, "glBindVertexArray");
+        fetch(gl_.check_framebuffer_status, "glCheckFramebufferStatus");
+        fetch(gl_.delete_framebuffers, "glDeleteFramebuffers");
         fetch(gl_.delete_vertex_arrays, "glDeleteVertexArrays");
+        fetch(gl_.framebuffer_texture_2d, "glFramebufferTexture2D");
+        fetch(gl_.gen_framebuffers, "glGenFramebuffers");
         fetch(gl_.gen_vertex_arrays, "glGenVertexArrays");
+        fetch(gl_.get_framebuffer_attachment_parameteriv, "glGetFramebufferAttachmentParameteriv");
+        fetch(gl_.get_stringi, "glGetStringi");
         fetch_instancing("glVertexAttribDivisor", "glDrawArraysInstanced");
     }
 
     /// A loader may give an address for a function that the context lacks, so the context itself is asked.
     void fetch_extensions() {
         gl_.row_length = has_extension("GL_EXT_unpack_subimage");
-        if (has_extension("GL_ANGLE_instanced_arrays"))
+        gl_.srgb_targets = switch_on("GL_EXT_sRGB") && fetch_optional(gl_.get_framebuffer_attachment_parameteriv,
+                                                                      "glGetFramebufferAttachmentParameteriv");
+        switch_on("GL_OES_standard_derivatives");
+        if (switch_on("GL_ANGLE_instanced_arrays"))
             fetch_instancing("glVertexAttribDivisorANGLE", "glDrawArraysInstancedANGLE");
         else if (has_extension("GL_EXT_instanced_arrays"))
             fetch_instancing("glVertexAttribDivisorEXT", "glDrawArraysInstancedEXT");
     }
 
     void fetch_instancing(const char* divisor, const char* draw) {
-        gl_.vertex_attrib_divisor = reinterpret_cast<decltype(gl_.vertex_attrib_divisor)>(loader_(divisor));
-        gl_.draw_arrays_instanced = reinterpret_cast<decltype(gl_.draw_arrays_instanced)>(loader_(draw));
-        gl_.instancing = gl_.vertex_attrib_divisor && gl_.draw_arrays_instanced;
+        gl_.instancing =
+            fetch_optional(gl_.vertex_attrib_divisor, divisor) && fetch_optional(gl_.draw_arrays_instanced, draw);
+    }
+
+    /// For state that only some contexts have, and which drawing must get around.
+    void fetch_host_state() {
+        if (!outcome_) return;
+        if (!gl_.es) fetch(gl_.polygon_mode, "glPolygonMode");
+        gl_.clip_control =
+            gl_.es ? has_extension("GL_EXT_clip_control") : version_ >= 45 || has_extension("GL_ARB_clip_control");
+        gl_.srgb_control = gl_.es && has_extension("GL_EXT_sRGB_write_control");
+        const char* const suffix = version_ >= (gl_.es ? 32 : 40)                 ? ""
+                                   : !gl_.modern                                  ? nullptr
+                                   : has_extension("GL_ARB_draw_buffers_blend")   ? "ARB"
+                                   : has_extension("GL_OES_draw_buffers_indexed") ? "OES"
+                                   : has_extension("GL_EXT_draw_buffers_indexed") ? "EXT"
+                                                                                  : nullptr;
+        if (suffix) {
+            fetch_optional(gl_.blend_equation_separatei, "glBlendEquationSeparatei", suffix);
+            fetch_optional(gl_.blend_func_separatei, "glBlendFuncSeparatei", suffix);
+        }
+        if (suffix || !gl_.es) {
+            fetch_optional(gl_.enablei, "glEnablei", gl_.es ? suffix : "");
+            fetch_optional(gl_.disablei, "glDisablei", gl_.es ? suffix : "");
+        }
+    }
+
+    template <class Pointer> bool fetch_optional(Pointer& pointer, const char* name, const char* suffix = "") {
+        char whole[64];
+        std::snprintf(whole, sizeof whole, "%s%s", name, suffix);
+        pointer = reinterpret_cast<Pointer>(loader_(whole));
+        return pointer != nullptr;
+    }
+
+    /// Whether the extension can now be used. WebGL lists those that it supports, but each is off until it is asked
+    /// for, and is off again in a restored context.
+    bool switch_on(const char* name) const {
+#ifdef __EMSCRIPTEN__
+        if (gl_.webgl)
+            return emscripten_webgl_enable_extension(emscripten_webgl_get_current_context(),
+                                                     name + std::strlen("GL_")) != 0;
+#endif
+        return has_extension(name);
     }
 
     [[nodiscard]] bool has_extension(const char* name) const {
+        if (gl_.modern) {
+            for (unsigned index = gl_.current(num_extensions); index-- > 0;) {
+                const auto* const listed = reinterpret_cast<const char*>(gl_.get_stringi(extensions, index));
+                if (listed && std::strcmp(listed, name) == 0) return true;
+            }
+            return false;
+        }
         const char* at = string(extensions);
         while (at && (at = std::strstr(at, name)) != nullptr) {
             at += std::strlen(name);
@@ -545,6 +583,7 @@ private:
 
     Loader loader_;
     Functions gl_{};
+    long version_ = 0; // such as 33
     Result<void> outcome_;
 };
 
@@ -553,6 +592,401 @@ private:
 } // namespace glyphcache
 
 #undef GLYPHCACHE_GL_CALL
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+inline unsigned ask_attachment(const Functions& gl, unsigned attachment, unsigned question) {
+    int answer = 0;
+    gl.get_framebuffer_attachment_parameteriv(framebuffer, attachment, question, &answer);
+    return static_cast<unsigned>(answer);
+}
+
+/// Whether draw buffer 0 would now encode a shader's colours as sRGB.
+inline bool is_srgb_target(const Functions& gl) {
+    if (!gl.srgb_targets) return false;
+    if ((!gl.es || gl.srgb_control) && gl.is_enabled(framebuffer_srgb) == 0) return false;
+    // ES 2 has one draw buffer, and cannot be asked about a window's.
+    unsigned attachment = gl.modern ? gl.current(draw_buffer0) : color_attachment0;
+    if (attachment == 0 || (!gl.modern && gl.current(draw_framebuffer_binding) == 0)) return false;
+    if (!gl.es && attachment < color_attachment0) attachment = attachment == front ? front_left : back_left;
+    return ask_attachment(gl, attachment, framebuffer_attachment_object_type) != 0 &&
+           ask_attachment(gl, attachment, framebuffer_attachment_color_encoding) == srgb;
+}
+
+/// A mask is read from the red channel. The core profile has no luminance, and ES 2 no red.
+inline unsigned usual_channels(const Functions& gl, PixelFormat page) {
+    return !is_mask(page) ? rgba : gl.modern ? red : luminance;
+}
+
+/// What a probe has found out about an adopted texture.
+struct TextureFormat {
+    bool is_probed = false;
+    unsigned drawable_channels = 0; ///< red or rgba, if it can be drawn into
+    bool is_srgb = false;
+
+    /// As glTexSubImage2D is to name them. OpenGL converts a mask to whatever the texture has, and ES does not.
+    [[nodiscard]] unsigned channels(const Functions& gl, PixelFormat page) const {
+        if (!is_probed || (!gl.es && is_mask(page))) return usual_channels(gl, page);
+        return drawable_channels != 0 ? drawable_channels : is_mask(page) ? luminance : rgba;
+    }
+};
+
+/// ES 3.0 and WebGL 2 describe a texture only as part of a framebuffer, which one of luminance cannot complete.
+GLYPHCACHE_COLD inline TextureFormat probe(const Functions& gl, Name texture) {
+    TextureFormat format{true};
+    const Name found = gl.current(draw_framebuffer_binding);
+    Name holder = 0;
+    gl.gen_framebuffers(1, &holder);
+    gl.bind_framebuffer(draw_framebuffer, holder);
+    gl.framebuffer_texture_2d(draw_framebuffer, color_attachment0, texture_2d, texture, 0);
+    if (gl.check_framebuffer_status(draw_framebuffer) == framebuffer_complete) {
+        const bool has_green = ask_attachment(gl, color_attachment0, framebuffer_attachment_green_size) != 0;
+        format.drawable_channels = has_green ? rgba : red;
+        format.is_srgb = ask_attachment(gl, color_attachment0, framebuffer_attachment_color_encoding) == srgb;
+    }
+    gl.bind_framebuffer(draw_framebuffer, found);
+    gl.delete_framebuffers(1, &holder);
+    return format;
+}
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- backends/opengl/pipeline.hpp ----
+// The shaders and buffers that turn a batch's vertices or instances into OpenGL draw calls.
+
+// ---- backends/common/page_textures.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+// Which texture each page has, whose it is, and when it must be made again.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace backend_detail {
+
+/// A longer run takes several calls, which keeps every count within an int.
+inline constexpr std::size_t quads_in_a_call = std::size_t{1} << 20;
+
+/// Calls `piece(first, count)` for each part of a run, until one returns false.
+template <class PieceFn> bool for_each_piece(const Run& run, std::size_t most, PieceFn&& piece) {
+    for (std::size_t done = 0; done < run.count; done += most) {
+        if (!piece(run.first + done, run.count - done < most ? run.count - done : most)) return false;
+    }
+    return true;
+}
+
+/// Whether an adopted texture's handle is the host's own, or holds something of the back end's that must be destroyed.
+enum class Adopted : std::uint8_t { borrowed, wrapped };
+
+/// `Handle{}` is no texture. A `destroy(Handle)` is never given a borrowed one.
+template <class Handle, Adopted adopted_are = Adopted::borrowed> class PageTextures {
+public:
+    struct Slot {
+        Handle texture{};
+        Size size;
+        std::uint32_t generation = 0;
+        bool adopted = false;
+        PixelFormat format = PixelFormat::rgba8; // unless adopted
+        bool holds_fields = false;
+    };
+
+    explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
+
+    Slot operator[](PageId page) const { return page < slots_.size() ? slots_[page] : Slot(); }
+
+    /// For a Handle that has a `filter`. Distances are always read between texels.
+    [[nodiscard]] Filter filter_of(PageId page) const {
+        return slots_[page].holds_fields ? Filter::linear : slots_[page].texture.filter;
+    }
+
+    template <class UploadFn> FlushReport flush(Cache& cache, const FlushOptions& options, UploadFn&& upload) {
+        if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
+        last_error_ = {};
+        return cache.flush(upload, options);
+    }
+
+    /// The texture that is to take an upload, from `Result<Handle> make()` if the page has a new generation.
+    template <class MakeFn, class DestroyFn>
+    Result<Handle> texture_for(const Upload& region, MakeFn&& make, DestroyFn&& destroy) {
+        GLYPHCACHE_TRY(validate_id(region.page));
+        Slot& slot = slots_.grow(region.page + 1)[region.page];
+        if (slot.adopted && slot.size != region.texture_size) {
+            return Error(Errc::invalid_value, "page %u is %dx%d texels, but the texture adopted for it is %dx%d",
+                         static_cast<unsigned>(region.page), region.texture_size.width, region.texture_size.height,
+                         slot.size.width, slot.size.height);
+        }
+        const bool fits = slot.size == region.texture_size && slot.format == region.format;
+        slot.holds_fields = region.holds_fields;
+        if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
+        drop(slot, destroy);
+        Result<Handle> made = make();
+        if (made) slot = {*made, region.texture_size, region.generation, false, region.format, region.holds_fields};
+        return made;
+    }
+
+    template <class DestroyFn> Result<void> adopt(PageId page, Handle texture, Size size, DestroyFn&& destroy) {
+        GLYPHCACHE_TRY(validate_id(page));
+        Slot& slot = slots_.grow(page + 1)[page];
+        if (slot.texture != texture) drop(slot, destroy);
+        slot = {texture, size, 0, true};
+        lacks_old_uploads_ = true;
+        return {};
+    }
+
+    template <class DestroyFn> void clear(DestroyFn&& destroy) {
+        for (Slot& slot : slots_) drop(slot, destroy);
+        lacks_old_uploads_ = true;
+    }
+
+    template <class BatchType> Result<void> validate(const BatchType& batch) const {
+        for (const Run& run : batch.runs()) {
+            if ((*this)[run.page].texture != Handle{}) continue;
+            return Error(Errc::no_page, "page %u has no texture: flush after drawing, and see that it is complete",
+                         static_cast<unsigned>(run.page));
+        }
+        return {};
+    }
+
+    /// Keeps the cause of a refused upload, since the cache's callback can only say no.
+    bool note(const Result<void>& uploaded) {
+        if (!uploaded) last_error_ = uploaded;
+        return uploaded.ok();
+    }
+    [[nodiscard]] const Result<void>& last_error() const { return last_error_; }
+
+private:
+    static Result<void> validate_id(PageId page) {
+        if (page < limits::pages) return {};
+        return Error(Errc::limit_exceeded, "page %u is past the limit of %zu pages", static_cast<unsigned>(page),
+                     limits::pages);
+    }
+
+    template <class DestroyFn> static void drop(Slot& slot, DestroyFn& destroy) {
+        if (slot.texture != Handle{} && (!slot.adopted || adopted_are == Adopted::wrapped)) destroy(slot.texture);
+        slot = {};
+    }
+
+    Array<Slot> slots_;
+    Result<void> last_error_;
+    bool lacks_old_uploads_ = true; // the cache may have had another back end before this one
+};
+
+} // namespace backend_detail
+} // namespace v0
+} // namespace glyphcache
+#endif // GLYPHCACHE_BACKENDS_COMMON_PAGE_TEXTURES_HPP
+
+// ---- backends/opengl/programs.hpp ----
+// The shaders, in the three dialects of GLSL that contexts take.
+
+// ---- backends/common/shading.hpp ----
+#ifndef GLYPHCACHE_BACKENDS_COMMON_SHADING_HPP
+#define GLYPHCACHE_BACKENDS_COMMON_SHADING_HPP
+// What a pixel's colour is, for every back end that has shaders.
+
+namespace glyphcache {
+inline namespace v0 {
+namespace backend_detail {
+
+/// The shader's `kind`, in which each number is 0 or 1. Colours are worked out in sRGB, as the cache stores them.
+struct Shading {
+    Shading(PixelFormat page, bool is_srgb_texture, bool is_srgb_target)
+        : reads_red(is_mask(page)), is_straight(!is_premultiplied(page)),
+          encodes_texel(is_srgb_texture && is_srgb_target), decodes_result(is_srgb_target) {}
+
+    float reads_red;
+    float is_straight;
+    float encodes_texel;  // which an sRGB texture has decoded
+    float decodes_result; // which an sRGB target will encode
+};
+
+/// The body of a fragment shader, which leaves a premultiplied `result`. It is GLSL that a few macros turn into HLSL,
+/// so it has no function and no conditional operator, which Wine's compiler lacks. docs/fields.md explains the steps.
+///
+/// It reads `at`, `tint`, `kind` and `SAMPLE(uv)`. With FIELDS it also reads `field`, which is a FieldShading,
+/// `page_size`, and `dx` and `dy`, which are the changes in `at` from one pixel to the next.
+inline constexpr char shading_source[] = R"(
+    vec4 texel = SAMPLE(at);
+    float white = kind.x * kind.y;
+    texel = mix(texel, texel.rrrr, kind.x);
+    if (kind.z > 0.0) {
+        vec3 curved = 1.055 * pow(max(texel.rgb, 0.0), vec3(0.41667, 0.41667, 0.41667)) - 0.055;
+        texel.rgb = mix(12.92 * texel.rgb, curved, step(0.0031308, texel.rgb));
+    }
+#ifdef FIELDS
+    // The slope comes from two more samples. That of the pixels is too rough along an underline, which is stretched.
+    vec4 beside = SAMPLE(at + vec2(0.5 / page_size.x, 0.0));
+    vec4 below = SAMPLE(at + vec2(0.0, 0.5 / page_size.y));
+    vec3 reds = vec3(texel.r, beside.r, below.r);
+    vec3 greens = vec3(texel.g, beside.g, below.g);
+    vec3 medians = max(min(reds, greens), min(max(reds, greens), vec3(texel.b, beside.b, below.b)));
+    float is_sharp = step(0.4999, field.x) * step(field.y, 0.0);
+    vec3 levels = mix(mix(vec3(texel.a, beside.a, below.a), medians, is_sharp), reds, kind.x);
+    vec2 across = normalize((levels.yz - levels.xx) * 256.0 + 0.01) * page_size;
+    float texels = length(vec2(dot(across, dx), dot(across, dy)));
+
+    float fade = clamp(length(vec2(field.y, 0.7 * texels / max(256.0 * field.z, 0.01))), 0.0001, max(field.x, 0.0001));
+    vec2 ramps = clamp(vec2(levels.x - field.x, medians.x - 0.5) / (2.0 * fade) + 0.5, 0.0, 1.0);
+    ramps = ramps * ramps * (3.0 - 2.0 * ramps);
+    float hole = field.w * ramps.y;
+    float covered = max((ramps.x - hole) / (1.0 - 0.9 * hole), 0.0);
+    if (field.z > 0.0) {
+        texel = vec4(covered, covered, covered, covered);
+        white = kind.y;
+    }
+#endif
+    vec4 result = tint * vec4(max(texel.rgb, white), texel.a);
+    result.rgb = result.rgb * mix(1.0, result.a, kind.y);
+    if (kind.w > 0.0) {
+        vec3 straight = max(result.rgb / max(result.a, 0.0001), 0.0);
+        vec3 bent = pow((straight + 0.055) / 1.055, vec3(2.4, 2.4, 2.4));
+        result.rgb = mix(straight / 12.92, bent, step(0.04045, straight)) * result.a;
+    }
+)";
+
+} // namespace backend_detail
+} // namespace v0
+} // namespace glyphcache
+#endif // GLYPHCACHE_BACKENDS_COMMON_SHADING_HPP
+
+namespace glyphcache {
+inline namespace v0 {
+namespace gl_detail {
+
+// Location 0 always advances with the vertex, as WebGL 1 asks of at least one attribute.
+enum : unsigned { point_location, uv_location, colour_location, box_location, shading_location = box_location };
+
+/// What the array buffer holds. Each has a program.
+enum class Input : std::uint8_t { vertices, instances, field_vertices };
+
+inline constexpr char vertex_source[] = R"(
+#if __VERSION__ == 100
+#define IN attribute
+#define OUT varying
+#else
+#define IN in
+#define OUT out
+#endif
+uniform mat4 transform;
+IN vec2 point;
+IN vec4 uv;
+IN vec4 colour;
+OUT vec2 at;
+OUT vec4 tint;
+#ifdef INSTANCED
+IN vec4 box;
+#endif
+#ifdef FIELDS
+IN vec4 shading;
+OUT vec4 field;
+#endif
+void main() {
+    tint = colour;
+#ifdef FIELDS
+    field = shading;
+#endif
+#ifdef INSTANCED
+    at = uv.xy * (1.0 - point) + uv.zw * point;
+    gl_Position = transform * vec4(box.xy * (1.0 - point) + box.zw * point, 0.0, 1.0);
+#else
+    at = uv.xy;
+    gl_Position = transform * vec4(point, 0.0, 1.0);
+#endif
+})";
+
+inline constexpr char fragment_start[] = R"(
+#if __VERSION__ == 100 && defined(FIELDS)
+#extension GL_OES_standard_derivatives : require
+#endif
+#ifdef GL_ES
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+#else
+precision mediump float;
+#endif
+#endif
+#if __VERSION__ == 100
+#define IN varying
+#define SAMPLE(uv) texture2D(page, uv)
+#define PIXEL gl_FragColor
+#else
+#define IN in
+#define SAMPLE(uv) texture(page, uv)
+out vec4 PIXEL;
+#endif
+uniform sampler2D page;
+uniform vec4 kind;
+IN vec2 at;
+IN vec4 tint;
+#ifdef FIELDS
+uniform vec2 page_size;
+IN vec4 field;
+#endif
+void main() {
+#ifdef FIELDS
+    vec2 dx = dFdx(at);
+    vec2 dy = dFdy(at);
+#endif
+)";
+inline constexpr char fragment_end[] = "PIXEL = result;\n}";
+
+struct Program {
+    Name name = 0;
+    int transform = -1;
+    int kind = -1;
+    int page_size = -1;
+};
+
+GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, Input input) {
+    const bool has_fields = input == Input::field_vertices;
+    // ES 3 and WebGL 2 take ES 2's shaders too, but have derivatives only in their own.
+    const char* const dialect = !gl.es                    ? "#version 330 core\n"
+                                : gl.modern && has_fields ? "#version 300 es\n"
+                                                          : "#version 100\n";
+    const char* const variant = has_fields                  ? "#define FIELDS\n"
+                                : input == Input::instances ? "#define INSTANCED\n"
+                                                            : "";
+    const Name program = gl.create_program();
+    if (program == 0) return Error(Errc::backend_failed, "OpenGL made no program: the context may be lost");
+
+    char log[256] = {};
+    const auto attach = [&](unsigned stage, View<const char* const> parts) {
+        const Name shader = gl.create_shader(stage);
+        gl.shader_source(shader, static_cast<int>(parts.size()), parts.data(), nullptr);
+        gl.compile_shader(shader);
+        if (log[0] == '\0') gl.get_shader_info_log(shader, sizeof log, nullptr, log);
+        gl.attach_shader(program, shader);
+        gl.delete_shader(shader);
+    };
+    const char* const vertex[] = {dialect, variant, vertex_source};
+    const char* const fragment[] = {dialect, variant, fragment_start, backend_detail::shading_source, fragment_end};
+    attach(vertex_shader, vertex);
+    attach(fragment_shader, fragment);
+    gl.bind_attrib_location(program, point_location, "point");
+    gl.bind_attrib_location(program, uv_location, "uv");
+    gl.bind_attrib_location(program, colour_location, "colour");
+    gl.bind_attrib_location(program, box_location, has_fields ? "shading" : "box");
+    gl.link_program(program);
+
+    int linked = 0;
+    gl.get_programiv(program, link_status, &linked);
+    if (linked != 0)
+        return Program{program, gl.get_uniform_location(program, "transform"), gl.get_uniform_location(program, "kind"),
+                       gl.get_uniform_location(program, "page_size")};
+    if (log[0] == '\0') gl.get_program_info_log(program, sizeof log, nullptr, log);
+    gl.delete_program(program);
+    return Error(Errc::backend_failed, "OpenGL refused the shaders: %s", log);
+}
+
+} // namespace gl_detail
+} // namespace v0
+} // namespace glyphcache
+
+// ---- backends/opengl/state.hpp ----
+// Guards that set the OpenGL state which uploading or drawing needs, and put the host's back.
 
 namespace glyphcache {
 inline namespace v0 {
@@ -611,20 +1045,80 @@ private:
     std::size_t count_ = 0;
 };
 
-class Capability : Guard {
+/// Switches off all that would hide, move or recolour a quad, except the scissor and stencil tests.
+class Switches : Guard {
 public:
-    Capability(const Functions& gl, unsigned name, bool on, bool exists = true)
-        : Guard(gl), name_(name), on_(on), changed_(exists && (gl.is_enabled(name) != 0) != on) {
-        if (changed_) (on ? gl.enable : gl.disable)(name);
+    explicit Switches(const Functions& gl) : Guard(gl) {
+        for (const unsigned name : {depth_test, cull_face, sample_alpha_to_coverage}) switch_off(name);
+        if (gl.modern) switch_off(rasterizer_discard);
+        if (gl.es) return;
+        for (const unsigned name : {framebuffer_srgb, primitive_restart, color_logic_op, polygon_smooth})
+            switch_off(name);
+        for (unsigned plane = 0; plane < 8; ++plane) switch_off(clip_distance0 + plane);
     }
-    ~Capability() {
-        if (changed_) (on_ ? gl_.disable : gl_.enable)(name_);
+    ~Switches() {
+        for (const unsigned name : View<const unsigned>(were_on_, count_)) gl_.enable(name);
     }
 
 private:
-    unsigned name_;
-    bool on_;
-    bool changed_;
+    void switch_off(unsigned name) {
+        if (gl_.is_enabled(name) == 0) return;
+        were_on_[count_++] = name;
+        gl_.disable(name);
+    }
+
+    unsigned were_on_[16] = {};
+    std::size_t count_ = 0;
+};
+
+class FilledPolygons : Guard {
+public:
+    explicit FilledPolygons(const Functions& gl) : Guard(gl) {
+        if (!gl.es) gl.get_integerv(polygon_mode, modes_);
+        if (modes_[1] == 0) modes_[1] = modes_[0]; // a core profile may give one mode for both faces
+        if (must_change()) gl.polygon_mode(front_and_back, fill_mode);
+    }
+    ~FilledPolygons() {
+        if (must_change()) gl_.polygon_mode(front_and_back, static_cast<unsigned>(modes_[0]));
+        if (modes_[1] != modes_[0]) gl_.polygon_mode(back, static_cast<unsigned>(modes_[1]));
+    }
+
+private:
+    [[nodiscard]] bool must_change() const { return modes_[0] != int{fill_mode} || modes_[1] != int{fill_mode}; }
+
+    int modes_[2] = {fill_mode, 0};
+};
+
+/// Premultiplied blending into draw buffer 0. The plain queries are of that buffer, but the plain setters are of all.
+class Blending : Guard {
+public:
+    explicit Blending(const Functions& gl) : Guard(gl) {
+        if (!was_on_) gl.enablei ? gl.enablei(blend, 0) : gl.enable(blend);
+        set({func_add, func_add, one, one_minus_src_alpha, one, one_minus_src_alpha});
+    }
+    ~Blending() {
+        if (!was_on_) gl_.disablei ? gl_.disablei(blend, 0) : gl_.disable(blend);
+        set(found_);
+    }
+
+private:
+    struct Formula {
+        unsigned rgb, alpha, source_rgb, target_rgb, source_alpha, target_alpha;
+    };
+
+    void set(const Formula& to) const {
+        if (gl_.blend_equation_separatei && gl_.blend_func_separatei) {
+            gl_.blend_equation_separatei(0, to.rgb, to.alpha);
+            gl_.blend_func_separatei(0, to.source_rgb, to.target_rgb, to.source_alpha, to.target_alpha);
+        } else {
+            gl_.blend_equation_separate(to.rgb, to.alpha);
+            gl_.blend_func_separate(to.source_rgb, to.target_rgb, to.source_alpha, to.target_alpha);
+        }
+    }
+
+    bool was_on_ = gl_.is_enabled(blend) != 0;
+    Formula found_{gl_.current(blend_equation_rgb), gl_.current(blend_equation_alpha), gl_.current(blend_src_rgb),
+                   gl_.current(blend_dst_rgb),      gl_.current(blend_src_alpha),      gl_.current(blend_dst_alpha)};
 };
 
 /// Leaves the attributes and the index buffer free for drawing: in a vertex array of ours, or on ES 2 in the host's.
@@ -664,8 +1158,10 @@ private:
     void restore(unsigned index) const {
         const Attribute& found = attributes_[index];
         gl_.bind_buffer(array_buffer, static_cast<Name>(found.buffer));
+        // Deleting a buffer leaves its offset in the attribute, and WebGL refuses an offset without a buffer.
+        const void* const pointer = gl_.webgl && found.buffer == 0 ? nullptr : found.pointer;
         gl_.vertex_attrib_pointer(index, found.size, static_cast<unsigned>(found.type), found.normalized != 0,
-                                  found.stride, found.pointer);
+                                  found.stride, pointer);
         if (gl_.instancing) gl_.vertex_attrib_divisor(index, static_cast<unsigned>(found.divisor));
         (found.enabled != 0 ? gl_.enable_vertex_attrib_array : gl_.disable_vertex_attrib_array)(index);
     }
@@ -675,7 +1171,7 @@ private:
     Attribute attributes_[attribute_count] = {};
 };
 
-/// Premultiplied blending from texture unit 0, with no depth test or culling.
+/// All that a draw call needs, with its texture on unit 0.
 class DrawState : Guard {
 public:
     DrawState(const Functions& gl, Name vertex_array) : Guard(gl), vertices_(gl, vertex_array) {
@@ -683,29 +1179,22 @@ public:
         texture_ = gl.current(texture_binding_2d);
         sampler_ = gl.modern ? gl.current(sampler_binding) : 0;
         if (sampler_ != 0) gl.bind_sampler(0, 0);
-        gl.blend_equation_separate(func_add, func_add);
-        gl.blend_func_separate(one, one_minus_src_alpha, one, one_minus_src_alpha);
     }
     ~DrawState() {
-        gl_.blend_func_separate(factors_[0], factors_[1], factors_[2], factors_[3]);
-        gl_.blend_equation_separate(equations_[0], equations_[1]);
         if (sampler_ != 0) gl_.bind_sampler(0, sampler_);
         gl_.bind_texture(texture_2d, texture_);
         gl_.active_texture(unit_);
-        gl_.use_program(program_);
+        // A program that the host deleted while it was in use has gone now.
+        gl_.use_program(program_ != 0 && gl_.is_program(program_) != 0 ? program_ : 0);
     }
 
 private:
     VertexState vertices_;
-    Capability blending_{gl_, blend, true};
-    Capability depth_{gl_, depth_test, false};
-    Capability culling_{gl_, cull_face, false};
-    Capability restart_{gl_, primitive_restart, false, !gl_.es};
+    Switches switches_{gl_};
+    FilledPolygons polygons_{gl_};
+    Blending blending_{gl_};
     Name program_ = gl_.current(current_program);
     unsigned unit_ = gl_.current(active_texture);
-    unsigned equations_[2] = {gl_.current(blend_equation_rgb), gl_.current(blend_equation_alpha)};
-    unsigned factors_[4] = {gl_.current(blend_src_rgb), gl_.current(blend_dst_rgb), gl_.current(blend_src_alpha),
-                            gl_.current(blend_dst_alpha)};
     Name texture_ = 0;
     Name sampler_ = 0;
 };
@@ -719,110 +1208,6 @@ private:
 namespace glyphcache {
 inline namespace v0 {
 namespace gl_detail {
-
-// Location 0 always advances with the vertex, as WebGL 1 asks of at least one attribute.
-enum : unsigned { point_location, uv_location, colour_location, box_location, shading_location = box_location };
-
-/// What the array buffer holds. Each has a program.
-enum class Input : std::uint8_t { vertices, instances, field_vertices };
-
-inline constexpr char vertex_source[] = R"(
-uniform mat4 transform;
-VERTEX_IN vec2 point;
-VERTEX_IN vec4 uv;
-VERTEX_IN vec4 colour;
-VERTEX_OUT vec2 at;
-VERTEX_OUT vec4 tint;
-#ifdef INSTANCED
-VERTEX_IN vec4 box;
-#endif
-void main() {
-    tint = colour;
-#ifdef INSTANCED
-    at = uv.xy * (1.0 - point) + uv.zw * point;
-    gl_Position = transform * vec4(box.xy * (1.0 - point) + box.zw * point, 0.0, 1.0);
-#else
-    at = uv.xy;
-    gl_Position = transform * vec4(point, 0.0, 1.0);
-#endif
-})";
-
-// `kind` says whether the page is a mask, and whether it is straight. The result is always premultiplied.
-inline constexpr char fragment_source[] = R"(
-#ifdef GL_ES
-#ifdef GL_FRAGMENT_PRECISION_HIGH
-precision highp float;
-#else
-precision mediump float;
-#endif
-#endif
-uniform sampler2D page;
-uniform vec2 kind;
-FRAGMENT_IN vec2 at;
-FRAGMENT_IN vec4 tint;
-void main() {
-    vec4 texel = SAMPLE(page, at);
-    vec4 colour = tint * mix(texel, vec4(vec3(max(texel.r, kind.y)), texel.r), kind.x);
-    RESULT = vec4(colour.rgb * mix(1.0, colour.a, kind.y), colour.a);
-})";
-
-struct Program {
-    Name name = 0;
-    int transform = -1;
-    int kind = -1;
-    int page_size = -1;
-};
-
-GLYPHCACHE_COLD inline Result<Program> make_program(const Functions& gl, Input input) {
-    const bool has_fields = input == Input::field_vertices;
-    // ES 3 and WebGL 2 take ES 2's shaders too.
-    const char* const vertex_dialect = gl.es ? "#version 100\n#define VERTEX_IN attribute\n#define VERTEX_OUT varying\n"
-                                             : "#version 330 core\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
-    // Fields need derivatives, which ES 2 has as an extension, and WebGL 2 only in ES 3's shaders.
-    const bool is_es_3 = has_fields && gl.es && gl.modern;
-    const char* const extension =
-        has_fields && gl.es && !gl.modern ? "#extension GL_OES_standard_derivatives : require\n" : "";
-    const char* const es_3_vertex = "#version 300 es\n#define VERTEX_IN in\n#define VERTEX_OUT out\n";
-    const char* const es_3_fragment =
-        "#version 300 es\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout mediump vec4 RESULT;\n";
-    const char* const fragment_dialect =
-        gl.es ? "#version 100\n#define FRAGMENT_IN varying\n#define SAMPLE texture2D\n#define RESULT gl_FragColor\n"
-              : "#version 330 core\n#define FRAGMENT_IN in\n#define SAMPLE texture\nout vec4 RESULT;\n";
-    const Name program = gl.create_program();
-    if (program == 0) return Error(Errc::backend_failed, "OpenGL made no program: the context may be lost");
-
-    char log[256] = {};
-    const auto attach = [&](unsigned stage, const char* dialect, const char* source) {
-        const char* const parts[] = {dialect,
-                                     stage == fragment_shader    ? extension
-                                     : input == Input::instances ? "#define INSTANCED\n"
-                                                                 : "",
-                                     source};
-        const Name shader = gl.create_shader(stage);
-        gl.shader_source(shader, 3, parts, nullptr);
-        gl.compile_shader(shader);
-        if (log[0] == '\0') gl.get_shader_info_log(shader, sizeof log, nullptr, log);
-        gl.attach_shader(program, shader);
-        gl.delete_shader(shader);
-    };
-    attach(vertex_shader, is_es_3 ? es_3_vertex : vertex_dialect, has_fields ? field_vertex_source : vertex_source);
-    attach(fragment_shader, is_es_3 ? es_3_fragment : fragment_dialect,
-           has_fields ? field_fragment_source : fragment_source);
-    gl.bind_attrib_location(program, point_location, "point");
-    gl.bind_attrib_location(program, uv_location, "uv");
-    gl.bind_attrib_location(program, colour_location, "colour");
-    gl.bind_attrib_location(program, box_location, has_fields ? "shading" : "box");
-    gl.link_program(program);
-
-    int linked = 0;
-    gl.get_programiv(program, link_status, &linked);
-    if (linked != 0)
-        return Program{program, gl.get_uniform_location(program, "transform"), gl.get_uniform_location(program, "kind"),
-                       gl.get_uniform_location(program, "page_size")};
-    if (log[0] == '\0') gl.get_program_info_log(program, sizeof log, nullptr, log);
-    gl.delete_program(program);
-    return Error(Errc::backend_failed, "OpenGL refused the shaders: %s", log);
-}
 
 /// Binds a buffer, making it if `name` is 0, and replaces its content.
 template <class T> void fill(const Functions& gl, unsigned target, Name& name, View<const T> items, unsigned usage) {
@@ -865,13 +1250,13 @@ public:
     }
 
     /// From the bound array buffer. ES has no base vertex or base instance, so the attributes move to the run instead.
-    void draw(const Functions& gl, const Run& run, const Allocator& allocator) {
+    void draw(const Functions& gl, const Run& run, backend_detail::Shading kind, const Allocator& allocator) {
         const Program& program = programs_[static_cast<int>(input_)];
         const bool instanced = input_ == Input::instances;
         if (input_ == Input::field_vertices)
             gl.uniform2f(program.page_size, static_cast<float>(run.texture_size.width),
                          static_cast<float>(run.texture_size.height));
-        gl.uniform2f(program.kind, is_mask(run.format) ? 1.0F : 0.0F, is_premultiplied(run.format) ? 0.0F : 1.0F);
+        gl.uniform4f(program.kind, kind.reads_red, kind.is_straight, kind.encodes_texel, kind.decodes_result);
         const std::size_t most = instanced || gl.modern ? backend_detail::quads_in_a_call : quads_in_short_indices;
         backend_detail::for_each_piece(run, most, [&](std::size_t first, std::size_t count) {
             if (instanced)
@@ -974,37 +1359,38 @@ public:
     /// eglGetProcAddress, emscripten_webgl_get_proc_address, or a lambda without captures.
     template <class LoaderFn>
     explicit OpenGlBackend(LoaderFn loader, const Allocator& allocator = {})
-        : allocator_(allocator), loader_(+loader), pages_(allocator), texts_(allocator), repacked_(allocator),
-          indexed_(allocator) {}
+        : allocator_(allocator), loader_(+loader), pages_(allocator), formats_(allocator), texts_(allocator),
+          repacked_(allocator), indexed_(allocator) {}
 
     /// Takes all that the cache has queued, making textures as pages are added or doubled. The first flush, and the
     /// first after adopt(), release() or forget(), invalidates the cache, so that the textures get all that it holds.
-    FlushReport flush(Cache& cache, const FlushOptions& options = {}) { return pages_.flush(cache, *this, options); }
+    FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        return pages_.flush(cache, options, [&](const Upload& region) { return upload(region); });
+    }
     bool upload(const Upload& region) { return pages_.note(send(region)); }
     /// Why the latest flush refused an upload; success if it refused none.
     [[nodiscard]] const Result<void>& last_error() const { return pages_.last_error(); }
 
     /// Sends a page's glyphs to a GL_TEXTURE_2D of yours, of the page's size. It stays yours, with its own filter.
-    /// It must be GL_RGBA for a colour page of either byte order; for an A8 page GL_R8, or GL_LUMINANCE on ES 2.
+    /// It must be GL_RGBA for a colour page of either byte order; for an A8 page GL_R8, or GL_LUMINANCE on ES.
     Result<void> adopt(PageId page, unsigned texture, Size size) {
         GLYPHCACHE_TRY(load());
         if (gl_.is_texture(texture) == 0) return Error(Errc::invalid_value, "%u names no OpenGL texture", texture);
-        return pages_.adopt(page, texture, size, DeleteTexture{gl_});
+        GLYPHCACHE_TRY(pages_.adopt(page, texture, size, DeleteTexture{gl_}));
+        formats_.grow(page + 1)[page] = {};
+        return {};
     }
 
     /// 0 before the page's first upload. One that the back end made lasts until the page's next generation.
     [[nodiscard]] unsigned texture(PageId page) const { return pages_[page].texture; }
 
     /// The framebuffer's pixels to a logical pixel: the cache's display scale.
-    void set_scale(float scale) { scale_ = scale; }
+    void set_scale(float scale) { clip_space_.set_scale(scale); }
     /// How quads that are stretched, or lie between pixels, are sampled from textures made from now on.
     void set_filter(Filter filter) { filter_ = filter; }
     /// Sixteen floats, column by column, that take logical pixels to clip space in place of the viewport and the
     /// scale. They are copied. Null goes back to the default.
-    void set_transform(const float* matrix) {
-        has_transform_ = matrix != nullptr;
-        if (matrix) std::memcpy(transform_, matrix, sizeof transform_);
-    }
+    void set_transform(const float* matrix) { clip_space_.set_transform(matrix); }
 
     /// One draw call for each run. On ES 2, a run takes one for every 16,383 quads.
     Result<void> draw(const Batch& batch) {
@@ -1075,6 +1461,7 @@ private:
     };
 
     Result<void> load() {
+        GLYPHCACHE_TRY(gl_detail::require_usable_context());
         if (loaded_) return {};
         const Result<gl_detail::Functions> functions = gl_detail::Loading::run(loader_);
         GLYPHCACHE_TRY(functions);
@@ -1096,11 +1483,6 @@ private:
         return kept;
     }
 
-    /// A mask is read from the red channel. The core profile has no luminance, and ES 2 no red.
-    [[nodiscard]] unsigned channels_of(PixelFormat format) const {
-        return !is_mask(format) ? gl_detail::rgba : gl_.modern ? gl_detail::red : gl_detail::luminance;
-    }
-
     Result<gl_detail::Name> make_texture(Size size, PixelFormat format, Filter filter) const {
         using namespace gl_detail;
         const int largest = gl_.integer(max_texture_size);
@@ -1119,21 +1501,17 @@ private:
         for (const unsigned way : {texture_min_filter, texture_mag_filter})
             gl_.tex_parameteri(texture_2d, way, static_cast<int>(filter == Filter::linear ? linear : nearest));
         const unsigned sized = is_mask(format) ? r8 : rgba8;
-        gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels_of(format)), size.width,
-                         size.height, 0, channels_of(format), unsigned_byte, nullptr);
+        const unsigned channels = usual_channels(gl_, format);
+        gl_.tex_image_2d(texture_2d, 0, static_cast<int>(gl_.modern ? sized : channels), size.width, size.height, 0,
+                         channels, unsigned_byte, nullptr);
         return texture;
     }
 
-    /// ES 2 takes neither padded rows nor BGRA.
-    const std::uint8_t* repack(ImageView texels) {
-        const std::size_t row = texels.row_bytes();
-        if (texels.pitch == row && !is_bgra(texels.format)) return texels.pixels;
-        std::uint8_t* out = repacked_.grow(row * static_cast<std::size_t>(texels.height));
-        for (int y = 0; y < texels.height; ++y, out += row) {
-            std::memcpy(out, texels.row(y), row);
-            for (std::size_t x = 0; is_bgra(texels.format) && x < row; x += 4) std::swap(out[x], out[x + 2]);
-        }
-        return repacked_.begin();
+    /// An adopted texture is probed when it is first used, since it may have had no storage before.
+    gl_detail::TextureFormat format_of(PageId page) {
+        if (!pages_[page].adopted || !gl_.modern) return {};
+        if (!formats_[page].is_probed) formats_[page] = gl_detail::probe(gl_, texture(page));
+        return formats_[page];
     }
 
     Result<void> send(const Upload& region) {
@@ -1147,23 +1525,16 @@ private:
             },
             DeleteTexture{gl_});
         GLYPHCACHE_TRY(texture);
+        const TextureFormat format = format_of(region.page);
+        const unsigned channels = format.channels(gl_, region.format);
+        GLYPHCACHE_TRY((backend_detail::TexelLayout{channels != rgba, false, format.is_srgb}.validate(region)));
         const UploadState state(gl_);
         gl_.bind_texture(texture_2d, *texture);
+        // ES 2 takes neither padded rows nor BGRA.
+        const std::uint8_t* const texels = backend_detail::tight_texels(region.image(), false, repacked_);
         gl_.tex_sub_image_2d(texture_2d, 0, region.rect.x, region.rect.y, region.rect.width, region.rect.height,
-                             channels_of(region.format), unsigned_byte, repack(region.image()));
+                             channels, unsigned_byte, texels);
         return {};
-    }
-
-    /// False if the viewport shows nothing.
-    bool fit_viewport() {
-        int view[4] = {};
-        gl_.get_integerv(gl_detail::viewport, view);
-        if (view[2] <= 0 || view[3] <= 0) return false;
-        const float x = 2 * scale_ / static_cast<float>(view[2]);
-        const float y = 2 * scale_ / static_cast<float>(view[3]);
-        const float matrix[16] = {x, 0, 0, 0, 0, -y, 0, 0, 0, 0, 1, 0, -1, 1, 0, 1};
-        std::memcpy(transform_, matrix, sizeof matrix);
-        return true;
     }
 
     template <class BatchType>
@@ -1181,13 +1552,23 @@ private:
     template <class BatchType, class BindFn>
     Result<void> draw_runs(const BatchType& batch, Input input, BindFn&& bind_quads) {
         GLYPHCACHE_TRY(pages_.validate(batch));
-        if (batch.empty() || !(has_transform_ || fit_viewport())) return {};
+        if (batch.empty() || !gl_detail::require_usable_context()) return {};
+        int view[4] = {};
+        gl_.get_integerv(gl_detail::viewport, view);
+        if (view[2] <= 0 || view[3] <= 0) return {};
+        const bool is_flipped = gl_.clip_control && gl_.current(gl_detail::clip_origin) == gl_detail::upper_left;
+        const backend_detail::Matrix matrix =
+            clip_space_.matrix(static_cast<float>(view[2]), static_cast<float>(view[3]), is_flipped ? -1.0F : 1.0F);
+        const bool is_srgb_target = gl_detail::is_srgb_target(gl_);
+
         const gl_detail::DrawState state(gl_, pipeline_.vertex_array(gl_));
-        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, transform_));
+        GLYPHCACHE_TRY(pipeline_.begin(gl_, input, matrix.values));
         bind_quads();
         for (const Run& run : batch.runs()) {
+            backend_detail::Shading kind(run.format, format_of(run.page).is_srgb, is_srgb_target);
+            if (!gl_.es) kind.decodes_result = 0; // the state has switched the encoding off
             gl_.bind_texture(gl_detail::texture_2d, texture(run.page));
-            pipeline_.draw(gl_, run, allocator_);
+            pipeline_.draw(gl_, run, kind, allocator_);
         }
         return {};
     }
@@ -1198,15 +1579,14 @@ private:
     bool loaded_ = false;
     gl_detail::Pipeline pipeline_;
     backend_detail::PageTextures<gl_detail::Name> pages_;
+    backend_detail::Array<gl_detail::TextureFormat> formats_; // of adopted textures
     backend_detail::Array<KeptText> texts_;
     std::size_t first_free_ = 0; // a TextBuffer's number
     backend_detail::Array<std::uint8_t> repacked_;
     Batch indexed_;
 
-    float scale_ = 1;
+    backend_detail::ClipSpace clip_space_;
     Filter filter_ = Filter::linear;
-    bool has_transform_ = false;
-    float transform_[16] = {};
 };
 
 } // namespace v0

@@ -113,8 +113,11 @@ template <class PieceFn> bool for_each_piece(const Run& run, std::size_t most, P
     return true;
 }
 
-/// `Handle{}` is no texture. A `destroy(Handle)` is given only textures that a `make` has made.
-template <class Handle> class PageTextures {
+/// Whether an adopted texture's handle is the host's own, or holds something of the back end's that must be destroyed.
+enum class Adopted : std::uint8_t { borrowed, wrapped };
+
+/// `Handle{}` is no texture. A `destroy(Handle)` is never given a borrowed one.
+template <class Handle, Adopted adopted_are = Adopted::borrowed> class PageTextures {
 public:
     struct Slot {
         Handle texture{};
@@ -122,16 +125,22 @@ public:
         std::uint32_t generation = 0;
         bool adopted = false;
         PixelFormat format = PixelFormat::rgba8; // unless adopted
+        bool holds_fields = false;
     };
 
     explicit PageTextures(const Allocator& allocator) : slots_(allocator) {}
 
     Slot operator[](PageId page) const { return page < slots_.size() ? slots_[page] : Slot(); }
 
-    template <class Backend> FlushReport flush(Cache& cache, Backend& backend, const FlushOptions& options) {
+    /// For a Handle that has a `filter`. Distances are always read between texels.
+    [[nodiscard]] Filter filter_of(PageId page) const {
+        return slots_[page].holds_fields ? Filter::linear : slots_[page].texture.filter;
+    }
+
+    template <class UploadFn> FlushReport flush(Cache& cache, const FlushOptions& options, UploadFn&& upload) {
         if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
         last_error_ = {};
-        return cache.flush([&](const Upload& region) { return backend.upload(region); }, options);
+        return cache.flush(upload, options);
     }
 
     /// The texture that is to take an upload, from `Result<Handle> make()` if the page has a new generation.
@@ -145,10 +154,11 @@ public:
                          slot.size.width, slot.size.height);
         }
         const bool fits = slot.size == region.texture_size && slot.format == region.format;
+        slot.holds_fields = region.holds_fields;
         if (slot.adopted || (fits && slot.generation == region.generation)) return slot.texture;
         drop(slot, destroy);
         Result<Handle> made = make();
-        if (made) slot = {*made, region.texture_size, region.generation, false, region.format};
+        if (made) slot = {*made, region.texture_size, region.generation, false, region.format, region.holds_fields};
         return made;
     }
 
@@ -190,7 +200,7 @@ private:
     }
 
     template <class DestroyFn> static void drop(Slot& slot, DestroyFn& destroy) {
-        if (slot.texture != Handle{} && !slot.adopted) destroy(slot.texture);
+        if (slot.texture != Handle{} && (!slot.adopted || adopted_are == Adopted::wrapped)) destroy(slot.texture);
         slot = {};
     }
 
@@ -212,7 +222,7 @@ inline namespace v0 {
 /// Draws one cache's batches with an SDL_Renderer. Logical pixels are the renderer's coordinates, so its target,
 /// viewport, clip and scale all apply; give the cache the same scale. It changes none of the renderer's state.
 ///
-/// Pages may be of any format, except that SDL's software renderer takes no premultiplied ones. SDL has no texture of
+/// Pages may be of any format, except that SDL2's software renderer takes no premultiplied ones. SDL has no texture of
 /// one channel, so an A8 page takes four bytes a texel.
 template <class Sdl> class SdlBackend {
 public:
@@ -226,7 +236,9 @@ public:
 
     /// Takes all that the cache has queued, making textures as pages are added or doubled. The first flush, and the
     /// first after adopt() or release(), invalidates the cache, so that the textures get all that it holds.
-    FlushReport flush(Cache& cache, const FlushOptions& options = {}) { return pages_.flush(cache, *this, options); }
+    FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        return pages_.flush(cache, options, [&](const Upload& region) { return upload(region); });
+    }
     bool upload(const Upload& region) { return pages_.note(send(region)); }
     /// Why the latest flush refused an upload; success if it refused none.
     [[nodiscard]] const Result<void>& last_error() const { return pages_.last_error(); }
@@ -279,9 +291,9 @@ private:
     }
 
     static Result<void> set_blending(Texture* texture, PixelFormat format, bool software) {
-        if (software && is_premultiplied(format)) {
+        if (software && is_premultiplied(format) && !Sdl::software_blends_premultiplied) {
             return Error(Errc::unsupported_format,
-                         "SDL's software renderer cannot blend premultiplied pages: use a straight format");
+                         "SDL2's software renderer cannot blend premultiplied pages: use a straight format");
         }
         if (!Sdl::set_blending(texture, is_premultiplied(format))) return failure("set the blend mode");
         return {};
@@ -419,6 +431,7 @@ struct Sdl3 {
     using VertexColour = SDL_FColor;
     static constexpr Format rgba = SDL_PIXELFORMAT_RGBA32;
     static constexpr Format bgra = SDL_PIXELFORMAT_BGRA32;
+    static constexpr bool software_blends_premultiplied = true;
 
     /// What drawing changes in a texture.
     struct TextureState {
@@ -500,8 +513,10 @@ struct Sdl3 {
     static bool draw_triangles(Renderer* renderer, Texture* texture, View<const Vertex> vertices,
                                View<const std::uint32_t> indices, Array<VertexColour>& scratch) {
         SDL_FColor* const colours = scratch.grow(vertices.size());
-        for (std::size_t i = 0; i < vertices.size(); i += 4)
-            colours[i] = colours[i + 1] = colours[i + 2] = colours[i + 3] = to_floats(vertices[i].colour);
+        for (std::size_t i = 0; i < vertices.size(); ++i) {
+            const bool repeats = i != 0 && vertices[i].colour == vertices[i - 1].colour;
+            colours[i] = repeats ? colours[i - 1] : to_floats(vertices[i].colour);
+        }
         const Vertex& first = vertices[0];
         return SDL_RenderGeometryRaw(renderer, texture, &first.position.x, sizeof first, colours, sizeof *colours,
                                      &first.uv.x, sizeof first, static_cast<int>(vertices.size()), indices.data(),

@@ -89,7 +89,7 @@ private:
 #endif // GLYPHCACHE_BACKENDS_COMMON_ARRAY_HPP
 
 // ---- backends/software/fields.hpp ----
-// Shades the quads of a FieldBatch as the OpenGL back end's shader does, a pixel at a time.
+// Shades the quads of a FieldBatch as common/shading.hpp does, a pixel at a time.
 
 #include <cmath>
 
@@ -192,7 +192,9 @@ public:
 
 private:
     static double unit(double value) { return value > 0 ? (value < 1 ? value : 1) : 0; }
-    static std::uint8_t byte(double value) { return static_cast<std::uint8_t>(unit(value / 255) * 255 + 0.5); }
+    static std::uint8_t byte(double value) {
+        return static_cast<std::uint8_t>(std::floor(unit(value / 255) * 255 + 0.5));
+    }
     static double smooth(double beyond_edge, double half_width) {
         const double t = unit(0.5 + beyond_edge / (2 * half_width));
         return t * t * (3 - 2 * t);
@@ -308,8 +310,10 @@ class SoftwareBackend {
 public:
     explicit SoftwareBackend(const Allocator& allocator = {}) : allocator_(allocator), textures_(allocator) {}
 
-    /// Takes all that the cache has queued.
+    /// Takes all that the cache has queued. The first flush invalidates the cache, so that the textures get all that
+    /// it holds.
     FlushReport flush(Cache& cache, const FlushOptions& options = {}) {
+        if (std::exchange(lacks_old_uploads_, false)) cache.invalidate();
         return cache.flush([this](const Upload& region) { return upload(region); }, options);
     }
 
@@ -397,6 +401,7 @@ private:
     backend_detail::Array<Image> textures_;
     float scale_ = 1;
     Filter filter_ = Filter::linear;
+    bool lacks_old_uploads_ = true; // the cache may have had another back end before this one
 };
 
 } // namespace v0

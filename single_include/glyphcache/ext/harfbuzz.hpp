@@ -165,13 +165,13 @@ class SourceFont {
 public:
     explicit SourceFont(Source& source) : source_(source), info_(source.info()) {
         // HarfBuzz counts in integers, which the units of a font without tables need not be.
-        if (source.table(make_tag("head")).empty()) {
-            while (info_.units_per_em * steps_per_unit_ < 65536) steps_per_unit_ *= 2;
-        }
+        const bool has_tables = !source.table(make_tag("head")).empty();
+        while (!has_tables && info_.units_per_em * steps_per_unit_ < 65536) steps_per_unit_ *= 2;
         hb_face_t* face = hb_face_create_for_tables(table, this, nullptr);
         hb_face_set_glyph_count(face, info_.glyph_count);
         hb_font_t* from_tables = hb_font_create(face);
-        const hb_position_t em = to_steps(info_.units_per_em);
+        // A scaled fallback keeps the units of its tables, and counts another number of them to the em.
+        const hb_position_t em = to_steps(has_tables ? static_cast<float>(hb_face_get_upem(face)) : info_.units_per_em);
         hb_font_set_scale(from_tables, em, em);
         std::vector<hb_variation_t> variations;
         for (const Variation& variation : source.variations()) variations.push_back({variation.axis, variation.value});
@@ -181,8 +181,8 @@ public:
         hb_font_funcs_t* funcs = hb_font_funcs_create();
         hb_font_funcs_set_nominal_glyph_func(funcs, nominal_glyph, nullptr, nullptr);
         hb_font_funcs_set_variation_glyph_func(funcs, variation_glyph, nullptr, nullptr);
-        // Varied advances are HarfBuzz's own, so that they round as its varied kerning and anchors do.
-        if (variations.empty()) hb_font_funcs_set_glyph_h_advance_func(funcs, advance, nullptr, nullptr);
+        is_varied_ = !variations.empty();
+        hb_font_funcs_set_glyph_h_advance_func(funcs, advance, nullptr, nullptr);
         font_ = hb_font_create_sub_font(from_tables);
         hb_font_set_funcs(font_, funcs, this, nullptr);
         hb_font_funcs_destroy(funcs);
@@ -236,8 +236,15 @@ private:
         SourceFont& font = of(self);
         const GlyphId glyph = font.existing(id);
         if (glyph >= font.advances_.size()) font.advances_.resize(glyph + 1, unknown);
-        if (font.advances_[glyph] == unknown) font.advances_[glyph] = font.to_steps(font.source_.advance(glyph));
+        if (font.advances_[glyph] == unknown) font.advances_[glyph] = font.measure(glyph);
         return font.advances_[glyph];
+    }
+
+    /// A varied advance is rounded as HarfBuzz's varied kerning and anchors are, unless the source has another.
+    [[nodiscard]] hb_position_t measure(GlyphId glyph) const {
+        const hb_position_t own = to_steps(source_.advance(glyph));
+        const hb_position_t varied = is_varied_ ? hb_font_get_glyph_h_advance(hb_font_get_parent(font_), glyph) : own;
+        return varied >= own - 2 && varied <= own + 2 ? varied : own;
     }
 
     struct Mapping {
@@ -248,6 +255,7 @@ private:
     Source& source_;
     FontInfo info_;
     float steps_per_unit_ = 1;
+    bool is_varied_ = false;
     hb_font_t* font_ = nullptr;
     Mapping recent_[256];
     std::vector<hb_position_t> advances_;
