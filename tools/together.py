@@ -26,11 +26,16 @@ def opening_of(source: Path) -> str:
     return re.sub(r'#include "(.+?)"', from_anywhere, "\n".join(lines + ["#endif"] * unclosed))
 
 
+def body_of(source: Path) -> str:
+    """A namespace that the file reopens is a new one here, so it is given the names of the outer one."""
+    reopened = re.findall(r"^namespace (\w+) \{", source.read_text(encoding="utf-8"), re.MULTILINE)
+    return "\n".join([f"namespace file_{source.parent.name}_{source.stem} {{",
+                      *(f"namespace {name} {{ using namespace ::{name}; }}" for name in reopened),
+                      f'#include "{source.resolve().as_posix()}" // NOLINT', "}"])
+
+
 def together(sources: list[Path]) -> str:
-    openings = [opening_of(source) for source in sources]
-    bodies = [f'namespace file_{source.parent.name}_{source.stem} {{\n'
-              f'#include "{source.resolve().as_posix()}" // NOLINT\n}}' for source in sources]
-    return "\n".join(["// NOLINTBEGIN", *openings, "// NOLINTEND", *bodies, ""])
+    return "\n".join(["// NOLINTBEGIN", *map(opening_of, sources), "// NOLINTEND", *map(body_of, sources), ""])
 
 
 if __name__ == "__main__":

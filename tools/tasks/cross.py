@@ -12,6 +12,7 @@ from .flags import (FAST_ASSERTS, LIBRARY_SOURCE, REFERENCES, SEPARATE, WARNINGS
 from .packages import CACHE, install
 from .report import Check, Report, Stage
 from .shell import DEJAVU_SANS, ROOT, SCRATCH, Failure, empty_folder, files, name_of, run, say
+from .units import units_of
 
 LAYERS = ["api", "core", "font", "raster", "atlas", "cache", "layout", "draw", "text", "engine"]
 CORE_TESTS = (*(f"tests/{layer}/*_test.cpp" for layer in LAYERS), "tests/backends/software_test.cpp",
@@ -123,7 +124,7 @@ def run_tests(report: Report, name: str, variant: Variant, tests: list[Path]) ->
     flags = [*base_flags(), *WARNINGS, FAST_ASSERTS, SEPARATE, *variant.flags]
     flags += library_flags(*REFERENCES) if variant.has_references else [portable_headers(folder)]
     libraries = link_flags(*REFERENCES) if variant.has_references else []
-    sources = [LIBRARY_SOURCE, *tests, ROOT / "tests/main.cpp"]
+    sources = [LIBRARY_SOURCE, *units_of(tests, folder), ROOT / "tests/main.cpp"]
     objects = {source: folder / f"{source.parent.name}_{source.stem}.o" for source in sources}
     if not report.check({f"compiling {name_of(source)} ({name})":
                          partial(run, variant.compiler, *flags, "-c", source, "-o", output)
