@@ -6,7 +6,7 @@ from pathlib import Path
 from .shell import read, run
 
 # What shows that a file cannot stand in a namespace beside others.
-NEEDS_FILE_SCOPE = re.compile(r"^(#define|#undef|template <>)|operator new|host_macros"
+NEEDS_FILE_SCOPE = re.compile(r'^(#define|#undef|extern "C"|template <>)|operator new|host_macros'
                               r"|backends/(sdl3|opengl|vulkan|direct3d11)|GLYPHCACHE_HAS_SDL", re.MULTILINE)
 FILES_IN_UNIT = 12
 
