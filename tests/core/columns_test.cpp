@@ -21,7 +21,7 @@ TEST_CASE("every character has the columns that its East Asian width and categor
     constexpr std::uint8_t unassigned = 9;
     std::vector<std::uint8_t> columns(0x110000, 1);
     const auto set = [&](char32_t first, char32_t last, std::uint8_t value) {
-        std::fill(columns.begin() + first, columns.begin() + last + 1, value);
+        std::fill_n(&columns[first], last - first + 1, value);
     };
     for_each_range("DerivedCoreProperties.txt", [&](char32_t first, char32_t last, const std::string& value) {
         if (value == "Default_Ignorable_Code_Point") set(first, last, 0);
