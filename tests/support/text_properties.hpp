@@ -30,11 +30,11 @@ struct Quads {
     bool operator==(const Quads& other) const {
         return std::equal(all.begin(), all.end(), other.all.begin(), other.all.end(), same_quad);
     }
-    /// The same quads, of which any two that overlap are in the same order. A batch may move others, to join its runs.
+    /// The same quads, with any two that overlap on one page in the same order. A batch moves others to join its runs.
     [[nodiscard]] bool paints_like(Quads other) const {
         for (const gc::Quad& quad : all) {
             const auto stops = [&](const gc::Quad& each) {
-                return same_quad(each, quad) || !intersection(each.box, quad.box).empty();
+                return same_quad(each, quad) || (each.page == quad.page && !intersection(each.box, quad.box).empty());
             };
             const auto found = std::find_if(other.all.begin(), other.all.end(), stops);
             if (found == other.all.end() || !same_quad(*found, quad)) return false;
@@ -78,16 +78,17 @@ inline std::string tiling_fault(const TextCase& sample, const gc::TextLayout& la
     return layout.metrics().lines <= static_cast<std::size_t>(sample.max_lines) ? "" : "the line limit holds";
 }
 
-/// Whether all its glyphs, but for spaces that hang, are of one cluster.
+/// Whether all its glyphs are of one cluster, but for spaces that hang and a hyphen that letter spacing pulls in.
 inline bool is_one_cluster(const gc::Fonts& fonts, const TextCase& sample, const gc::TextLayout& layout,
                            std::size_t line) {
     std::vector<std::size_t> offsets;
     layout.for_each_glyph(fonts, [&](const gc::PlacedGlyph& glyph) {
         std::size_t at = glyph.offset;
         const bool is_ellipsis = at == layout.line(line).end;
-        if (glyph.line == line &&
-            (offsets.empty() || is_ellipsis || !gc::detail::properties_of(sample.text.next(at)).space()))
-            offsets.push_back(glyph.offset);
+        const char32_t codepoint = is_ellipsis || glyph.line != line ? U'.' : sample.text.next(at);
+        const bool fits = glyph.position.x + glyph.advance - layout.line(line).box.left <= sample.wrap;
+        const bool is_spared = gc::detail::properties_of(codepoint).space() || (codepoint == 0xAD && fits);
+        if (glyph.line == line && (offsets.empty() || !is_spared)) offsets.push_back(glyph.offset);
     });
     return !offsets.empty() && (offsets.back() == offsets[0] || offsets.back() < layout.next_offset(offsets[0]));
 }
