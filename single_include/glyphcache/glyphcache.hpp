@@ -16566,6 +16566,16 @@ inline double anchor_shift(Anchor anchor, double first_baseline, double height) 
                                         : -height;
 }
 
+/// Of lines that all have the style's alignment. `first_baseline` counts from their top.
+inline TextMetrics metrics_of_lines(const StyleValues& style, std::size_t count, double width, double height,
+                                    double first_baseline) {
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    const double left = alignment_shift(style, width);
+    const double top = anchor_shift(style.anchor, first_baseline, height);
+    const Box box{narrow(left), narrow(top), narrow(left + width), narrow(top + height)};
+    return {narrow(width), narrow(height), count, box, narrow(top + first_baseline)};
+}
+
 class LineSetter {
 public:
     /// Without `keeps_lines`, only the metrics are wanted.
@@ -16652,10 +16662,10 @@ public:
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
     void skip_line() { stack(fitted(work_.base().box)); }
 
-    /// For an unwrapped line in the text's own style, when only the metrics are wanted.
-    void count_line(double width) {
-        widest_ = greater(widest_, width);
-        stack(fitted(work_.base().box));
+    /// For unwrapped lines in the text's own style, when only the metrics are wanted.
+    void count_lines(std::size_t count, double widest) {
+        widest_ = greater(widest_, widest);
+        if (count != 0) stack(fitted(work_.base().box), count);
     }
 
     /// Whether the style allows no more lines.
@@ -16675,13 +16685,13 @@ public:
     void finish() {
         const double top = anchor_shift(style_.anchor, first_baseline_, bottom_);
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
-        const auto narrow = [](double value) { return static_cast<float>(value); };
-        const double left = alignment_shift(style_, widest_);
-        const Extent across =
-            style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
-        const Box box{narrow(across.left), narrow(top), narrow(across.right), narrow(top + bottom_)};
-        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
-                           truncated_,      word_broken_};
+        TextMetrics& metrics = layout_.metrics = metrics_of_lines(style_, count_, widest_, bottom_, first_baseline_);
+        if (style_.align > Align::right && across_.left <= across_.right) {
+            metrics.box.left = static_cast<float>(across_.left);
+            metrics.box.right = static_cast<float>(across_.right);
+        }
+        metrics.truncated = truncated_;
+        metrics.word_broken = word_broken_;
     }
 
     // The features that a style installs; see StyleCode.
@@ -16719,10 +16729,12 @@ private:
         return {above, on_sharp_pixels(style_, box.height()) - above};
     }
 
-    void stack(LineBox box) {
-        if (count_++ == 0) first_baseline_ = box.above;
+    void stack(LineBox box, std::size_t count = 1) {
+        if (std::exchange(count_, count_ + count) == 0) first_baseline_ = box.above;
+        const double pitch = vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
+        if (count > 1) top_ += pitch * static_cast<double>(count - 1);
         bottom_ = greater(bottom_, top_ + box.height());
-        top_ += vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
+        top_ += pitch;
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.
@@ -17618,6 +17630,7 @@ public:
     GLYPHCACHE_NOINLINE Result<void> lay_out(Registry& fonts, const RichText& rich, const StyleValues& style,
                                              Layout& layout, const Demand& demand = {}) {
         GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
+        if (demand.only_metrics && measure_label(rich, layout)) return make_current(layout, fonts);
         Composition work(fonts, rich.text, layout);
         auto* code = style.wrap > 0 ? hook_code_ : nullptr;
         for (const ResolvedStyle& each : layout.styles) {
@@ -17666,9 +17679,7 @@ public:
         lines.finish();
         if (shaper) shaping_->finish_text(layout);
         last_paragraph_ = work.paragraph;
-        layout.fonts_identity = fonts.identity();
-        layout.fonts_revision = fonts.revision();
-        return {};
+        return make_current(layout, fonts);
     }
 
     /// After a Demand::Rest, the paragraph that it finished.
@@ -17722,9 +17733,7 @@ private:
         if (demand.only_metrics && work.layout.runs.size() == 1) {
             work.layout.items.clear();
             work.layout.nudges.clear();
-            if (work.text.unit_bytes() == 1 && (style.unusual & options_that_need_items) == 0 &&
-                !work.base().characters->raises_lines() && add_up_plain_lines(work, lines))
-                return;
+            if (adds_up(work.text, work.base()) && add_up_plain_lines(work, lines)) return;
         }
         lines.begin_paragraph();
         placer_.begin(work, demand.rest ? demand.rest->offset : work.paragraph.begin);
@@ -17744,19 +17753,47 @@ private:
     GLYPHCACHE_NOINLINE static bool add_up_plain_lines(Composition& work, LineSetter& lines) {
         const auto* const text = static_cast<const std::uint8_t*>(work.text.data());
         const std::uint8_t* const end = text + work.text.size();
-        for (const std::uint8_t* at = text + work.paragraph.begin;;
-             work.paragraph.begin = static_cast<std::size_t>(at - text)) {
-            const PlainLine line = add_up_plain(*work.base().characters, at, end);
-            at = line.end;
-            const std::size_t line_end = at == end                                      ? 0
-                                         : *at == '\n'                                  ? 1
-                                         : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2
-                                                                                        : 0;
-            if (at != end && line_end == 0) return false;
-            lines.count_line(static_cast<double>(line.width) * work.base().spacing.unit);
-            if (line_end == 0) return ends_at(work.text, work.text.size(), work.paragraph);
-            at += line_end;
+        const std::uint8_t* begin = text + work.paragraph.begin;
+        std::size_t count = 0;
+        std::int64_t widest = 0;
+        bool ended = false;
+        for (; !ended; ++count) {
+            const PlainLine line = add_up_plain(*work.base().characters, begin, end);
+            const std::uint8_t* const at = line.end;
+            ended = at == end;
+            const int line_end = ended ? 0 : *at == '\n' ? 1 : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2 : 0;
+            if (!ended && line_end == 0) break;
+            widest = greater(widest, line.width);
+            if (!ended) begin = at + line_end;
         }
+        lines.count_lines(count, static_cast<double>(widest) * work.base().spacing.unit);
+        work.paragraph.begin = static_cast<std::size_t>(begin - text);
+        return ended && ends_at(work.text, work.text.size(), work.paragraph);
+    }
+
+    /// The same for a label: one short line in one style. False if the text is anything else.
+    GLYPHCACHE_INLINE static bool measure_label(const RichText& rich, Layout& layout) {
+        const ResolvedStyle& style = layout.styles[0];
+        if (!rich.spans.empty() || rich.text.size() > 128 || style.values.emphasis.sharp ||
+            style.values.shaper != ShaperId::none || !adds_up(rich.text, style))
+            return false;
+        const auto* const text = static_cast<const std::uint8_t*>(rich.text.data());
+        const PlainLine line = add_up_plain(*style.characters, text, text + rich.text.size());
+        if (line.end != text + rich.text.size()) return false;
+        const double width = greater(0.0, static_cast<double>(line.width) * style.spacing.unit);
+        layout.metrics = metrics_of_lines(style.values, 1, width, style.box.height(), style.box.above);
+        return true;
+    }
+
+    static bool adds_up(const TextView& text, const ResolvedStyle& style) {
+        return text.unit_bytes() == 1 && (style.values.unusual & options_that_need_items) == 0 &&
+               !style.characters->raises_lines();
+    }
+
+    static Result<void> make_current(Layout& layout, const Registry& fonts) {
+        layout.fonts_identity = fonts.identity();
+        layout.fonts_revision = fonts.revision();
+        return {};
     }
 
     /// Reserving for these saves a long text the waste and the copying of growth.

@@ -44,8 +44,10 @@ Timing measuring(Contest& contest, const Job& job) {
     const gc::Style style = style_of(contest.stage);
     const Sample ours = timed(job.units, [&] {
         for (const auto& frame : job.frames) {
-            const gc::TextMetrics metrics = must(gc::measure(contest.stage.cache.fonts(), frame[0].text, style));
-            consume(&metrics);
+            for (const Item& item : frame) {
+                const gc::TextMetrics metrics = must(gc::measure(contest.stage.cache.fonts(), item.text, style));
+                consume(&metrics);
+            }
         }
     });
     return Timing({ours, contest.peer.measuring(job)});
@@ -195,6 +197,7 @@ const Work plain_work[] = {
     {"instances", 3, [](Contest& c) { gc::InstanceBatch batch; return c.draw_into(batch, latin_pages()); }},
     {"retained", 10, [](Contest& c) { return retained(c, latin_pages(), 0); }},
     {"measure_latin", 1, [](Contest& c) { return measuring(c, latin_pages()); }},
+    {"measure_labels", 1, [](Contest& c) { return measuring(c, hud_frames()); }},
     {"measure_cjk", 2, [](Contest& c) { return measuring(c, cjk_pages()); }},
 };
 

@@ -90,6 +90,24 @@ TEST_CASE("the short cut gives exactly what a layout gives, in every form of bat
     }
 }
 
+TEST_CASE("measuring plain lines by adding their steps up gives what a layout gives") {
+    test::Scene scene(gc::Page(256, 256), test::noto("Sans"));
+    for (const char* text :
+         {"", "Wave 12", "To AV  ", "\n", "One\n", "One\r\n\nThree\nA longer fourth", "a\nb\tc\nd"}) {
+        for (int choice = 0; choice < 48; ++choice) {
+            auto style = gc::Style(scene.font, 13.3F)
+                             .align(static_cast<gc::Align>(choice % 3))
+                             .anchor(static_cast<gc::Anchor>(choice / 3 % 4))
+                             .line_spacing(choice / 12 % 2 == 0 ? 1 : 0.7F);
+            if (choice >= 24) style.sharp(1.25F);
+            INFO(choice, ": ", std::string(text));
+            gc::TextLayout layout;
+            must(layout.lay_out(scene.cache.fonts(), text, style));
+            CHECK(test::same_metrics(layout.metrics(), must(gc::measure(scene.cache.fonts(), text, style))));
+        }
+    }
+}
+
 TEST_CASE("the short cut is taken with each option that it knows, and goes on after a line with an odd cluster") {
     // It makes no items, so a text longer than any before it needs no more of the cache's memory.
     const std::string word = "AVA 117 Жук\u6F22 ";

@@ -23,6 +23,16 @@ inline double anchor_shift(Anchor anchor, double first_baseline, double height) 
                                         : -height;
 }
 
+/// Of lines that all have the style's alignment. `first_baseline` counts from their top.
+inline TextMetrics metrics_of_lines(const StyleValues& style, std::size_t count, double width, double height,
+                                    double first_baseline) {
+    const auto narrow = [](double value) { return static_cast<float>(value); };
+    const double left = alignment_shift(style, width);
+    const double top = anchor_shift(style.anchor, first_baseline, height);
+    const Box box{narrow(left), narrow(top), narrow(left + width), narrow(top + height)};
+    return {narrow(width), narrow(height), count, box, narrow(top + first_baseline)};
+}
+
 class LineSetter {
 public:
     /// Without `keeps_lines`, only the metrics are wanted.
@@ -109,10 +119,10 @@ public:
     /// Passes over an unwrapped line that nobody will see, in a text whose lines are all as high.
     void skip_line() { stack(fitted(work_.base().box)); }
 
-    /// For an unwrapped line in the text's own style, when only the metrics are wanted.
-    void count_line(double width) {
-        widest_ = greater(widest_, width);
-        stack(fitted(work_.base().box));
+    /// For unwrapped lines in the text's own style, when only the metrics are wanted.
+    void count_lines(std::size_t count, double widest) {
+        widest_ = greater(widest_, widest);
+        if (count != 0) stack(fitted(work_.base().box), count);
     }
 
     /// Whether the style allows no more lines.
@@ -132,13 +142,13 @@ public:
     void finish() {
         const double top = anchor_shift(style_.anchor, first_baseline_, bottom_);
         for (std::size_t index = 0; top != 0 && index < layout_.lines.size(); ++index) layout_.lines[index].top += top;
-        const auto narrow = [](double value) { return static_cast<float>(value); };
-        const double left = alignment_shift(style_, widest_);
-        const Extent across =
-            style_.align > Align::right && across_.left <= across_.right ? across_ : Extent{left, left + widest_};
-        const Box box{narrow(across.left), narrow(top), narrow(across.right), narrow(top + bottom_)};
-        layout_.metrics = {narrow(widest_), narrow(bottom_), count_, box, narrow(top + first_baseline_),
-                           truncated_,      word_broken_};
+        TextMetrics& metrics = layout_.metrics = metrics_of_lines(style_, count_, widest_, bottom_, first_baseline_);
+        if (style_.align > Align::right && across_.left <= across_.right) {
+            metrics.box.left = static_cast<float>(across_.left);
+            metrics.box.right = static_cast<float>(across_.right);
+        }
+        metrics.truncated = truncated_;
+        metrics.word_broken = word_broken_;
     }
 
     // The features that a style installs; see StyleCode.
@@ -176,10 +186,12 @@ private:
         return {above, on_sharp_pixels(style_, box.height()) - above};
     }
 
-    void stack(LineBox box) {
-        if (count_++ == 0) first_baseline_ = box.above;
+    void stack(LineBox box, std::size_t count = 1) {
+        if (std::exchange(count_, count_ + count) == 0) first_baseline_ = box.above;
+        const double pitch = vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
+        if (count > 1) top_ += pitch * static_cast<double>(count - 1);
         bottom_ = greater(bottom_, top_ + box.height());
-        top_ += vertical_step(on_sharp_pixels(style_, box.height() * double{style_.line_spacing}));
+        top_ += pitch;
     }
 
     /// Negative letter spacing can take the pen back, and the line must then hold all that it passed.

@@ -47,6 +47,7 @@ public:
     GLYPHCACHE_NOINLINE Result<void> lay_out(Registry& fonts, const RichText& rich, const StyleValues& style,
                                              Layout& layout, const Demand& demand = {}) {
         GLYPHCACHE_TRY(begin_layout(fonts, rich, style, layout));
+        if (demand.only_metrics && measure_label(rich, layout)) return make_current(layout, fonts);
         Composition work(fonts, rich.text, layout);
         auto* code = style.wrap > 0 ? hook_code_ : nullptr;
         for (const ResolvedStyle& each : layout.styles) {
@@ -95,9 +96,7 @@ public:
         lines.finish();
         if (shaper) shaping_->finish_text(layout);
         last_paragraph_ = work.paragraph;
-        layout.fonts_identity = fonts.identity();
-        layout.fonts_revision = fonts.revision();
-        return {};
+        return make_current(layout, fonts);
     }
 
     /// After a Demand::Rest, the paragraph that it finished.
@@ -151,9 +150,7 @@ private:
         if (demand.only_metrics && work.layout.runs.size() == 1) {
             work.layout.items.clear();
             work.layout.nudges.clear();
-            if (work.text.unit_bytes() == 1 && (style.unusual & options_that_need_items) == 0 &&
-                !work.base().characters->raises_lines() && add_up_plain_lines(work, lines))
-                return;
+            if (adds_up(work.text, work.base()) && add_up_plain_lines(work, lines)) return;
         }
         lines.begin_paragraph();
         placer_.begin(work, demand.rest ? demand.rest->offset : work.paragraph.begin);
@@ -173,19 +170,47 @@ private:
     GLYPHCACHE_NOINLINE static bool add_up_plain_lines(Composition& work, LineSetter& lines) {
         const auto* const text = static_cast<const std::uint8_t*>(work.text.data());
         const std::uint8_t* const end = text + work.text.size();
-        for (const std::uint8_t* at = text + work.paragraph.begin;;
-             work.paragraph.begin = static_cast<std::size_t>(at - text)) {
-            const PlainLine line = add_up_plain(*work.base().characters, at, end);
-            at = line.end;
-            const std::size_t line_end = at == end                                      ? 0
-                                         : *at == '\n'                                  ? 1
-                                         : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2
-                                                                                        : 0;
-            if (at != end && line_end == 0) return false;
-            lines.count_line(static_cast<double>(line.width) * work.base().spacing.unit);
-            if (line_end == 0) return ends_at(work.text, work.text.size(), work.paragraph);
-            at += line_end;
+        const std::uint8_t* begin = text + work.paragraph.begin;
+        std::size_t count = 0;
+        std::int64_t widest = 0;
+        bool ended = false;
+        for (; !ended; ++count) {
+            const PlainLine line = add_up_plain(*work.base().characters, begin, end);
+            const std::uint8_t* const at = line.end;
+            ended = at == end;
+            const int line_end = ended ? 0 : *at == '\n' ? 1 : *at == '\r' && end - at > 1 && at[1] == '\n' ? 2 : 0;
+            if (!ended && line_end == 0) break;
+            widest = greater(widest, line.width);
+            if (!ended) begin = at + line_end;
         }
+        lines.count_lines(count, static_cast<double>(widest) * work.base().spacing.unit);
+        work.paragraph.begin = static_cast<std::size_t>(begin - text);
+        return ended && ends_at(work.text, work.text.size(), work.paragraph);
+    }
+
+    /// The same for a label: one short line in one style. False if the text is anything else.
+    GLYPHCACHE_INLINE static bool measure_label(const RichText& rich, Layout& layout) {
+        const ResolvedStyle& style = layout.styles[0];
+        if (!rich.spans.empty() || rich.text.size() > 128 || style.values.emphasis.sharp ||
+            style.values.shaper != ShaperId::none || !adds_up(rich.text, style))
+            return false;
+        const auto* const text = static_cast<const std::uint8_t*>(rich.text.data());
+        const PlainLine line = add_up_plain(*style.characters, text, text + rich.text.size());
+        if (line.end != text + rich.text.size()) return false;
+        const double width = greater(0.0, static_cast<double>(line.width) * style.spacing.unit);
+        layout.metrics = metrics_of_lines(style.values, 1, width, style.box.height(), style.box.above);
+        return true;
+    }
+
+    static bool adds_up(const TextView& text, const ResolvedStyle& style) {
+        return text.unit_bytes() == 1 && (style.values.unusual & options_that_need_items) == 0 &&
+               !style.characters->raises_lines();
+    }
+
+    static Result<void> make_current(Layout& layout, const Registry& fonts) {
+        layout.fonts_identity = fonts.identity();
+        layout.fonts_revision = fonts.revision();
+        return {};
     }
 
     /// Reserving for these saves a long text the waste and the copying of growth.
